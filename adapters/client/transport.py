@@ -1,0 +1,24 @@
+"""What a client needs from whatever carries its requests to Live."""
+
+from typing import Protocol
+
+
+class Transport(Protocol):
+    """Carries bytes to one Live and back. It never sends anything twice."""
+
+    def exchange(self, request: bytes, timeout: float) -> bytes | None:
+        """Send `request` once and return its reply, or None if none came in `timeout` seconds.
+
+        None says nothing about whether the request arrived. `NotConnected` is raised only when
+        it was certainly not sent. A late reply is never taken for a later request's. Several
+        threads may exchange at once, and none waits for another's reply.
+        """
+        ...
+
+    def now(self) -> float:
+        """Monotonic seconds, on the clock that time-outs use."""
+        ...
+
+    def close(self) -> None:
+        """End the exchanges under way and refuse new ones. It cancels nothing in Live."""
+        ...
