@@ -1,0 +1,29 @@
+"""A simulated Ableton Live that can host any Remote Script, on the standard library alone."""
+
+from .als import read_als
+from .als_xml import NotALiveSet
+from .builtin import builtin_set
+from .ledger import Call, LiveCrashed
+from .model import Clip, LiveSet, Note, Route, Scene, Slot, Track, WarpMarker
+from .simulator import Simulator
+from .switches import Switches
+from .user import User
+
+__all__ = [
+    "Call",
+    "Clip",
+    "LiveCrashed",
+    "LiveSet",
+    "NotALiveSet",
+    "Note",
+    "Route",
+    "Scene",
+    "Simulator",
+    "Slot",
+    "Switches",
+    "Track",
+    "User",
+    "WarpMarker",
+    "builtin_set",
+    "read_als",
+]

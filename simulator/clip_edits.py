@@ -1,0 +1,125 @@
+"""Placing, copying and deleting clips. Like Live, these overwrite whatever is in the way."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right, insort
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from .model import Clip, Slot, Track
+from .transport import EPSILON
+
+if TYPE_CHECKING:
+    from .document import Document
+
+_START, _END = attrgetter("start"), attrgetter("end")
+
+
+def copy_of(doc: Document, clip: Clip, **changes: Any) -> Clip:
+    copy = clip.copy(**changes)
+    if not doc.switches.copies_keep_note_ids:
+        for note_id, note in enumerate(reversed(copy.notes), copy.next_note_id):
+            note.note_id = note_id
+        copy.next_note_id += len(copy.notes)
+    return copy
+
+
+def overlapping(track: Track, start: float, end: float) -> list[Clip]:
+    clips = track.arrangement
+    first = bisect_right(clips, start + EPSILON, key=_END)
+    return clips[first : bisect_left(clips, end - EPSILON, key=_START)]
+
+
+def put_in_slot(doc: Document, clip: Clip, slot: Slot) -> Clip:
+    if slot.clip:
+        delete(doc, slot.clip)
+    clip.track, clip.scene = slot.track, slot.scene
+    slot.track.slots[slot.index] = clip
+    doc.listeners.notify(slot, "has_clip")
+    return clip
+
+
+def put_in_arrangement(doc: Document, clip: Clip) -> Clip:
+    clear_span(doc, clip.track, clip.start, clip.end)
+    _insert(doc, clip)
+    return clip
+
+
+def lift(doc: Document, clip: Clip) -> None:
+    """Take a clip out of its place, leaving the object alive."""
+    track = clip.track
+    if clip.scene:
+        doc.launcher.forget_clip(clip)
+        track.slots[clip.scene.index] = None
+        doc.listeners.notify(track.slot_in(clip.scene), "has_clip")
+    else:
+        clips = track.arrangement
+        del clips[clips.index(clip, bisect_left(clips, clip.start, key=_START))]
+        _arrangement_changed(doc, track)
+
+
+def delete(doc: Document, clip: Clip) -> None:
+    lift(doc, clip)
+    doc.destroy(clip)
+
+
+def lift_to_edit(doc: Document, clip: Clip) -> Clip:
+    """Lift a clip, and return the object that carries on in its stead."""
+    lift(doc, clip)
+    if doc.switches.edited_clips_keep_identity:
+        return clip
+    doc.destroy(clip)
+    return clip.copy()
+
+
+def clear_span(doc: Document, track: Track, start: float, end: float) -> None:
+    for clip in overlapping(track, start, end):
+        has_head, has_tail = clip.start < start - EPSILON, clip.end > end + EPSILON
+        if not (has_head or has_tail):
+            delete(doc, clip)
+            continue
+        clip = lift_to_edit(doc, clip)
+        if has_head and has_tail and doc.switches.overwrite_splits_clips:
+            tail = copy_of(doc, clip)
+            trim(doc, tail, end, tail.end)
+            _insert(doc, tail)
+        trim(doc, clip, *((clip.start, start) if has_head else (end, clip.end)))
+        _insert(doc, clip)
+
+
+def trim(doc: Document, clip: Clip, start: float, end: float) -> None:
+    """Move a lifted clip's edges; its content stays where it is on the timeline."""
+    units_per_beat = 1.0 if clip.warping else 60 / doc.set.tempo
+    marker = clip.start_marker + (start - clip.start) * units_per_beat
+    if not clip.looping:
+        doc.assign(clip, "loop_start", marker)
+        doc.assign(clip, "loop_end", marker + (end - start) * units_per_beat)
+        doc.assign(clip, "end_marker", clip.loop_end)
+    elif marker >= clip.loop_end:
+        marker = clip.loop_start + (marker - clip.loop_start) % clip.length
+    doc.assign(clip, "start_marker", marker)
+    place(doc, clip, start, end)
+
+
+def place(doc: Document, clip: Clip, start: float, end: float) -> None:
+    if start != clip.start:
+        doc.listeners.notify(clip, "start_time")
+    if end != clip.end:
+        doc.listeners.notify(clip, "end_time")
+    clip.start, clip.end = float(start), float(end)
+
+
+def timeline_length(doc: Document, clip: Clip) -> float:
+    if not clip.scene:
+        return clip.end - clip.start
+    return clip.length if clip.warping else clip.length * doc.set.tempo / 60
+
+
+def _insert(doc: Document, clip: Clip) -> None:
+    insort(clip.track.arrangement, clip, key=_START)
+    _arrangement_changed(doc, clip.track)
+
+
+def _arrangement_changed(doc: Document, track: Track) -> None:
+    doc.listeners.notify(track, "arrangement_clips")
+    doc.listeners.notify(doc.set, "song_length")

@@ -1,0 +1,297 @@
+"""The Session: quantized launches and stops, launch modes, and Arrangement overrides."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from .model import GATE, REPEAT, TOGGLE, Clip, Scene, Slot, Track
+from .transport import EPSILON
+
+if TYPE_CHECKING:
+    from .document import Document
+
+_BARS = {1: 8, 2: 4, 3: 2, 4: 1}
+_BEATS = dict(enumerate((2, 4 / 3, 1, 2 / 3, 1 / 2, 1 / 3, 1 / 4, 1 / 6, 1 / 8), start=5))
+_NO_QUANTIZATION = 1  # as a clip's `launch_quantization`, where 0 follows the Song
+_NOTHING_FIRED, _STOP_FIRED = -1, -2
+
+
+class _Event(NamedTuple):
+    due: float
+    action: Callable[[], object]
+    scene: Scene | None = None  # the slot that it launches
+
+
+class Launcher:
+    def __init__(self, doc: Document) -> None:
+        self._doc = doc
+        self._set = doc.set
+        self.next_due = math.inf
+        self._fired: dict[Track, _Event] = {}
+        self._endings: dict[Track, _Event] = {}
+        self._launched_at: dict[Track, float] = {}  # every track with a playing clip
+        self._pressed: dict[Clip, None] = {}
+
+    def adopt_saved_state(self) -> None:
+        for track in self._set.tracks:
+            if track.holds_clips and track.back_to_arranger:
+                index = track.playing_slot_index
+                self._play(track, track.slots[index] if index >= 0 else None)
+                self._show(track)
+
+    def beats_since_launch(self, track: Track) -> float:
+        return self._doc.transport.beats_played - self._launched_at[track]
+
+    def fire(self, slot: Slot, quantization: int | None = None) -> None:
+        if slot.deleted:
+            return
+        track, clip = slot.track, slot.clip
+        if track.kind == "group":
+            for member in _members(track):
+                self.fire(member.slot_in(slot.scene), quantization)
+            return
+        if quantization is None:
+            quantization = clip.launch_quantization if clip else 0
+        records = not clip and (track.arm or track.implicit_arm) and not track.is_frozen
+        toggles_off = clip and clip.launch_mode == TOGGLE and clip.is_playing
+        if toggles_off or not (clip or records):
+            self.stop(track, quantization)
+            return
+        wait = self._wait(quantization)
+        if not self._doc.transport.started:
+            self._doc.transport.start()
+        self._queue(track, wait, lambda: self._launch(slot), slot.scene, slot.index)
+
+    def press(self, slot: Slot) -> None:
+        if not slot.deleted and slot.clip:
+            slot.clip.is_pressed = True
+            self._pressed[slot.clip] = None
+        self.fire(slot)
+
+    def release(self, clip: Clip) -> None:
+        if clip not in self._pressed:
+            return
+        del self._pressed[clip]
+        clip.is_pressed = False
+        track, switches = clip.track, self._doc.switches
+        waiting, playing = self.is_waiting(clip), track.playing_clip is clip
+        if clip.launch_mode == GATE:
+            if waiting and switches.early_gate_release == "plays_once":
+                self._stop_after_launch(clip)
+            elif waiting and switches.early_gate_release == "plays_on":
+                return
+            elif playing and (waiting or track not in self._fired):
+                quantized = switches.gate_stop_quantized
+                self.stop(track, clip.launch_quantization if quantized else _NO_QUANTIZATION)
+            elif waiting:
+                self._cancel(track)
+        elif clip.launch_mode == REPEAT:
+            if waiting and (playing or switches.repeat_stops_on_release):
+                self._cancel(track)
+            if playing and switches.repeat_stops_on_release and track not in self._fired:
+                self.stop(track, clip.launch_quantization)
+
+    def release_all(self) -> None:
+        for clip in tuple(self._pressed):
+            self.release(clip)
+
+    def is_waiting(self, clip: Clip) -> bool:
+        event = self._fired.get(clip.track)
+        return bool(event and clip.scene and event.scene is clip.scene)
+
+    def stop(self, track: Track, quantization: int = 0) -> None:
+        for member in _members(track):
+            self._queue(member, self._wait(quantization), lambda t=member: self._silence(t))
+
+    def stop_all(self, quantized: bool, tracks: Iterable[Track]) -> None:
+        for track in tracks:
+            self.stop(track, 0 if quantized else _NO_QUANTIZATION)
+
+    def back_to_arrangement(self, tracks: Iterable[Track]) -> None:
+        switches = self._doc.switches
+        for member in {member: None for track in tracks for member in _members(track)}:
+            if switches.return_cancels_launch and member in self._fired:
+                self._cancel(member)
+            if member.back_to_arranger:
+                self._play(member, None)
+                if switches.slot_index_after_return is not None:
+                    self._doc.assign(member, "playing_slot_index", switches.slot_index_after_return)
+                self.override(member, False)
+
+    def override(self, track: Track, overridden: bool) -> None:
+        before = self._set.back_to_arranger
+        self._doc.assign(track, "back_to_arranger", overridden)
+        self._show(track)
+        if self._set.back_to_arranger != before:
+            self._doc.listeners.notify(self._set, "back_to_arranger")
+
+    def forget_clip(self, clip: Clip) -> None:
+        """The clip is leaving its slot, which stops it at once."""
+        self._pressed.pop(clip, None)
+        clip.is_pressed = False
+        if self.is_waiting(clip):
+            self._cancel(clip.track)
+        if clip.track.playing_clip is clip:
+            self._silence(clip.track)
+
+    def scenes_changed(self) -> None:
+        for track, event in tuple(self._fired.items()):
+            if event.scene and event.scene.deleted:
+                self._cancel(track)
+            elif event.scene and track.fired_slot_index >= 0:
+                self._doc.assign(track, "fired_slot_index", event.scene.index)
+        for track in self._launched_at:
+            if track.playing_clip and track.playing_clip.scene:
+                self._doc.assign(track, "playing_slot_index", track.playing_clip.scene.index)
+        self.refresh_groups(self._set.tracks)
+
+    def refresh_groups(self, tracks: Iterable[Track]) -> None:
+        """Derive each Group's indicators from the tracks inside it."""
+        for group in tracks:
+            if group.kind != "group":
+                continue
+            members = _members(group)
+            self._doc.assign(group, "back_to_arranger", any(t.back_to_arranger for t in members))
+            if self._doc.switches.groups_mirror_slot_indices:
+                for name in ("playing_slot_index", "fired_slot_index"):
+                    shown = {getattr(member, name) for member in members} - {-1}
+                    self._doc.assign(group, name, max(shown, default=-1))
+
+    def transport_started(self) -> None:
+        for track in self._launched_at:
+            self._notify_status(track.playing_clip)
+
+    def transport_stopped(self) -> None:
+        for track in tuple(self._fired):
+            self._cancel(track)
+        for track in self._launched_at:
+            self._end_recording(track)
+            self._notify_status(track.playing_clip)
+
+    def run_due(self) -> None:
+        now = self._doc.transport.beats_played + EPSILON
+        for events in (self._fired, self._endings):
+            for track, event in tuple(events.items()):
+                if event.due <= now and events.get(track) is event:
+                    if events is self._fired:
+                        self._cancel(track)
+                    else:
+                        del events[track]
+                    if not track.deleted:
+                        event.action()
+        waiting = (*self._fired.values(), *self._endings.values())
+        self.next_due = min((event.due for event in waiting), default=math.inf)
+
+    def _grid(self, quantization: int) -> float:
+        value = quantization - 1 if quantization else self._set.clip_trigger_quantization
+        return _BARS[value] * self._set.beats_per_bar if value in _BARS else _BEATS.get(value, 0)
+
+    def _wait(self, quantization: int) -> float:
+        """Beats until the next grid line; none while the transport rests."""
+        grid = self._grid(quantization)
+        if not grid or not self._doc.transport.started:
+            return 0.0
+        return grid - (self._set.current_song_time + EPSILON) % grid + EPSILON
+
+    def _queue(
+        self,
+        track: Track,
+        wait: float,
+        action: Callable[[], object],
+        scene: Scene | None = None,
+        shown: int = _STOP_FIRED,
+    ) -> None:
+        self._cancel(track)
+        if not wait:
+            action()
+            return
+        self._fired[track] = self._event(wait, action, scene)
+        self._show_fired(track, shown, scene)
+
+    def _event(
+        self, wait: float, action: Callable[[], object], scene: Scene | None = None
+    ) -> _Event:
+        due = self._doc.transport.beats_played + wait
+        self.next_due = min(self.next_due, due)
+        return _Event(due, action, scene)
+
+    def _cancel(self, track: Track) -> None:
+        if event := self._fired.pop(track, None):
+            self._show_fired(track, _NOTHING_FIRED, event.scene)
+
+    def _stop_after_launch(self, clip: Clip) -> None:
+        launch = self._fired[clip.track]
+
+        def launch_and_stop() -> None:
+            launch.action()
+            self.stop(clip.track, clip.launch_quantization)
+
+        self._fired[clip.track] = launch._replace(action=launch_and_stop)
+
+    def _launch(self, slot: Slot) -> None:
+        track, doc = slot.track, self._doc
+        clip = slot.clip
+        if clip is None:
+            clip = track.add_clip(slot.index, track.name, is_recording=True, sample_length=-1)
+            doc.listeners.notify(slot, "has_clip")
+        self._play(track, clip)
+        clip.start = self._set.current_song_time
+        doc.listeners.notify(clip, "start_time")
+        doc.assign(track, "playing_slot_index", slot.index)
+        self.override(track, True)
+        if clip.is_recording:
+            doc.transport.set_session_record(True)
+        elif not clip.looping:
+            beats = clip.length if clip.warping else clip.length * self._set.tempo / 60
+            self._endings[track] = self._event(beats, lambda: self._silence(track))
+        wait = self._wait(clip.launch_quantization)
+        if clip.launch_mode == REPEAT and clip.is_pressed and wait:
+            shown = slot.index if doc.switches.repeat_reads_fired else _NOTHING_FIRED
+            self._queue(track, wait, lambda: self._launch(slot), slot.scene, shown)
+
+    def _silence(self, track: Track) -> None:
+        """A stopped track stays overridden: its Arrangement does not come back by itself."""
+        if track.back_to_arranger or track.arrangement:
+            self._play(track, None)
+            self._doc.assign(track, "playing_slot_index", self._doc.switches.slot_index_after_stop)
+            self.override(track, True)
+
+    def _play(self, track: Track, clip: Clip | None) -> None:
+        self._end_recording(track)
+        self._endings.pop(track, None)
+        self._launched_at.pop(track, None)
+        if track.playing_clip is not clip:
+            self._notify_status(track.playing_clip)
+            self._notify_status(clip)
+        self._doc.assign(track, "playing_clip", clip)
+        if clip:
+            self._launched_at[track] = self._doc.transport.beats_played
+
+    def _end_recording(self, track: Track) -> None:
+        clip = track.playing_clip
+        if clip and clip.is_recording:
+            clip.loop_end = clip.end_marker = max(self.beats_since_launch(track), 1.0)
+            self._doc.assign(clip, "is_recording", False)
+            self._doc.transport.set_session_record(False)
+
+    def _show_fired(self, track: Track, index: int, scene: Scene | None) -> None:
+        self._doc.assign(track, "fired_slot_index", index)
+        self._show(track)
+        if scene and not scene.deleted:
+            self._doc.listeners.notify(track.slot_in(scene), "is_triggered")
+            self._notify_status(track.slots[scene.index])
+
+    def _show(self, track: Track) -> None:
+        self.refresh_groups(track.ancestors())
+
+    def _notify_status(self, clip: Clip | None) -> None:
+        if clip and clip.scene:
+            self._doc.listeners.notify(clip, "playing_status")
+            self._doc.listeners.notify(clip.track.slot_in(clip.scene), "playing_status")
+
+
+def _members(track: Track) -> list[Track]:
+    """The tracks that a launch, stop or return on this one reaches."""
+    return [each for each in (track, *track.descendants()) if each.holds_clips and not each.deleted]

@@ -1,0 +1,324 @@
+"""`Live.Clip.Clip` and `Live.ClipSlot.ClipSlot`."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from . import clip_edits, live_notes, model
+from .document import Document
+from .ledger import LiveCrashed
+from .model import Slot
+from .native import (
+    ArgumentError,
+    Enum,
+    LiveObject,
+    Signal,
+    Vector,
+    command,
+    member,
+    query,
+    typed,
+    unwrap,
+    wrap,
+)
+
+
+def check_editable(doc: Document, track: model.Track) -> None:
+    if track.is_frozen and doc.switches.frozen_edits_raise:
+        raise RuntimeError("Clips on a frozen track cannot be edited")
+
+
+def duplicate_into_slot(doc: Document, source: Slot, target: Slot) -> None:
+    if not source.clip:
+        raise RuntimeError("Cannot duplicate an empty clip slot")
+    if source.track.kind != target.track.kind:
+        raise RuntimeError("The clip's type does not match the target track's")
+    check_editable(doc, target.track)
+    clip_edits.put_in_slot(doc, clip_edits.copy_of(doc, source.clip), target)
+
+
+def _check_audio(doc: Document, clip: model.Clip) -> None:
+    if clip.is_midi_clip:
+        raise RuntimeError("Only audio clips have this property")
+
+
+def _is_playing(doc: Document, clip: model.Clip | None) -> bool:
+    if not clip or clip.track.playing_clip is not clip:
+        return False
+    return doc.set.is_playing or doc.switches.clips_read_playing_while_stopped
+
+
+def _is_triggered(doc: Document, clip: model.Clip) -> bool:
+    if clip.scene and clip.track.fired_slot_index == clip.scene.index:
+        return True
+    return doc.switches.triggered_includes_playing and _is_playing(doc, clip)
+
+
+def _parent(doc: Document, clip: model.Clip) -> Any:
+    if clip.scene:
+        return ClipSlot(doc, clip.track.slot_in(clip.scene))
+    return wrap("Track", doc, clip.track)
+
+
+def _end_time(doc: Document, clip: model.Clip) -> float:
+    return clip.loop_end if clip.scene else clip.end
+
+
+def _marker(name: str) -> Any:
+    def write(doc: Document, clip: model.Clip, value: float) -> None:
+        if name == "start_marker" and not clip.looping:
+            return
+        start, end = (
+            ("loop_start", "loop_end") if "loop" in name else ("start_marker", "end_marker")
+        )
+        edges = {start: getattr(clip, start), end: getattr(clip, end), name: value}
+        if edges[start] >= edges[end]:
+            raise RuntimeError(f"Cannot set {start} behind {end}")
+        doc.assign(clip, name, value)
+
+    return member(float, write=write, edit=True)
+
+
+def _write_warping(doc: Document, clip: model.Clip, on: bool) -> None:
+    if on and not clip.warping:
+        raise LiveCrashed("Turning warping back on opened a blocking dialog")
+    if clip.warping and not on:
+        for name in ("loop_start", "loop_end", "start_marker", "end_marker"):
+            doc.assign(clip, name, _along_markers(clip, getattr(clip, name), to_seconds=True))
+        doc.assign(clip, "looping", False)
+        doc.assign(clip, "warping", False)
+
+
+def _along_markers(clip: model.Clip, value: float, *, to_seconds: bool) -> float:
+    """Beats to seconds or back; the first and last segments extend for ever."""
+    points = [marker if to_seconds else marker[::-1] for marker in clip.warp_markers]
+    if clip.is_midi_clip or not clip.warping or len(points) < 2:
+        raise RuntimeError("Only warped audio clips convert between beats and samples")
+    after = min(max(bisect_right(points, value, key=lambda point: point[0]), 1), len(points) - 1)
+    (x0, y0), (x1, y1) = points[after - 1], points[after]
+    return y0 + (value - x0) * (y1 - y0) / (x1 - x0) if x1 != x0 else y0
+
+
+class Clip(LiveObject[model.Clip]):
+    __slots__ = ()
+
+    name = member(str, edit=True)
+    muted = member(bool, edit=True)
+    canonical_parent = member(read=_parent, observable=False)
+    is_midi_clip = member(observable=False)
+    is_audio_clip = member(read=lambda doc, clip: not clip.is_midi_clip, observable=False)
+    is_arrangement_clip = member(read=lambda doc, clip: not clip.scene, observable=False)
+    is_take_lane_clip = member(read=lambda doc, clip: False, observable=False, since=(12, 2))
+
+    start_time = member(float, read=lambda doc, clip: clip.start, observable=False)
+    start_time_changes = Signal(since=(12, 2))
+    end_time = member(float, read=_end_time)
+    length = member(float, observable=False)
+    looping = member(bool, edit=True)
+    loop_start = _marker("loop_start")
+    loop_end = _marker("loop_end")
+    start_marker = _marker("start_marker")
+    end_marker = _marker("end_marker")
+    signature_numerator = member()
+    signature_denominator = member()
+
+    launch_mode = member(Enum, within=(0, 3), edit=True)
+    launch_quantization = member(Enum, within=(0, 14), edit=True)
+    legato = member(bool, edit=True)
+    is_playing = member(read=_is_playing, observable=False)
+    is_triggered = member(read=_is_triggered, observable=False)
+    is_recording = member()
+    is_overdubbing = member(
+        read=lambda doc, clip: clip.is_playing and clip.track.arm and doc.set.session_record,
+        observable=False,
+    )
+    playing_status = Signal()
+    notes = Signal()
+
+    warping = member(bool, write=_write_warping, check=_check_audio, edit=True)
+    warp_markers = member(read=lambda doc, clip: Vector(clip.warp_markers), check=_check_audio)
+    file_path = member(check=_check_audio)
+    sample_length = member(check=_check_audio, observable=False)
+    sample_rate = member(float, check=_check_audio, observable=False, since=(11, 0, 5))
+
+    @command()
+    def fire(self) -> None:
+        self._in_session(self._doc.launcher.fire)
+
+    @command()
+    def stop(self) -> None:
+        launcher, clip = self._doc.launcher, self._model
+
+        def stop_if_launched(slot: Slot) -> None:
+            if slot.track.playing_clip is clip or launcher.is_waiting(clip):
+                launcher.stop(slot.track)
+
+        self._in_session(stop_if_launched)
+
+    def set_fire_button_state(self, state: bool, /) -> None:
+        if state or self._target() or self._doc.switches.release_on_deleted_clip_raises:
+            self._set_button(state)
+        else:
+            with suppress(ArgumentError):
+                self._set_button(state)
+            self._doc.ledger.calls[-1].raised = False
+
+    @command(name="Clip.set_fire_button_state")
+    def _set_button(self, state: bool) -> None:
+        launcher, clip = self._doc.launcher, self._model
+        self._in_session(launcher.press if typed(state, bool) else lambda _: launcher.release(clip))
+
+    @query
+    def beat_to_sample_time(self, beat_time: float, /) -> float:
+        seconds = _along_markers(self._model, typed(beat_time, float), to_seconds=True)
+        return seconds * self._model.sample_rate
+
+    @query
+    def sample_to_beat_time(self, sample_time: float, /) -> float:
+        seconds = typed(sample_time, float) / self._model.sample_rate
+        return _along_markers(self._model, seconds, to_seconds=False)
+
+    @query
+    def get_all_notes_extended(self) -> Vector:
+        if self._doc.switches.live_version < (11, 1):
+            raise AttributeError("This version of Live has no Clip.get_all_notes_extended")
+        return live_notes.detach(self._midi().notes)
+
+    @query
+    def get_notes_extended(
+        self, from_pitch: int, pitch_span: int, from_time: float, time_span: float
+    ) -> Vector:
+        return live_notes.detach(self._notes_in(from_pitch, pitch_span, from_time, time_span))
+
+    @query
+    def get_notes_by_id(self, note_ids: Iterable[int], /) -> Vector:
+        return live_notes.detach(live_notes.find(self._midi(), note_ids))
+
+    @command(edit=True)
+    def apply_note_modifications(self, notes: object, /) -> None:
+        live_notes.apply_modifications(self._doc, self._editable(), notes)
+
+    @command(edit=True)
+    def add_new_notes(self, notes: Iterable[object], /) -> Vector:
+        return live_notes.add_new(self._doc, self._editable(), notes)
+
+    @command(edit=True)
+    def remove_notes_by_id(self, note_ids: Iterable[int], /) -> None:
+        live_notes.remove(self._doc, self._editable(), live_notes.find(self._model, note_ids))
+
+    @command(edit=True)
+    def remove_notes_extended(
+        self, from_pitch: int, pitch_span: int, from_time: float, time_span: float
+    ) -> None:
+        doomed = self._notes_in(from_pitch, pitch_span, from_time, time_span)
+        live_notes.remove(self._doc, self._editable(), doomed)
+
+    @command()
+    def set_notes(self, *args: object) -> None:
+        raise LiveCrashed("set_notes opened a blocking warning")
+
+    @command()
+    def remove_notes(self, *args: object) -> None:
+        raise LiveCrashed("remove_notes opened a blocking warning")
+
+    def _in_session(self, act: Any) -> None:
+        """Act on the clip's slot once the write lands. Arrangement clips ignore launches."""
+        clip = self._model
+
+        def land() -> None:
+            if clip.scene and not clip.deleted:
+                act(clip.track.slot_in(clip.scene))
+
+        self._doc.defer(clip.track, land)
+
+    def _midi(self) -> model.Clip:
+        if not self._model.is_midi_clip:
+            raise RuntimeError("Only MIDI clips have notes")
+        return self._model
+
+    def _editable(self) -> model.Clip:
+        check_editable(self._doc, self._model.track)
+        return self._midi()
+
+    def _notes_in(self, pitch: int, pitches: int, start: float, beats: float) -> list[model.Note]:
+        wanted = range(typed(pitch, int), pitch + typed(pitches, int))
+        end = typed(start, float) + typed(beats, float)
+        return [n for n in self._midi().notes if n.pitch in wanted and start <= n.start < end]
+
+
+def _slot_is_playing(doc: Document, slot: Slot) -> bool:
+    tracks = slot.track.descendants() or [slot.track]
+    return any(_is_playing(doc, track.slots[slot.index]) for track in tracks)
+
+
+def _slot_is_recording(doc: Document, slot: Slot) -> bool:
+    return bool(slot.clip and slot.clip.is_recording)
+
+
+def _slot_status(doc: Document, slot: Slot) -> int:
+    return 2 if _slot_is_recording(doc, slot) else int(_slot_is_playing(doc, slot))
+
+
+class ClipSlot(LiveObject[Slot]):
+    __slots__ = ()
+
+    canonical_parent = member(
+        read=lambda doc, slot: wrap("Track", doc, slot.track), observable=False
+    )
+    clip = member(read=lambda doc, slot: wrap("Clip", doc, slot.clip), observable=False)
+    has_clip = member(read=lambda doc, slot: slot.clip is not None)
+    has_stop_button = member(read=lambda doc, slot: True)
+    is_group_slot = member(read=lambda doc, slot: slot.track.kind == "group", observable=False)
+    is_triggered = member(read=lambda doc, slot: slot.track.fired_slot_index == slot.index)
+    is_playing = member(read=_slot_is_playing, observable=False)
+    is_recording = member(read=_slot_is_recording, observable=False)
+    playing_status = member(Enum, read=_slot_status)
+
+    @command()
+    def fire(
+        self,
+        record_length: float | None = None,
+        launch_quantization: int | None = None,
+        force_legato: bool = False,
+    ) -> None:
+        # This argument counts as the Song's quantization does, which is one below a clip's.
+        grid = None if launch_quantization is None else typed(launch_quantization, int) + 1
+        self._doc.defer(self._model.track, partial(self._doc.launcher.fire, self._model, grid))
+
+    @command()
+    def stop(self) -> None:
+        doc, track = self._doc, self._model.track
+        if not doc.ledger.undo_depth:  # inside an undo step, Live drops this call
+            doc.defer(track, partial(doc.launcher.stop, track))
+
+    @command()
+    def set_fire_button_state(self, state: bool, /) -> None:
+        launcher, slot = self._doc.launcher, self._model
+
+        def release() -> None:
+            if not slot.deleted and slot.clip:
+                launcher.release(slot.clip)
+
+        pressed = typed(state, bool)
+        self._doc.defer(slot.track, partial(launcher.press, slot) if pressed else release)
+
+    @command(edit=True)
+    def create_clip(self, length: float, /) -> Any:
+        slot = self._model
+        if slot.clip or slot.track.kind != "midi" or typed(length, float) <= 0:
+            raise RuntimeError("A new clip needs an empty slot on a MIDI track, and a length")
+        check_editable(self._doc, slot.track)
+        clip = clip_edits.put_in_slot(self._doc, slot.track.new_clip("", length), slot)
+        return Clip(self._doc, clip)
+
+    @command(edit=True)
+    def delete_clip(self) -> None:
+        if not self._model.clip:
+            raise RuntimeError("The slot holds no clip")
+        clip_edits.delete(self._doc, self._model.clip)
+
+    @command(edit=True)
+    def duplicate_clip_to(self, target_clip_slot: object, /) -> None:
+        duplicate_into_slot(self._doc, self._model, unwrap(target_clip_slot, "ClipSlot"))

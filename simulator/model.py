@@ -1,0 +1,370 @@
+"""The Set as plain data: the simulator's truth, under Live's own property names.
+
+Build and edit these freely before a `Simulator` opens them. After that, read them, and make
+changes through `Simulator.user`, so that listeners fire and Live's rules apply.
+"""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
+
+Kind = Literal["midi", "audio", "group", "return", "main"]
+
+TRIGGER, GATE, TOGGLE, REPEAT = range(4)
+EXTERNAL, _, RESAMPLING, MAIN, TRACK, PARENT_GROUP, NOTHING = range(7)
+SAMPLE_RATE = 44100
+
+_LAUNCH_QUANTIZATIONS = (
+    *("global", "none", "8 bars", "4 bars", "2 bars", "1 bar", "1/2", "1/2T"),
+    *("1/4", "1/4T", "1/8", "1/8T", "1/16", "1/16T", "1/32"),
+)
+_ENUM_NAMES = {
+    "launch_mode": ("trigger", "gate", "toggle", "repeat"),
+    "launch_quantization": _LAUNCH_QUANTIZATIONS,
+    "clip_trigger_quantization": _LAUNCH_QUANTIZATIONS[1:],
+    "current_monitoring_state": ("in", "auto", "off"),
+}
+_SHORT_NAMES = {"armed": "arm", "frozen": "is_frozen", "monitoring": "current_monitoring_state"}
+
+
+def in_lives_terms(properties: dict[str, Any]) -> dict[str, Any]:
+    """Spell out short property names, and turn names such as "gate" into Live's numbers."""
+    spelled = {_SHORT_NAMES.get(name, name): value for name, value in properties.items()}
+    for name in spelled.keys() & _ENUM_NAMES.keys():
+        value, names = spelled[name], _ENUM_NAMES[name]
+        if isinstance(value, str):
+            if value not in names:
+                raise ValueError(f"{name} is one of {', '.join(names)}, not {value!r}")
+            spelled[name] = names.index(value)
+    return spelled
+
+
+@dataclass(eq=False, slots=True)
+class Note:
+    pitch: int
+    start: float
+    duration: float
+    velocity: float = 100.0
+    mute: bool = False
+    probability: float = 1.0
+    velocity_deviation: float = 0.0
+    release_velocity: float = 64.0
+    note_id: int = 0
+
+    def copy(self, note_id: int, shift: float = 0.0) -> Note:
+        return Note(
+            self.pitch,
+            float(self.start + shift),
+            float(self.duration),
+            float(self.velocity),
+            self.mute,
+            float(self.probability),
+            float(self.velocity_deviation),
+            float(self.release_velocity),
+            note_id,
+        )
+
+
+NoteLike = Note | tuple[Any, ...]
+
+
+def as_note(note: NoteLike) -> Note:
+    return note if isinstance(note, Note) else Note(*note)
+
+
+class WarpMarker(NamedTuple):
+    beat_time: float
+    sample_time: float  # in seconds, despite Live's name for it
+
+
+def with_hidden_marker(markers: list[WarpMarker], tempo: float) -> list[WarpMarker]:
+    """Live ends every list with a marker that it does not draw, which sets the final tempo."""
+    beat, seconds = markers[-1]
+    return [*markers, WarpMarker(beat + 1 / 32, seconds + 60 / tempo / 32)]
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """An input or output type. One that leads to a track goes by that track's current name."""
+
+    label: str
+    category: int = EXTERNAL
+    track: Track | None = None
+
+    @property
+    def display_name(self) -> str:
+        return self.track.name if self.track else self.label
+
+
+@dataclass(eq=False, slots=True)
+class Scene:
+    name: str = ""
+    index: int = 0
+    deleted: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Slot:
+    """Where a track meets a scene. It follows both when they move."""
+
+    track: Track
+    scene: Scene
+    deleted: bool = False
+
+    @property
+    def index(self) -> int:
+        return self.scene.index
+
+    @property
+    def clip(self) -> Clip | None:
+        return self.track.slots[self.scene.index]
+
+
+@dataclass(eq=False, slots=True)
+class Clip:
+    track: Track = field(repr=False)
+    name: str = ""
+    scene: Scene | None = None  # None in the Arrangement
+    start: float = 0.0  # the left edge in the Arrangement; in the Session, the last launch
+    end: float = 0.0
+    looping: bool = True
+    loop_start: float = 0.0
+    loop_end: float = 4.0
+    start_marker: float = 0.0
+    end_marker: float = 4.0
+    launch_mode: int = TRIGGER
+    launch_quantization: int = 0
+    legato: bool = False
+    muted: bool = False
+    signature_numerator: int = 4
+    signature_denominator: int = 4
+    notes: list[Note] = field(default_factory=list, repr=False)
+    next_note_id: int = 1
+    warping: bool = True
+    warp_markers: list[WarpMarker] = field(default_factory=list, repr=False)
+    file_path: str = ""
+    sample_length: int = -1
+    sample_rate: float = float(SAMPLE_RATE)
+    is_recording: bool = False
+    is_pressed: bool = False  # the launch button, which Live's API cannot read back
+    deleted: bool = False
+
+    @property
+    def length(self) -> float:
+        return self.loop_end - self.loop_start
+
+    @property
+    def is_midi_clip(self) -> bool:
+        return self.track.kind == "midi"
+
+    @property
+    def is_playing(self) -> bool:
+        return self.track.playing_clip is self and self.track.set.is_playing
+
+    def add_notes(self, notes: Iterable[NoteLike]) -> list[Note]:
+        """Add copies of the notes under fresh IDs, and return the copies."""
+        added = [as_note(note).copy(id_) for id_, note in enumerate(notes, self.next_note_id)]
+        if added and not self.is_midi_clip:
+            raise ValueError(f"{self.name!r} is an audio clip, which holds no notes")
+        self.next_note_id += len(added)
+        self.notes += added
+        return added
+
+    def copy(self, **changes: Any) -> Clip:
+        """An equal clip with the same note IDs, not yet placed anywhere."""
+        return replace(
+            self,
+            notes=[note.copy(note.note_id) for note in self.notes],
+            warp_markers=list(self.warp_markers),
+            is_recording=False,
+            is_pressed=False,
+            deleted=False,
+            **changes,
+        )
+
+
+@dataclass(eq=False, slots=True)
+class Track:
+    set: LiveSet = field(repr=False)
+    name: str
+    kind: Kind = "midi"
+    group: Track | None = field(default=None, repr=False)
+    arm: bool = False
+    implicit_arm: bool = False
+    is_frozen: bool = False
+    mute: bool = False
+    solo: bool = False
+    current_monitoring_state: int = 1
+    input_routing_type: Route = field(default=Route("All Ins"), repr=False)
+    input_routing_channel: str = "All Channels"
+    output_routing_type: Route = field(default=Route("Main", MAIN), repr=False)
+    output_routing_channel: str = ""
+    back_to_arranger: bool = False
+    playing_slot_index: int = -1
+    fired_slot_index: int = -1
+    playing_clip: Clip | None = field(default=None, repr=False)  # kept while the transport rests
+    slots: list[Clip | None] = field(default_factory=list, repr=False)
+    arrangement: list[Clip] = field(default_factory=list, repr=False)  # ordered by start
+    known_slots: dict[Scene, Slot] = field(default_factory=dict, repr=False)
+    deleted: bool = False
+
+    @property
+    def holds_clips(self) -> bool:
+        return self.kind in ("midi", "audio")
+
+    def clips(self) -> list[Clip]:
+        return [*filter(None, self.slots), *self.arrangement]
+
+    def ancestors(self) -> Iterator[Track]:
+        group = self.group
+        while group:
+            yield group
+            group = group.group
+
+    def descendants(self) -> list[Track]:
+        if self.kind != "group":
+            return []
+        return [track for track in self.set.tracks if track.group and self in track.ancestors()]
+
+    def slot_in(self, scene: Scene) -> Slot:
+        # Made on demand: most of a large Set's slots are never looked at.
+        slot = self.known_slots.get(scene)
+        if slot is None:
+            slot = self.known_slots[scene] = Slot(self, scene, self.deleted or scene.deleted)
+        return slot
+
+    def add_clip(
+        self,
+        slot: int,
+        name: str = "",
+        length: float = 4.0,
+        notes: Iterable[NoteLike] = (),
+        launch_mode: str | int = "trigger",
+        **properties: Any,
+    ) -> Clip:
+        if not 0 <= slot < len(self.slots) or self.slots[slot]:
+            raise ValueError(f"{self.name!r} has no empty slot {slot}")
+        scene = self.set.scene_list[slot]
+        clip = self.new_clip(
+            name, length, notes, scene=scene, launch_mode=launch_mode, **properties
+        )
+        self.slots[slot] = clip
+        return clip
+
+    def add_arrangement_clip(
+        self,
+        start: float,
+        end: float,
+        name: str = "",
+        notes: Iterable[NoteLike] = (),
+        **properties: Any,
+    ) -> Clip:
+        """Note times count from the clip's own start."""
+        properties = {"looping": False, "start": float(start), "end": float(end), **properties}
+        clip = self.new_clip(name, end - start, notes, **properties)
+        insort(self.arrangement, clip, key=attrgetter("start"))
+        return clip
+
+    def new_clip(
+        self, name: str, length: float, notes: Iterable[NoteLike] = (), **properties: Any
+    ) -> Clip:
+        """A clip of this track's kind, not yet placed on it."""
+        if not self.holds_clips:
+            raise ValueError(f"{self.name!r} is a {self.kind} track, which holds no clips")
+        if not length > 0:
+            raise ValueError(f"A clip needs a length above 0, not {length}")
+        defaults: dict[str, Any] = {"loop_end": float(length), "end_marker": float(length)}
+        if self.kind == "audio":
+            defaults["warp_markers"] = with_hidden_marker([WarpMarker(0.0, 0.0)], self.set.tempo)
+            defaults["sample_length"] = round(length * 60 / self.set.tempo * SAMPLE_RATE)
+            defaults["file_path"] = f"Samples/{name}.wav"
+        clip = Clip(self, name, **defaults | in_lives_terms(properties))
+        clip.add_notes(notes)
+        return clip
+
+
+@dataclass(eq=False, slots=True)
+class LiveSet:
+    tempo: float = 120.0
+    scenes: int = 8
+    name: str = ""
+    file_path: str = ""
+    signature_numerator: int = 4
+    signature_denominator: int = 4
+    is_playing: bool = False
+    is_counting_in: bool = False
+    current_song_time: float = 0.0
+    start_time: float = 0.0
+    loop: bool = False
+    loop_start: float = 0.0
+    loop_length: float = 16.0
+    punch_in: bool = False
+    punch_out: bool = False
+    record_mode: bool = False
+    arrangement_overdub: bool = False
+    overdub: bool = False
+    session_record: bool = False
+    session_record_status: int = 0
+    session_automation_record: bool = False
+    metronome: bool = False
+    count_in_duration: int = 0
+    clip_trigger_quantization: int = 4
+    midi_recording_quantization: int = 0
+    exclusive_arm: bool = True
+    is_ableton_link_enabled: bool = False
+    is_ableton_link_start_stop_sync_enabled: bool = False
+    tempo_follower_enabled: bool = False
+    tracks: list[Track] = field(default_factory=list, repr=False)
+    return_tracks: list[Track] = field(default_factory=list, repr=False)
+    scene_list: list[Scene] = field(init=False, repr=False)
+    master_track: Track = field(init=False, repr=False)
+    deleted: bool = field(default=False, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.scene_list = [Scene(index=index) for index in range(self.scenes)]
+        self.master_track = Track(self, "Main", "main", output_routing_type=Route("Ext. Out"))
+
+    @property
+    def back_to_arranger(self) -> bool:
+        return any(track.back_to_arranger for track in self.tracks)
+
+    @property
+    def loop_end(self) -> float:
+        return self.loop_start + self.loop_length
+
+    @property
+    def beats_per_bar(self) -> float:
+        return self.signature_numerator * 4 / self.signature_denominator
+
+    def track(self, name: str) -> Track:
+        found = [track for track in (*self.tracks, *self.return_tracks) if track.name == name]
+        if len(found) != 1:
+            raise KeyError(f"The Set has {len(found)} tracks named {name!r}")
+        return found[0]
+
+    def add_track(
+        self, name: str, kind: Kind = "midi", group: Track | str | None = None, **properties: Any
+    ) -> Track:
+        """Add a track at the end of its Group, or of the Set."""
+        if kind not in ("midi", "audio", "group", "return"):
+            raise ValueError(f"kind is midi, audio, group or return, not {kind!r}")
+        group = self.track(group) if isinstance(group, str) else group
+        if group and group.kind != "group":
+            raise ValueError(f"{group.name!r} is not a Group")
+        defaults: dict[str, Any] = {"slots": [] if kind == "return" else [None] * self.scenes}
+        if kind != "midi":
+            defaults |= {"input_routing_type": Route("Ext. In"), "input_routing_channel": "1"}
+        if group:
+            defaults["output_routing_type"] = Route("Group", PARENT_GROUP, group)
+        track = Track(self, name, kind, group, **defaults | in_lives_terms(properties))
+        if kind == "return":
+            self.return_tracks.append(track)
+        elif group:
+            self.tracks.insert(self.tracks.index(group) + len(group.descendants()) + 1, track)
+        else:
+            self.tracks.append(track)
+        return track

@@ -1,0 +1,312 @@
+"""How Live's objects behave, whatever they stand for.
+
+A wrapper is a throwaway pair of an open Set and a model object. Its class declares properties with
+`member`, and methods with `query` or `command`, which add the accounting, faults and checks.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from operator import attrgetter
+from typing import Any, ClassVar, Generic, TypeVar
+
+from .document import Document, Model
+from .ledger import Access, Call
+from .listeners import Listener
+
+M = TypeVar("M", bound=Model)
+Method = Callable[..., Any]
+Version = tuple[int, ...]
+
+ACCESSES: dict[str, set[Access]] = {}  # every member, by a name such as "Song.tempo"
+
+
+class ArgumentError(TypeError):
+    """What Boost.Python raises for a wrong type, and so for a deleted object."""
+
+
+class Enum(int):
+    """Live's enums are int subclasses, which strict serializers refuse."""
+
+    __slots__ = ()
+
+
+class Vector:
+    """A snapshot that is no list, and wraps its items afresh on every access."""
+
+    __slots__ = ("_items", "_wrap")
+
+    def __init__(self, items: Sequence[Any], wrap: Callable[[Any], Any] = lambda item: item):
+        self._items = tuple(items)
+        self._wrap = wrap
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._wrap, self._items)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return type(self)(self._items[index], self._wrap)
+        return self._wrap(self._items[index])
+
+
+class LiveObject(Generic[M]):
+    __slots__ = ("_doc", "_model")
+    __hash__: ClassVar[None] = None  # pyright: ignore[reportIncompatibleMethodOverride]
+    by_name: ClassVar[dict[str, type[LiveObject[Any]]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        LiveObject.by_name[cls.__name__] = cls
+
+    def __init__(self, doc: Document, model: M) -> None:
+        self._doc = doc
+        self._model = model
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, LiveObject):
+            return self._target() is other._target()
+        return other is None and self._target() is None
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}.{type(self).__name__} object>"
+
+    @property
+    def _live_ptr(self) -> int:
+        return self._doc.pointer(self._alive("_live_ptr"))
+
+    def _target(self) -> M | None:
+        return None if self._model.deleted or self._doc.closed else self._model
+
+    def _alive(self, name: str) -> M:
+        if self._model.deleted or self._doc.closed:
+            raise ArgumentError(
+                f"Python argument types in {name}(None) did not match C++ signature"
+            )
+        return self._model
+
+
+def wrap(class_name: str, doc: Document, model: Model | None) -> Any:
+    """Wrap by class name, since the wrappers' modules refer to each other in a ring."""
+    return LiveObject.by_name[class_name](doc, model) if model else None
+
+
+def wrap_all(class_name: str, doc: Document, models: Sequence[Model]) -> Vector:
+    wrapper = LiveObject.by_name[class_name]
+    return Vector(models, lambda model: wrapper(doc, model))
+
+
+def unwrap(value: object, class_name: str) -> Any:
+    if not isinstance(value, LiveObject) or type(value).__name__ != class_name:
+        raise ArgumentError(f"Expected a {class_name}, not {type(value).__name__}")
+    return value._alive(class_name)
+
+
+def typed(value: Any, kind: type) -> Any:
+    """Convert as Boost does: an int passes for a float or a bool, and nothing else converts."""
+    if not isinstance(value, (kind, int) if kind in (float, bool) else kind):
+        raise ArgumentError(f"Expected {kind.__name__}, not {type(value).__name__}")
+    if kind is float and not math.isfinite(value):
+        raise RuntimeError(f"Invalid value {value}")
+    return kind(value) if kind in (float, bool, int) else value
+
+
+def _begin_read(wrapper: LiveObject[Any], name: str) -> None:
+    ledger = wrapper._doc.ledger
+    ledger.reads[name] += 1
+    wrapper._alive(name)
+    if ledger.faults and ledger.draw_fault(name, "read"):
+        raise RuntimeError(f"Simulated fault reading {name}")
+
+
+def _mutate(
+    wrapper: LiveObject[Any], name: str, args: tuple[Any, ...], edit: bool, act: Callable[[], Any]
+) -> Any:
+    doc = wrapper._doc
+    ledger = doc.ledger
+    plain = tuple(arg._model if isinstance(arg, LiveObject) else arg for arg in args)
+    call = Call(name, wrapper._model, plain, doc.clock.now)
+    if ledger.on_call:
+        ledger.on_call(call, "before")
+    ledger.calls.append(call)
+    call.raised = True
+    try:
+        wrapper._alive(name)
+        if doc.listeners.notifying:
+            raise RuntimeError(
+                "Changes cannot be triggered by notifications. "
+                "You will need to defer your response."
+            )
+        fault = ledger.draw_fault(name, "write")
+        result = None
+        if fault in (None, "after"):
+            result = act()
+            call.took_effect = True
+            if edit:
+                ledger.note_edit()
+            doc.listeners.deliver()
+        if fault in ("before", "after"):
+            raise RuntimeError(f"Simulated fault {fault} {name}")
+        call.raised = False
+        return result
+    finally:
+        if ledger.on_call:
+            ledger.on_call(call, "after")
+
+
+def query(method: Method) -> Method:
+    name = method.__qualname__
+    ACCESSES[name] = {"read"}
+
+    @wraps(method)
+    def read(self: LiveObject[Any], *args: Any, **kwargs: Any) -> Any:
+        _begin_read(self, name)
+        return method(self, *args, **kwargs)
+
+    return read
+
+
+def command(*, edit: bool = False, name: str = "") -> Callable[[Method], Method]:
+    """Declare a mutating method. An `edit` is one that Live can undo."""
+
+    def declare(method: Method) -> Method:
+        full_name = name or method.__qualname__
+        ACCESSES[full_name] = {"write"}
+
+        @wraps(method)
+        def call(self: LiveObject[Any], *args: Any, **kwargs: Any) -> Any:
+            given = (*args, *kwargs.values())
+            return _mutate(self, full_name, given, edit, lambda: method(self, *args, **kwargs))
+
+        return call
+
+    return declare
+
+
+@dataclass(frozen=True)
+class _Member:
+    kind: type | None
+    read: Method | None
+    write: Method | None
+    writable: bool
+    check: Method | None
+    within: tuple[float, float] | None
+    deferred: bool
+    edit: bool
+    observable: bool
+    since: Version | None
+
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        name = f"{owner.__name__}.{attribute}"
+        ACCESSES[name] = {"read", "write"} if self.writable else {"read"}
+        setter = self._setter(name, attribute) if self.writable else None
+        setattr(owner, attribute, property(self._getter(name, attribute), setter))
+        if self.observable:
+            _add_listener_methods(owner, attribute, self.check, self.since)
+
+    def _getter(self, name: str, attribute: str) -> Method:
+        read, check, since, field = self.read, self.check, self.since, attrgetter(attribute)
+        convert = self.kind if self.kind in (float, Enum) else None
+
+        def get(wrapper: LiveObject[Any]) -> Any:
+            doc, model = wrapper._doc, wrapper._model
+            if since:
+                _require_version(doc, since, name)
+            if model.deleted or doc.closed or doc.ledger.faults:
+                _begin_read(wrapper, name)
+            else:
+                doc.ledger.reads[name] += 1
+            if check:
+                check(doc, model)
+            value = read(doc, model) if read else field(model)
+            return convert(value) if convert else value
+
+        return get
+
+    def _setter(self, name: str, attribute: str) -> Method:
+        def act(doc: Document, model: Model, value: Any) -> None:
+            if self.check:
+                self.check(doc, model)
+            value = typed(value, int if self.kind is Enum else self.kind or object)
+            if self.within and not self.within[0] <= value <= self.within[1]:
+                raise RuntimeError(f"Invalid {attribute}: {value} is out of range")
+            if self.write:
+                self.write(doc, model, value)
+            elif self.deferred:
+                doc.defer((model, attribute), lambda: doc.assign(model, attribute, value))
+            else:
+                doc.assign(model, attribute, value)
+
+        def set_(wrapper: LiveObject[Any], value: Any) -> None:
+            doc, model = wrapper._doc, wrapper._model
+            _require_version(doc, self.since, name)
+            _mutate(wrapper, name, (value,), self.edit, lambda: act(doc, model, value))
+
+        return set_
+
+
+def member(
+    kind: type | None = None,
+    *,
+    read: Method | None = None,
+    write: Method | None = None,
+    writable: bool = False,
+    check: Method | None = None,
+    within: tuple[float, float] | None = None,
+    deferred: bool = False,
+    edit: bool = False,
+    observable: bool = True,
+    since: Version | None = None,
+) -> Any:
+    """Declare a property. By default it reads the model's field of the same name.
+
+    `read(doc, model)` and `write(doc, model, value)` replace the plain access, and
+    `check(doc, model)` raises where the object lacks the property. Any of `write`, `within`,
+    `deferred` and `edit` makes it writable.
+    """
+    writable = writable or bool(write or within or deferred or edit)
+    return _Member(kind, read, write, writable, check, within, deferred, edit, observable, since)
+
+
+class Signal:
+    """Declare something that can be listened to but not read, such as a clip's `notes`."""
+
+    def __init__(self, since: Version | None = None) -> None:
+        self._since = since
+
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        delattr(owner, attribute)
+        _add_listener_methods(owner, attribute.removesuffix("_changes"), None, self._since)
+
+
+def _require_version(doc: Document, since: Version | None, name: str) -> None:
+    if since and doc.switches.live_version < since:
+        raise AttributeError(f"This version of Live has no {name}")
+
+
+def _add_listener_methods(
+    owner: type, attribute: str, check: Method | None, since: Version | None
+) -> None:
+    def declare(method_name: str, operation: str) -> None:
+        name = f"{owner.__name__}.{method_name}"
+        ACCESSES[name] = {"read"}
+
+        def method(wrapper: LiveObject[Any], listener: Listener) -> Any:
+            doc = wrapper._doc
+            _require_version(doc, since, name)
+            _begin_read(wrapper, name)
+            if not callable(listener):
+                raise ArgumentError("A listener must be callable")
+            if check and doc.switches.listening_raises_like_reading:
+                check(doc, wrapper._model)
+            return getattr(doc.listeners, operation)(wrapper._model, attribute, listener)
+
+        setattr(owner, method_name, method)
+
+    declare(f"add_{attribute}_listener", "add")
+    declare(f"remove_{attribute}_listener", "remove")
+    declare(f"{attribute}_has_listener", "has")

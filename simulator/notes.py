@@ -1,0 +1,51 @@
+"""Live's rules for the notes of a clip."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from .model import Clip, Note
+
+if TYPE_CHECKING:
+    from .document import Document
+
+_TOLERATED_OVERLAP = 2e-7  # Sets saved by Live hold overlaps up to this size
+
+
+def resolve_overlaps(notes: list[Note]) -> list[Note]:
+    """Cut each note at the next one of its pitch. Of two equal starts, the newest survives."""
+    if len(notes) < 2:
+        return notes
+    lost: set[Note] = set()
+    ordered = iter(sorted(notes, key=lambda note: (note.pitch, note.start)))
+    earlier = next(ordered)
+    for note in ordered:
+        gap = note.start - earlier.start
+        if note.pitch == earlier.pitch:
+            if gap <= _TOLERATED_OVERLAP:
+                older, earlier = sorted((earlier, note), key=lambda each: each.note_id)
+                lost.add(older)
+                continue
+            if earlier.duration - gap > _TOLERATED_OVERLAP:
+                earlier.duration = gap
+        earlier = note
+    return [note for note in notes if note not in lost] if lost else notes
+
+
+def notes_edited(doc: Document, clip: Clip) -> None:
+    if doc.switches.same_pitch_overlaps != "held":
+        clip.notes = resolve_overlaps(clip.notes)
+    doc.listeners.notify(clip, "notes")
+
+
+def notes_on_timeline(clip: Clip) -> Iterator[Note]:
+    """An Arrangement clip's notes at the song beats where they sound, loops unrolled."""
+    shift, first = clip.start - clip.start_marker, clip.start_marker
+    while shift + first < clip.end:
+        last = min(clip.loop_end if clip.looping else math.inf, clip.end - shift)
+        yield from (note.copy(0, shift) for note in clip.notes if first <= note.start < last)
+        if not clip.looping:
+            return
+        shift, first = shift + clip.length, clip.loop_start

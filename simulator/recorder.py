@@ -1,0 +1,168 @@
+"""Arrangement recording: every armed track, and whatever the Session plays on any track."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from . import clip_edits
+from .audio import AudioFile
+from .model import NOTHING, SAMPLE_RATE, Clip, Note, Track, WarpMarker, with_hidden_marker
+from .notes import notes_on_timeline, resolve_overlaps
+from .transport import EPSILON
+
+if TYPE_CHECKING:
+    from .document import Document
+
+_LATE_SECONDS = 0.05
+_RECORD_GRIDS = (
+    *((), (1,), (1 / 2,), (1 / 3,), (1 / 2, 1 / 3)),
+    *((1 / 4,), (1 / 6,), (1 / 4, 1 / 6), (1 / 8,)),
+)
+
+
+@dataclass(slots=True)
+class _Take:
+    clip: Clip
+    source: Clip | None  # the Session clip being played in; None for the track's input
+    placed: bool = False
+    audio: AudioFile | None = None
+    tempo: float = 0.0
+    overdubbed: list[Note] = field(default_factory=list)
+
+
+class Recorder:
+    def __init__(self, doc: Document) -> None:
+        self._doc = doc
+        self._takes: dict[Track, _Take] = {}
+        self.tracks_changed = True
+
+    def roll(self, here: float, there: float) -> None:
+        """Record the part of this stretch that lies between the punch points."""
+        doc, live_set = self._doc, self._doc.set
+        punch_out = live_set.loop_end if live_set.punch_out else math.inf
+        start = max(here, live_set.loop_start) if live_set.punch_in else here
+        punches_out = here < punch_out <= there + EPSILON
+        end = punch_out if punches_out else min(there, punch_out)
+        if end - start > EPSILON:
+            if start > here:
+                self.finish()
+            if self.tracks_changed:
+                self._choose_tracks(start, start - here)
+            for take in self._takes.values():
+                self._extend(take, end)
+        elif not here <= start <= end:
+            self.finish()
+        if punches_out:
+            self.finish()
+            if doc.switches.punch_out_clears_record:
+                doc.assign(live_set, "record_mode", False)
+
+    def finish(self) -> None:
+        self.tracks_changed = True
+        for track in tuple(self._takes):
+            self._finish(self._takes.pop(track))
+
+    def _choose_tracks(self, start: float, beats_ahead: float) -> None:
+        sources = {
+            track: track.playing_clip
+            for track in self._doc.set.tracks
+            if track.holds_clips
+            and (track.playing_clip or ((track.arm or track.implicit_arm) and not track.is_frozen))
+        }
+        for track, take in tuple(self._takes.items()):
+            if track not in sources or sources[track] is not take.source:
+                self._finish(self._takes.pop(track))
+        for track, source in sources.items():
+            if track not in self._takes:
+                self._takes[track] = (
+                    self._play_in(source, start, beats_ahead)
+                    if source
+                    else self._record_input(track, start)
+                )
+        self.tracks_changed = False
+
+    def _play_in(self, source: Clip, start: float, beats_ahead: float) -> _Take:
+        launch = start - beats_ahead - self._doc.launcher.beats_since_launch(source.track)
+        clip = clip_edits.copy_of(self._doc, source, scene=None, start=launch)
+        clip_edits.trim(self._doc, clip, start, start)
+        return _Take(clip, source)
+
+    def _record_input(self, track: Track, start: float) -> _Take:
+        doc = self._doc
+        take = _Take(Clip(track, track.name, start=start, end=start, looping=False), None)
+        if track.kind == "audio":
+            take.audio = doc.studio.recordings.new_file()
+            take.clip.file_path = str(take.audio.path)
+            take.tempo = doc.set.tempo
+            take.clip.warp_markers = [WarpMarker(0.0, 0.0)]
+            pre_roll = doc.switches.pre_roll_frames / SAMPLE_RATE
+            take.audio.capture(pre_roll, self._level(track))
+            take.clip.start_marker = pre_roll * take.tempo / 60
+        elif doc.set.arrangement_overdub:
+            covered = clip_edits.overlapping(track, start, math.inf)
+            take.overdubbed = [note for clip in covered for note in notes_on_timeline(clip)]
+        return take
+
+    def _extend(self, take: _Take, end: float) -> None:
+        doc, clip = self._doc, take.clip
+        if clip.deleted:
+            return
+        start = clip.end
+        if take.audio:
+            if take.tempo != doc.set.tempo:
+                beat = clip.start_marker + start - clip.start
+                clip.warp_markers.append(WarpMarker(beat, take.audio.seconds))
+                take.tempo = doc.set.tempo
+            take.audio.capture((end - start) * 60 / take.tempo, self._level(clip.track))
+        if take.placed:
+            clip_edits.clear_span(doc, clip.track, start, end)
+        clip_edits.trim(doc, clip, clip.start, end)
+        if not take.placed and doc.switches.recorded_clip in ("grows", "replaced"):
+            clip_edits.put_in_arrangement(doc, clip)
+            take.placed = True
+
+    def _finish(self, take: _Take) -> None:
+        doc, clip = self._doc, take.clip
+        if clip.deleted or clip.track.deleted:
+            return
+        if take.audio:
+            take.audio.flush()
+            doc.after(doc.switches.file_ready_seconds, take.audio.finalize)
+            clip.sample_length = take.audio.frames
+            clip.warp_markers = with_hidden_marker(clip.warp_markers, take.tempo)
+        elif not take.source:
+            self._write_notes(take)
+
+        def place(finished: Clip) -> None:
+            if not finished.track.deleted:
+                clip_edits.put_in_arrangement(doc, finished)
+
+        if doc.switches.recorded_clip == "replaced":
+            place(clip.copy())
+        elif doc.switches.recorded_clip == "at_end":
+            place(clip)
+        elif doc.switches.recorded_clip == "late":
+            doc.after(_LATE_SECONDS, lambda: place(clip))
+
+    def _write_notes(self, take: _Take) -> None:
+        doc, clip = self._doc, take.clip
+        hears = clip.track.input_routing_type.category != NOTHING
+        grids = _RECORD_GRIDS[doc.set.midi_recording_quantization]
+        played = [_quantized(note, grids) for note in doc.studio.midi_input] if hears else []
+        heard = [note for note in take.overdubbed + played if clip.start <= note.start < clip.end]
+        for note in clip.add_notes(heard):
+            note.duration = min(note.duration, clip.end - note.start)
+            note.start -= clip.start
+        if doc.switches.same_pitch_overlaps == "resolved":
+            clip.notes = resolve_overlaps(clip.notes)
+        doc.listeners.notify(clip, "notes")
+
+    def _level(self, track: Track) -> float:
+        return 0.0 if track.input_routing_type.category == NOTHING else self._doc.studio.input_level
+
+
+def _quantized(note: Note, grids: tuple[float, ...]) -> Note:
+    shifts = (round(note.start / grid) * grid - note.start for grid in grids)
+    return note.copy(0, min(shifts, key=abs, default=0.0))

@@ -1,0 +1,263 @@
+"""A simulated Live that hosts Remote Scripts, on virtual time or on the wall clock."""
+
+import math
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from .audio import Recordings
+from .clock import MILLISECOND, SECOND, Clock
+from .document import Document, Studio
+from .ledger import Access, Call, Fault, When
+from .live_module import build_live_module
+from .model import LiveSet
+from .native import ACCESSES
+from .switches import Switches
+from .user import User
+
+T = TypeVar("T")
+CreateInstance = Callable[[Any], Any]
+CallHook = Callable[[Call, Literal["before", "after"]], object]
+
+_DISPLAY_PERIOD = 100 * MILLISECOND
+_SET_LOAD_SECONDS = 3.0
+_DEFAULT_SWITCHES = Switches()
+
+
+class CInstance:
+    """What Live hands to `create_instance`."""
+
+    def __init__(self, simulator: "Simulator") -> None:
+        self._simulator = simulator
+
+    def song(self) -> Any:
+        return self._simulator.song
+
+    def log_message(self, message: str) -> None:
+        self._simulator.log.append(message)
+
+    def show_message(self, message: str) -> None:
+        self._simulator.messages.append(message)
+
+
+class Simulator:
+    def __init__(
+        self,
+        live_set: LiveSet,
+        switches: Switches = _DEFAULT_SWITCHES,
+        *,
+        recordings: Path | None = None,
+    ) -> None:
+        self.switches = switches
+        self._clock = Clock(switches.timer_period_ms)
+        self._studio = Studio(switches, self._clock, Recordings(recordings))
+        self._ledger = self._studio.ledger
+        self._doc = Document(live_set, self._studio)
+        self._display_due = _DISPLAY_PERIOD
+        self._entry_points: list[CreateInstance] = []
+        self._between_ticks = threading.RLock()
+
+        self.live: Any = build_live_module(self._studio, lambda: self._doc)
+        self.user = User(lambda: self._doc)
+        self.scripts: list[Any] = []
+        self.log: list[str] = []
+        self.messages: list[str] = []
+        self.escaped: list[Exception] = self._studio.escaped
+        self.calls: list[Call] = self._ledger.calls
+        self.reads: Counter[str] = self._ledger.reads
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def set(self) -> LiveSet:
+        return self._doc.set
+
+    @property
+    def song(self) -> Any:
+        """The open Set as a script sees it."""
+        return self.live.Application.get_application().get_document()
+
+    @property
+    def now(self) -> float:
+        return self._clock.ns / SECOND
+
+    @property
+    def listener_count(self) -> int:
+        return len(self._doc.listeners)
+
+    @property
+    def timer_count(self) -> int:
+        return len(self._clock.timers)
+
+    @property
+    def undo_steps(self) -> int:
+        return self._ledger.undo_steps
+
+    @property
+    def on_call(self) -> CallHook | None:
+        """Called as `hook(call, "before")` and `hook(call, "after")` around each mutating call."""
+        return self._ledger.on_call
+
+    @on_call.setter
+    def on_call(self, hook: CallHook | None) -> None:
+        self._ledger.on_call = hook
+
+    def fail(
+        self,
+        name: str,
+        *,
+        when: When = "before",
+        times: int | None = 1,
+        skip: int = 0,
+        on: Access | None = None,
+    ) -> None:
+        """Make a member such as "Song.stop_playing" raise RuntimeError, or be "ignored".
+
+        On a writable property the fault hits writes, unless `on="read"`.
+        """
+        accesses = ACCESSES.get(name, ())
+        on = on or ("write" if "write" in accesses else "read")
+        if on not in accesses:
+            raise ValueError(f"The simulated Live has no {name} to {on}")
+        if when not in ("before", "after", "ignored") or (when, on) == ("ignored", "read"):
+            raise ValueError(f"A {on} cannot fail with when={when!r}")
+        if skip < 0 or (times is not None and times < 1):
+            raise ValueError("times is at least 1 or None, and skip at least 0")
+        self._ledger.faults.setdefault((name, on), []).append(Fault(when, times, skip))
+
+    def clear_faults(self) -> None:
+        self._ledger.faults.clear()
+
+    def load_script(self, create_instance: CreateInstance) -> Any:
+        """Fill one more Control Surface slot, and return the script's instance."""
+        previous = sys.modules.get("Live")
+        sys.modules["Live"] = self.live
+        try:
+            script = create_instance(CInstance(self))
+        finally:
+            sys.modules.pop("Live", None)
+            if previous:
+                sys.modules["Live"] = previous
+        self._entry_points.append(create_instance)
+        self.scripts.append(script)
+        return script
+
+    def unload_scripts(self) -> None:
+        """Call `disconnect`. Timers and listeners that a script forgets stay, as in Live."""
+        scripts = self.scripts[:]
+        self.scripts.clear()
+        self._entry_points.clear()
+        for script in scripts:
+            self._call_script(script, "disconnect")
+        if not self.switches.press_outlives_disconnect:
+            self._doc.launcher.release_all()
+
+    def kill_scripts(self) -> None:
+        """Drop the scripts with their Timers and listeners, and give them no last word."""
+        self.scripts.clear()
+        self._entry_points.clear()
+        self._clock.timers.clear()
+        self._doc.listeners.clear()
+        while self._ledger.undo_depth:
+            self._ledger.end_undo_step()
+
+    def reload_scripts(self) -> None:
+        entry_points = self._entry_points[:]
+        self.unload_scripts()
+        for create_instance in entry_points:
+            self.load_script(create_instance)
+
+    def open_set(self, live_set: LiveSet) -> None:
+        entry_points = self._entry_points[:]
+        if not self.switches.song_usable_in_disconnect:
+            self._doc.close()
+        self.unload_scripts()
+        self._doc.close()
+        self._clock.ns += _nanoseconds(_SET_LOAD_SECONDS)
+        self._doc = Document(live_set, self._studio)
+        for create_instance in entry_points:
+            self.load_script(create_instance)
+
+    def close(self) -> None:
+        """Quit Live: unload the scripts, and remove the recordings if the folder is temporary."""
+        try:
+            self.unload_scripts()
+            self._doc.close()
+        finally:
+            self._studio.recordings.close()
+
+    def advance(self, seconds: float) -> None:
+        end = self._clock.ns + _nanoseconds(seconds)
+        while (due := self._next_tick()) <= end:
+            self._tick(due)
+        self._doc.run_until(end)
+        if not self._blocked():
+            self._doc.listeners.deliver()
+
+    def step(self) -> None:
+        """Advance to the next Timer or display tick, and run it."""
+        self._tick(self._next_tick())
+
+    def stall(self, seconds: float) -> None:
+        """Let Live play and record while no script code runs, as under an open menu."""
+        self._doc.run_until(self._clock.ns + _nanoseconds(seconds))
+
+    def serve(self, should_stop: Callable[[], object]) -> None:
+        """Tick on the wall clock until `should_stop()` is true."""
+        origin = time.perf_counter_ns() - self._clock.ns
+        while not should_stop():
+            with self._between_ticks:
+                wall = time.perf_counter_ns() - origin
+                if wall >= max(self._next_tick(), self._clock.ns):
+                    self._tick(wall)
+                due = max(self._next_tick(), self._clock.ns)
+            wait = due - (time.perf_counter_ns() - origin)
+            time.sleep(min(max(wait, 0), _DISPLAY_PERIOD) / SECOND)
+
+    def submit(self, function: Callable[[], T]) -> T:
+        """Run a function between two ticks of `serve`, from any thread."""
+        with self._between_ticks:
+            return function()
+
+    def _next_tick(self) -> int:
+        timers = self._clock.timers
+        return min(self._display_due, *timers.values()) if timers else self._display_due
+
+    def _blocked(self) -> bool:
+        return self._studio.open_dialogs > 0 and self.switches.dialogs_block_scripts
+
+    def _tick(self, ns: int) -> None:
+        clock, doc = self._clock, self._doc
+        doc.run_until(ns)
+        display_is_due = self._display_due <= clock.ns
+        if display_is_due:
+            self._display_due = clock.next_turn(self._display_due, _DISPLAY_PERIOD)
+        if self._blocked():
+            clock.skip_due_timers()
+            return
+        clock.ticks += 1
+        doc.listeners.deliver()
+        clock.run_due_timers(self.escaped)
+        if display_is_due:
+            for script in tuple(self.scripts):
+                self._call_script(script, "update_display")
+
+    def _call_script(self, script: Any, method: str) -> None:
+        try:
+            getattr(script, method)()
+        except Exception as error:
+            self.escaped.append(error)
+
+
+def _nanoseconds(seconds: float) -> int:
+    if not 0 <= seconds < math.inf:
+        raise ValueError(f"Time moves forward by a finite amount, not by {seconds}")
+    return round(seconds * SECOND)

@@ -1,0 +1,155 @@
+"""Play, stop, count-in and the moving playhead."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .document import Document
+
+EPSILON = 1e-9  # beats; absorbs the rounding of many small steps
+_COUNT_IN_BARS = (0, 1, 2, 4)
+
+
+class Transport:
+    def __init__(self, doc: Document) -> None:
+        self._doc = doc
+        self._set = doc.set
+        self.beats_played = 0.0  # never jumps or loops, so launches are timed against it
+        self._stop_point = doc.set.current_song_time
+        self._count_in_left = 0.0
+        self._count_in_to = 0.0
+
+    @property
+    def started(self) -> bool:
+        return self._set.is_playing or self._set.is_counting_in
+
+    def song_length(self) -> float:
+        live_set, switches = self._set, self._doc.switches
+        ends = [track.arrangement[-1].end for track in live_set.tracks if track.arrangement]
+        ends.append(live_set.loop_end)
+        if switches.playhead_holds_song_length:
+            ends.append(live_set.current_song_time)
+        return max(max(ends) + switches.song_length_padding, switches.song_length_floor)
+
+    def start(self) -> None:
+        live_set, switches = self._set, self._doc.switches
+        if self.started and not switches.start_restarts_playback:
+            return
+        from_loop = live_set.loop and switches.loop_overrides_start_marker
+        self._play_from(live_set.loop_start if from_loop else live_set.start_time)
+
+    def resume(self) -> None:
+        if not self.started:
+            self._play_from(self._stop_point)
+
+    def stop(self) -> None:
+        if self.started:
+            self.halt()
+        else:
+            self._stop_point = 0.0
+            self._assign("current_song_time", 0.0)
+            self._assign("start_time", 0.0)
+        if self._doc.switches.stop_clears_record:
+            self._assign("record_mode", False)
+
+    def halt(self) -> None:
+        if self._set.is_counting_in:
+            self._end_count_in()
+        self._doc.recorder.finish()
+        self._doc.launcher.transport_stopped()
+        self._stop_point = self._set.current_song_time
+        self._assign("is_playing", False)
+
+    def set_record(self, on: bool) -> None:
+        if self._set.is_counting_in:
+            if on:
+                return
+            self._end_count_in()
+        self._assign("record_mode", on)
+        if not on:
+            self._doc.recorder.finish()
+        elif not self.started and self._doc.switches.record_starts_playback:
+            self.start()
+
+    def set_session_record(self, on: bool) -> None:
+        self._assign("session_record", on)
+        self._assign("overdub", on)
+        self._assign("session_record_status", int(on))
+
+    def jump(self, beat: float) -> None:
+        self._doc.recorder.finish()
+        self._count_in_to = beat
+        self._assign("current_song_time", beat)
+
+    def write_song_time(self, beat: float) -> None:
+        switches = self._doc.switches
+        if not self.started:
+            beat = round(beat / switches.song_time_grid) * switches.song_time_grid
+            if switches.song_time_moves_start_marker:
+                self._assign("start_time", beat)
+        self.jump(beat)
+
+    def roll(self, seconds: float) -> None:
+        live_set, doc = self._set, self._doc
+        if not (live_set.is_playing or live_set.is_counting_in) or not doc.studio.has_audio_device:
+            return
+        beats = seconds * live_set.tempo / 60
+        if live_set.is_counting_in:
+            beats = self._count_in(beats)
+        launcher = doc.launcher
+        while beats > 0:
+            here = live_set.current_song_time
+            step = max(0.0, min(beats, launcher.next_due - self.beats_played))
+            there = here + step
+            wraps = live_set.loop and here < live_set.loop_end <= there + EPSILON
+            if wraps:
+                there = live_set.loop_end
+                step = there - here
+            if live_set.record_mode and step > 0:
+                doc.recorder.roll(here, there)
+            live_set.current_song_time = there
+            self.beats_played += step
+            beats -= step
+            if wraps:
+                self.jump(live_set.loop_start)
+            if launcher.next_due <= self.beats_played + EPSILON:
+                launcher.run_due()
+        doc.listeners.notify(live_set, "current_song_time")
+
+    def _play_from(self, beat: float) -> None:
+        live_set, switches = self._set, self._doc.switches
+        counts_in = (
+            (live_set.is_counting_in or (live_set.record_mode and not live_set.is_playing))
+            and live_set.count_in_duration > 0
+            and (switches.count_in_with_punch_in or not live_set.punch_in)
+            and (switches.count_in_with_link or not live_set.is_ableton_link_enabled)
+        )
+        self.jump(beat)
+        if counts_in:
+            bars = _COUNT_IN_BARS[live_set.count_in_duration]
+            self._count_in_left = bars * live_set.beats_per_bar
+            self._assign("is_counting_in", True)
+            self._assign("is_playing", switches.count_in_reads_playing)
+            self._assign("record_mode", switches.count_in_reads_recording)
+        else:
+            self._assign("is_playing", True)
+        self._doc.launcher.transport_started()
+
+    def _count_in(self, beats: float) -> float:
+        """Spend beats on the count-in, and return those left over."""
+        self._count_in_left -= beats
+        if self._count_in_left <= EPSILON:
+            self._end_count_in()
+        elif self._doc.switches.count_in_moves_song_time:
+            self._assign("current_song_time", self._count_in_to - self._count_in_left)
+        return -self._count_in_left
+
+    def _end_count_in(self) -> None:
+        self._assign("is_counting_in", False)
+        self._assign("current_song_time", self._count_in_to)
+        self._assign("is_playing", True)
+        self._assign("record_mode", True)
+
+    def _assign(self, name: str, value: object) -> None:
+        self._doc.assign(self._set, name, value)
