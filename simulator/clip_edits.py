@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_left, insort
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from .model import Clip, Slot, Track
-from .transport import EPSILON
+from .model import EPSILON, Clip, Slot, Track
 
 if TYPE_CHECKING:
     from .document import Document
 
-_START, _END = attrgetter("start"), attrgetter("end")
+_START = attrgetter("start")
 
 
 def copy_of(doc: Document, clip: Clip, **changes: Any) -> Clip:
@@ -22,12 +21,6 @@ def copy_of(doc: Document, clip: Clip, **changes: Any) -> Clip:
             note.note_id = note_id
         copy.next_note_id += len(copy.notes)
     return copy
-
-
-def overlapping(track: Track, start: float, end: float) -> list[Clip]:
-    clips = track.arrangement
-    first = bisect_right(clips, start + EPSILON, key=_END)
-    return clips[first : bisect_left(clips, end - EPSILON, key=_START)]
 
 
 def put_in_slot(doc: Document, clip: Clip, slot: Slot) -> Clip:
@@ -73,7 +66,7 @@ def lift_to_edit(doc: Document, clip: Clip) -> Clip:
 
 
 def clear_span(doc: Document, track: Track, start: float, end: float) -> None:
-    for clip in overlapping(track, start, end):
+    for clip in track.overlapping(start, end):
         has_head, has_tail = clip.start < start - EPSILON, clip.end > end + EPSILON
         if not (has_head or has_tail):
             delete(doc, clip)

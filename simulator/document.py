@@ -1,5 +1,6 @@
 """An open Set: the model, the machinery that plays it, and the writes that have yet to land."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -103,20 +104,20 @@ class Document:
         """Let Live's engine run. Listeners are not called."""
         clock = self.clock
         if self._deferred:
-            self._land_deferred()
+            self._land_deferred(clock.ticks)
         if ns > clock.ns:
-            self.transport.roll((ns - clock.ns) / SECOND)
-            clock.ns = ns
+            seconds, clock.ns = (ns - clock.ns) / SECOND, ns
+            self.transport.roll(seconds)
         if self._timed:
             self._run_timed(clock.ns)
 
     def close(self) -> None:
+        """Let the last writes land, and leave the model to show what the scripts left behind."""
         if self.closed:
             return
-        self._deferred.clear()
-        self.transport.halt()
-        self.launcher.release_all()
-        self._run_timed(float("inf"))
+        self._land_deferred(math.inf)
+        self.recorder.finish()
+        self._run_timed(math.inf)
         self.closed = True
         self.listeners.clear()
         self.ledger.undo_depth = 0
@@ -127,8 +128,8 @@ class Document:
         if self.switches.pointers_reused:
             self.studio.free_pointers.append(pointer)
 
-    def _land_deferred(self) -> None:
-        due = [write for write in self._deferred if write.tick <= self.clock.ticks]
+    def _land_deferred(self, tick: float) -> None:
+        due = [write for write in self._deferred if write.tick <= tick]
         del self._deferred[: len(due)]
         if not self.switches.deferred_in_call_order:
             rank = {write.control: -position for position, write in enumerate(due)}

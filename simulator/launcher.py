@@ -6,15 +6,12 @@ import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from .model import GATE, REPEAT, TOGGLE, Clip, Scene, Slot, Track
-from .transport import EPSILON
+from .grids import UNQUANTIZED, beats_to_grid
+from .model import EPSILON, GATE, REPEAT, TOGGLE, Clip, Scene, Slot, Track
 
 if TYPE_CHECKING:
     from .document import Document
 
-_BARS = {1: 8, 2: 4, 3: 2, 4: 1}
-_BEATS = dict(enumerate((2, 4 / 3, 1, 2 / 3, 1 / 2, 1 / 3, 1 / 4, 1 / 6, 1 / 8), start=5))
-_NO_QUANTIZATION = 1  # as a clip's `launch_quantization`, where 0 follows the Song
 _NOTHING_FIRED, _STOP_FIRED = -1, -2
 
 
@@ -36,6 +33,9 @@ class Launcher:
 
     def adopt_saved_state(self) -> None:
         for track in self._set.tracks:
+            track.fired_slot_index, track.playing_clip = _NOTHING_FIRED, None
+            for clip in filter(None, track.slots):
+                clip.is_pressed = False
             if track.holds_clips and track.back_to_arranger:
                 index = track.playing_slot_index
                 self._play(track, track.slots[index] if index >= 0 else None)
@@ -44,13 +44,15 @@ class Launcher:
     def beats_since_launch(self, track: Track) -> float:
         return self._doc.transport.beats_played - self._launched_at[track]
 
-    def fire(self, slot: Slot, quantization: int | None = None) -> None:
+    def fire(
+        self, slot: Slot, quantization: int | None = None, record_beats: float = math.inf
+    ) -> None:
         if slot.deleted:
             return
         track, clip = slot.track, slot.clip
         if track.kind == "group":
             for member in _members(track):
-                self.fire(member.slot_in(slot.scene), quantization)
+                self.fire(member.slot_in(slot.scene), quantization, record_beats)
             return
         if quantization is None:
             quantization = clip.launch_quantization if clip else 0
@@ -62,7 +64,7 @@ class Launcher:
         wait = self._wait(quantization)
         if not self._doc.transport.started:
             self._doc.transport.start()
-        self._queue(track, wait, lambda: self._launch(slot), slot.scene, slot.index)
+        self._queue(track, wait, lambda: self._launch(slot, record_beats), slot.scene, slot.index)
 
     def press(self, slot: Slot) -> None:
         if not slot.deleted and slot.clip:
@@ -84,7 +86,7 @@ class Launcher:
                 return
             elif playing and (waiting or track not in self._fired):
                 quantized = switches.gate_stop_quantized
-                self.stop(track, clip.launch_quantization if quantized else _NO_QUANTIZATION)
+                self.stop(track, clip.launch_quantization if quantized else UNQUANTIZED)
             elif waiting:
                 self._cancel(track)
         elif clip.launch_mode == REPEAT:
@@ -107,7 +109,7 @@ class Launcher:
 
     def stop_all(self, quantized: bool, tracks: Iterable[Track]) -> None:
         for track in tracks:
-            self.stop(track, 0 if quantized else _NO_QUANTIZATION)
+            self.stop(track, 0 if quantized else UNQUANTIZED)
 
     def back_to_arrangement(self, tracks: Iterable[Track]) -> None:
         switches = self._doc.switches
@@ -184,16 +186,9 @@ class Launcher:
         waiting = (*self._fired.values(), *self._endings.values())
         self.next_due = min((event.due for event in waiting), default=math.inf)
 
-    def _grid(self, quantization: int) -> float:
-        value = quantization - 1 if quantization else self._set.clip_trigger_quantization
-        return _BARS[value] * self._set.beats_per_bar if value in _BARS else _BEATS.get(value, 0)
-
     def _wait(self, quantization: int) -> float:
         """Beats until the next grid line; none while the transport rests."""
-        grid = self._grid(quantization)
-        if not grid or not self._doc.transport.started:
-            return 0.0
-        return grid - (self._set.current_song_time + EPSILON) % grid + EPSILON
+        return beats_to_grid(self._set, quantization) if self._doc.transport.started else 0.0
 
     def _queue(
         self,
@@ -230,7 +225,7 @@ class Launcher:
 
         self._fired[clip.track] = launch._replace(action=launch_and_stop)
 
-    def _launch(self, slot: Slot) -> None:
+    def _launch(self, slot: Slot, record_beats: float = math.inf) -> None:
         track, doc = slot.track, self._doc
         clip = slot.clip
         if clip is None:
@@ -243,6 +238,7 @@ class Launcher:
         self.override(track, True)
         if clip.is_recording:
             doc.transport.set_session_record(True)
+            self._endings[track] = self._event(record_beats, lambda: self._end_recording(track))
         elif not clip.looping:
             beats = clip.length if clip.warping else clip.length * self._set.tempo / 60
             self._endings[track] = self._event(beats, lambda: self._silence(track))

@@ -1,12 +1,11 @@
-"""`Live.Clip.Clip` and `Live.ClipSlot.ClipSlot`."""
+"""`Live.Clip.Clip`."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
-from . import clip_edits, live_notes, model
+from . import live_notes, model
 from .document import Document
 from .ledger import LiveCrashed
 from .model import Slot
@@ -16,11 +15,11 @@ from .native import (
     LiveObject,
     Signal,
     Vector,
+    added_in,
     command,
     member,
     query,
     typed,
-    unwrap,
     wrap,
 )
 
@@ -30,21 +29,12 @@ def check_editable(doc: Document, track: model.Track) -> None:
         raise RuntimeError("Clips on a frozen track cannot be edited")
 
 
-def duplicate_into_slot(doc: Document, source: Slot, target: Slot) -> None:
-    if not source.clip:
-        raise RuntimeError("Cannot duplicate an empty clip slot")
-    if source.track.kind != target.track.kind:
-        raise RuntimeError("The clip's type does not match the target track's")
-    check_editable(doc, target.track)
-    clip_edits.put_in_slot(doc, clip_edits.copy_of(doc, source.clip), target)
-
-
 def _check_audio(doc: Document, clip: model.Clip) -> None:
     if clip.is_midi_clip:
         raise RuntimeError("Only audio clips have this property")
 
 
-def _is_playing(doc: Document, clip: model.Clip | None) -> bool:
+def reads_playing(doc: Document, clip: model.Clip | None) -> bool:
     if not clip or clip.track.playing_clip is not clip:
         return False
     return doc.set.is_playing or doc.switches.clips_read_playing_while_stopped
@@ -53,12 +43,12 @@ def _is_playing(doc: Document, clip: model.Clip | None) -> bool:
 def _is_triggered(doc: Document, clip: model.Clip) -> bool:
     if clip.scene and clip.track.fired_slot_index == clip.scene.index:
         return True
-    return doc.switches.triggered_includes_playing and _is_playing(doc, clip)
+    return doc.switches.triggered_includes_playing and reads_playing(doc, clip)
 
 
 def _parent(doc: Document, clip: model.Clip) -> Any:
     if clip.scene:
-        return ClipSlot(doc, clip.track.slot_in(clip.scene))
+        return wrap("ClipSlot", doc, clip.track.slot_in(clip.scene))
     return wrap("Track", doc, clip.track)
 
 
@@ -127,7 +117,7 @@ class Clip(LiveObject[model.Clip]):
     launch_mode = member(Enum, within=(0, 3), edit=True)
     launch_quantization = member(Enum, within=(0, 14), edit=True)
     legato = member(bool, edit=True)
-    is_playing = member(read=_is_playing, observable=False)
+    is_playing = member(read=reads_playing, observable=False)
     is_triggered = member(read=_is_triggered, observable=False)
     is_recording = member()
     is_overdubbing = member(
@@ -180,10 +170,9 @@ class Clip(LiveObject[model.Clip]):
         seconds = typed(sample_time, float) / self._model.sample_rate
         return _along_markers(self._model, seconds, to_seconds=False)
 
+    @added_in((11, 1))
     @query
     def get_all_notes_extended(self) -> Vector:
-        if self._doc.switches.live_version < (11, 1):
-            raise AttributeError("This version of Live has no Clip.get_all_notes_extended")
         return live_notes.detach(self._midi().notes)
 
     @query
@@ -246,79 +235,3 @@ class Clip(LiveObject[model.Clip]):
         wanted = range(typed(pitch, int), pitch + typed(pitches, int))
         end = typed(start, float) + typed(beats, float)
         return [n for n in self._midi().notes if n.pitch in wanted and start <= n.start < end]
-
-
-def _slot_is_playing(doc: Document, slot: Slot) -> bool:
-    tracks = slot.track.descendants() or [slot.track]
-    return any(_is_playing(doc, track.slots[slot.index]) for track in tracks)
-
-
-def _slot_is_recording(doc: Document, slot: Slot) -> bool:
-    return bool(slot.clip and slot.clip.is_recording)
-
-
-def _slot_status(doc: Document, slot: Slot) -> int:
-    return 2 if _slot_is_recording(doc, slot) else int(_slot_is_playing(doc, slot))
-
-
-class ClipSlot(LiveObject[Slot]):
-    __slots__ = ()
-
-    canonical_parent = member(
-        read=lambda doc, slot: wrap("Track", doc, slot.track), observable=False
-    )
-    clip = member(read=lambda doc, slot: wrap("Clip", doc, slot.clip), observable=False)
-    has_clip = member(read=lambda doc, slot: slot.clip is not None)
-    has_stop_button = member(read=lambda doc, slot: True)
-    is_group_slot = member(read=lambda doc, slot: slot.track.kind == "group", observable=False)
-    is_triggered = member(read=lambda doc, slot: slot.track.fired_slot_index == slot.index)
-    is_playing = member(read=_slot_is_playing, observable=False)
-    is_recording = member(read=_slot_is_recording, observable=False)
-    playing_status = member(Enum, read=_slot_status)
-
-    @command()
-    def fire(
-        self,
-        record_length: float | None = None,
-        launch_quantization: int | None = None,
-        force_legato: bool = False,
-    ) -> None:
-        # This argument counts as the Song's quantization does, which is one below a clip's.
-        grid = None if launch_quantization is None else typed(launch_quantization, int) + 1
-        self._doc.defer(self._model.track, partial(self._doc.launcher.fire, self._model, grid))
-
-    @command()
-    def stop(self) -> None:
-        doc, track = self._doc, self._model.track
-        if not doc.ledger.undo_depth:  # inside an undo step, Live drops this call
-            doc.defer(track, partial(doc.launcher.stop, track))
-
-    @command()
-    def set_fire_button_state(self, state: bool, /) -> None:
-        launcher, slot = self._doc.launcher, self._model
-
-        def release() -> None:
-            if not slot.deleted and slot.clip:
-                launcher.release(slot.clip)
-
-        pressed = typed(state, bool)
-        self._doc.defer(slot.track, partial(launcher.press, slot) if pressed else release)
-
-    @command(edit=True)
-    def create_clip(self, length: float, /) -> Any:
-        slot = self._model
-        if slot.clip or slot.track.kind != "midi" or typed(length, float) <= 0:
-            raise RuntimeError("A new clip needs an empty slot on a MIDI track, and a length")
-        check_editable(self._doc, slot.track)
-        clip = clip_edits.put_in_slot(self._doc, slot.track.new_clip("", length), slot)
-        return Clip(self._doc, clip)
-
-    @command(edit=True)
-    def delete_clip(self) -> None:
-        if not self._model.clip:
-            raise RuntimeError("The slot holds no clip")
-        clip_edits.delete(self._doc, self._model.clip)
-
-    @command(edit=True)
-    def duplicate_clip_to(self, target_clip_slot: object, /) -> None:
-        duplicate_into_slot(self._doc, self._model, unwrap(target_clip_slot, "ClipSlot"))

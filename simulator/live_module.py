@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from . import live_clip, live_notes, live_song, live_track
+from . import live_clip, live_notes, live_slot, live_song, live_track
 from .clock import Timer
 from .document import Document, Studio
 from .model import WarpMarker
@@ -33,11 +33,12 @@ class Application:
     def get_bugfix_version(self) -> int:
         return self._studio.switches.live_version[2]
 
-    def get_version_string(self) -> str:
+    @property
+    def get_version_string(self) -> Callable[[], str]:
         version = self._studio.switches.live_version
         if version < (11, 3, 2):
             raise AttributeError("This version of Live has no Application.get_version_string")
-        return ".".join(map(str, version))
+        return lambda: ".".join(map(str, version))
 
     def get_variant(self) -> str:
         return "Simulated"
@@ -55,7 +56,7 @@ def build_live_module(studio: Studio, document: Callable[[], Document]) -> Any:
             "RoutingType": live_track.RoutingType,
             "RoutingChannel": live_track.RoutingChannel,
         },
-        "ClipSlot": {"ClipSlot": live_clip.ClipSlot},
+        "ClipSlot": {"ClipSlot": live_slot.ClipSlot},
         "Clip": {
             "Clip": live_clip.Clip,
             "MidiNote": live_notes.MidiNote,

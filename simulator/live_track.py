@@ -8,7 +8,8 @@ from . import clip_edits, model, routing
 from .clock import SECOND
 from .document import Document
 from .ledger import LiveCrashed
-from .live_clip import check_editable, duplicate_into_slot
+from .live_clip import check_editable
+from .live_slot import duplicate_into_slot
 from .native import Enum, LiveObject, Vector, command, member, typed, unwrap, wrap, wrap_all
 from .routing import Side
 
@@ -195,7 +196,7 @@ class Track(LiveObject[model.Track]):
             raise RuntimeError(f"Invalid destination time {start}")
         check_editable(doc, track)
         end = start + clip_edits.timeline_length(doc, source)
-        if not source.scene and clip_edits.overlapping(track, start, end):
+        if not source.scene and track.overlapping(start, end):
             raise LiveCrashed("An Arrangement clip was duplicated over another")
         copy = clip_edits.copy_of(doc, source, track=track, scene=None, start=start, end=end)
         clip_edits.put_in_arrangement(doc, copy)

@@ -6,7 +6,7 @@ changes through `Simulator.user`, so that listeners fire and Live's rules apply.
 
 from __future__ import annotations
 
-from bisect import insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -17,6 +17,7 @@ Kind = Literal["midi", "audio", "group", "return", "main"]
 TRIGGER, GATE, TOGGLE, REPEAT = range(4)
 EXTERNAL, _, RESAMPLING, MAIN, TRACK, PARENT_GROUP, NOTHING = range(7)
 SAMPLE_RATE = 44100
+EPSILON = 1e-9  # beats; absorbs the rounding of many small steps
 
 _LAUNCH_QUANTIZATIONS = (
     *("global", "none", "8 bars", "4 bars", "2 bars", "1 bar", "1/2", "1/2T"),
@@ -264,10 +265,22 @@ class Track:
         **properties: Any,
     ) -> Clip:
         """Note times count from the clip's own start."""
-        properties = {"looping": False, "start": float(start), "end": float(end), **properties}
-        clip = self.new_clip(name, end - start, notes, **properties)
+        clip = self.new_arrangement_clip(start, end, name, notes, **properties)
+        if self.overlapping(start, end):
+            raise ValueError(f"{self.name!r} already has a clip between beats {start} and {end}")
         insort(self.arrangement, clip, key=attrgetter("start"))
         return clip
+
+    def overlapping(self, start: float, end: float) -> list[Clip]:
+        clips = self.arrangement
+        first = bisect_right(clips, start + EPSILON, key=attrgetter("end"))
+        return clips[first : bisect_left(clips, end - EPSILON, key=attrgetter("start"))]
+
+    def new_arrangement_clip(
+        self, start: float, end: float, name: str, notes: Iterable[NoteLike], **properties: Any
+    ) -> Clip:
+        properties = {"looping": False, "start": float(start), "end": float(end), **properties}
+        return self.new_clip(name, end - start, notes, **properties)
 
     def new_clip(
         self, name: str, length: float, notes: Iterable[NoteLike] = (), **properties: Any
@@ -363,7 +376,7 @@ class LiveSet:
         track = Track(self, name, kind, group, **defaults | in_lives_terms(properties))
         if kind == "return":
             self.return_tracks.append(track)
-        elif group:
+        elif group and group not in (self.tracks[-1], *self.tracks[-1].ancestors()):
             self.tracks.insert(self.tracks.index(group) + len(group.descendants()) + 1, track)
         else:
             self.tracks.append(track)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from operator import attrgetter
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -283,6 +283,19 @@ class Signal:
         _add_listener_methods(owner, attribute.removesuffix("_changes"), None, self._since)
 
 
+def added_in(version: Version) -> Callable[[Method], Any]:
+    """Hide a method from older versions, even from `hasattr`."""
+
+    def declare(method: Method) -> property:
+        def bind(wrapper: LiveObject[Any]) -> Method:
+            _require_version(wrapper._doc, version, method.__qualname__)
+            return partial(method, wrapper)
+
+        return property(bind)
+
+    return declare
+
+
 def _require_version(doc: Document, since: Version | None, name: str) -> None:
     if since and doc.switches.live_version < since:
         raise AttributeError(f"This version of Live has no {name}")
@@ -297,7 +310,6 @@ def _add_listener_methods(
 
         def method(wrapper: LiveObject[Any], listener: Listener) -> Any:
             doc = wrapper._doc
-            _require_version(doc, since, name)
             _begin_read(wrapper, name)
             if not callable(listener):
                 raise ArgumentError("A listener must be callable")
@@ -305,7 +317,8 @@ def _add_listener_methods(
                 check(doc, wrapper._model)
             return getattr(doc.listeners, operation)(wrapper._model, attribute, listener)
 
-        setattr(owner, method_name, method)
+        method.__qualname__ = name
+        setattr(owner, method_name, added_in(since)(method) if since else method)
 
     declare(f"add_{attribute}_listener", "add")
     declare(f"remove_{attribute}_listener", "remove")

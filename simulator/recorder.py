@@ -8,18 +8,14 @@ from typing import TYPE_CHECKING
 
 from . import clip_edits
 from .audio import AudioFile
-from .model import NOTHING, SAMPLE_RATE, Clip, Note, Track, WarpMarker, with_hidden_marker
+from .grids import as_recorded
+from .model import EPSILON, NOTHING, SAMPLE_RATE, Clip, Note, Track, WarpMarker, with_hidden_marker
 from .notes import notes_on_timeline, resolve_overlaps
-from .transport import EPSILON
 
 if TYPE_CHECKING:
     from .document import Document
 
 _LATE_SECONDS = 0.05
-_RECORD_GRIDS = (
-    *((), (1,), (1 / 2,), (1 / 3,), (1 / 2, 1 / 3)),
-    *((1 / 4,), (1 / 6,), (1 / 4, 1 / 6), (1 / 8,)),
-)
 
 
 @dataclass(slots=True)
@@ -27,6 +23,7 @@ class _Take:
     clip: Clip
     source: Clip | None  # the Session clip being played in; None for the track's input
     placed: bool = False
+    reached: tuple[Track, float] | None = None  # to notice the user moving or cutting the clip
     audio: AudioFile | None = None
     tempo: float = 0.0
     overdubbed: list[Note] = field(default_factory=list)
@@ -42,17 +39,22 @@ class Recorder:
         """Record the part of this stretch that lies between the punch points."""
         doc, live_set = self._doc, self._doc.set
         punch_out = live_set.loop_end if live_set.punch_out else math.inf
-        start = max(here, live_set.loop_start) if live_set.punch_in else here
+        punches_in = live_set.punch_in and here <= live_set.loop_start + EPSILON
+        start = live_set.loop_start if punches_in else here
         punches_out = here < punch_out <= there + EPSILON
         end = punch_out if punches_out else min(there, punch_out)
         if end - start > EPSILON:
-            if start > here:
+            if start > here + EPSILON:
                 self.finish()
+            for track, take in tuple(self._takes.items()):
+                if take.clip.deleted or take.reached != (take.clip.track, take.clip.end):
+                    self._finish(self._takes.pop(track))
+                    self.tracks_changed = True
             if self.tracks_changed:
                 self._choose_tracks(start, start - here)
             for take in self._takes.values():
                 self._extend(take, end)
-        elif not here <= start <= end:
+        elif start > end:
             self.finish()
         if punches_out:
             self.finish()
@@ -101,14 +103,12 @@ class Recorder:
             take.audio.capture(pre_roll, self._level(track))
             take.clip.start_marker = pre_roll * take.tempo / 60
         elif doc.set.arrangement_overdub:
-            covered = clip_edits.overlapping(track, start, math.inf)
+            covered = track.overlapping(start, math.inf)
             take.overdubbed = [note for clip in covered for note in notes_on_timeline(clip)]
         return take
 
     def _extend(self, take: _Take, end: float) -> None:
         doc, clip = self._doc, take.clip
-        if clip.deleted:
-            return
         start = clip.end
         if take.audio:
             if take.tempo != doc.set.tempo:
@@ -119,14 +119,13 @@ class Recorder:
         if take.placed:
             clip_edits.clear_span(doc, clip.track, start, end)
         clip_edits.trim(doc, clip, clip.start, end)
+        take.reached = clip.track, clip.end
         if not take.placed and doc.switches.recorded_clip in ("grows", "replaced"):
             clip_edits.put_in_arrangement(doc, clip)
             take.placed = True
 
     def _finish(self, take: _Take) -> None:
         doc, clip = self._doc, take.clip
-        if clip.deleted or clip.track.deleted:
-            return
         if take.audio:
             take.audio.flush()
             doc.after(doc.switches.file_ready_seconds, take.audio.finalize)
@@ -136,7 +135,7 @@ class Recorder:
             self._write_notes(take)
 
         def place(finished: Clip) -> None:
-            if not finished.track.deleted:
+            if not (finished.track.deleted or clip.deleted):
                 clip_edits.put_in_arrangement(doc, finished)
 
         if doc.switches.recorded_clip == "replaced":
@@ -149,8 +148,7 @@ class Recorder:
     def _write_notes(self, take: _Take) -> None:
         doc, clip = self._doc, take.clip
         hears = clip.track.input_routing_type.category != NOTHING
-        grids = _RECORD_GRIDS[doc.set.midi_recording_quantization]
-        played = [_quantized(note, grids) for note in doc.studio.midi_input] if hears else []
+        played = [as_recorded(doc.set, note) for note in doc.studio.midi_input] if hears else []
         heard = [note for note in take.overdubbed + played if clip.start <= note.start < clip.end]
         for note in clip.add_notes(heard):
             note.duration = min(note.duration, clip.end - note.start)
@@ -161,8 +159,3 @@ class Recorder:
 
     def _level(self, track: Track) -> float:
         return 0.0 if track.input_routing_type.category == NOTHING else self._doc.studio.input_level
-
-
-def _quantized(note: Note, grids: tuple[float, ...]) -> Note:
-    shifts = (round(note.start / grid) * grid - note.start for grid in grids)
-    return note.copy(0, min(shifts, key=abs, default=0.0))

@@ -26,6 +26,14 @@ CallHook = Callable[[Call, Literal["before", "after"]], object]
 _DISPLAY_PERIOD = 100 * MILLISECOND
 _SET_LOAD_SECONDS = 3.0
 _DEFAULT_SWITCHES = Switches()
+_GREETINGS: dict[str, tuple[object, ...]] = {
+    "suggest_input_port": (),
+    "suggest_output_port": (),
+    "can_lock_to_devices": (),
+    "connect_script_instances": ((),),
+    "build_midi_map": (0,),
+    "refresh_state": (),
+}
 
 
 class CInstance:
@@ -148,6 +156,9 @@ class Simulator:
                 sys.modules["Live"] = previous
         self._entry_points.append(create_instance)
         self.scripts.append(script)
+        for method, args in _GREETINGS.items():
+            if hasattr(script, method) or self.switches.all_script_methods_required:
+                self._call_script(script, method, *args)
         return script
 
     def unload_scripts(self) -> None:
@@ -182,6 +193,7 @@ class Simulator:
         self.unload_scripts()
         self._doc.close()
         self._clock.ns += _nanoseconds(_SET_LOAD_SECONDS)
+        live_set.is_playing = live_set.is_counting_in = live_set.record_mode = False
         self._doc = Document(live_set, self._studio)
         for create_instance in entry_points:
             self.load_script(create_instance)
@@ -250,9 +262,9 @@ class Simulator:
             for script in tuple(self.scripts):
                 self._call_script(script, "update_display")
 
-    def _call_script(self, script: Any, method: str) -> None:
+    def _call_script(self, script: Any, method: str, *args: object) -> None:
         try:
-            getattr(script, method)()
+            getattr(script, method)(*args)
         except Exception as error:
             self.escaped.append(error)
 

@@ -28,6 +28,8 @@ class Switches:
     """Whether ticks stop while a dialog is open."""
     song_usable_in_disconnect: bool = _switch(True, False)
     """Whether the old Song still works in `disconnect` when another Set opens."""
+    all_script_methods_required: bool = _switch(False, True)
+    """Whether loading calls the MIDI and surface methods even on a script that lacks them."""
     pointers_reused: bool = _switch(False, True)
     """Whether a new object can get a deleted one's `_live_ptr`."""
 

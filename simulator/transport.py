@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .model import EPSILON
+
 if TYPE_CHECKING:
     from .document import Document
 
-EPSILON = 1e-9  # beats; absorbs the rounding of many small steps
 _COUNT_IN_BARS = (0, 1, 2, 4)
 
 
@@ -18,7 +19,7 @@ class Transport:
         self.beats_played = 0.0  # never jumps or loops, so launches are timed against it
         self._stop_point = doc.set.current_song_time
         self._count_in_left = 0.0
-        self._count_in_to = 0.0
+        self._count_in_to = doc.set.current_song_time
 
     @property
     def started(self) -> bool:
@@ -45,7 +46,7 @@ class Transport:
 
     def stop(self) -> None:
         if self.started:
-            self.halt()
+            self._halt()
         else:
             self._stop_point = 0.0
             self._assign("current_song_time", 0.0)
@@ -53,7 +54,7 @@ class Transport:
         if self._doc.switches.stop_clears_record:
             self._assign("record_mode", False)
 
-    def halt(self) -> None:
+    def _halt(self) -> None:
         if self._set.is_counting_in:
             self._end_count_in()
         self._doc.recorder.finish()
@@ -71,6 +72,15 @@ class Transport:
             self._doc.recorder.finish()
         elif not self.started and self._doc.switches.record_starts_playback:
             self.start()
+
+    def begin_count_in(self) -> None:
+        live_set, switches = self._set, self._doc.switches
+        bars = _COUNT_IN_BARS[live_set.count_in_duration] or 1
+        self._count_in_left = bars * live_set.beats_per_bar
+        self._count_in_to = live_set.current_song_time
+        self._assign("is_counting_in", True)
+        self._assign("is_playing", switches.count_in_reads_playing)
+        self._assign("record_mode", switches.count_in_reads_recording)
 
     def set_session_record(self, on: bool) -> None:
         self._assign("session_record", on)
@@ -102,6 +112,8 @@ class Transport:
             here = live_set.current_song_time
             step = max(0.0, min(beats, launcher.next_due - self.beats_played))
             there = here + step
+            if step < beats:
+                there = round(there, 9)  # a launch falls on its grid line
             wraps = live_set.loop and here < live_set.loop_end <= there + EPSILON
             if wraps:
                 there = live_set.loop_end
@@ -127,11 +139,7 @@ class Transport:
         )
         self.jump(beat)
         if counts_in:
-            bars = _COUNT_IN_BARS[live_set.count_in_duration]
-            self._count_in_left = bars * live_set.beats_per_bar
-            self._assign("is_counting_in", True)
-            self._assign("is_playing", switches.count_in_reads_playing)
-            self._assign("record_mode", switches.count_in_reads_recording)
+            self.begin_count_in()
         else:
             self._assign("is_playing", True)
         self._doc.launcher.transport_started()

@@ -53,6 +53,9 @@ class User:
             if name == "is_playing":
                 if value != transport.started:
                     (transport.start if value else transport.stop)()
+            elif name == "is_counting_in":
+                if value != doc.set.is_counting_in:
+                    (transport.begin_count_in if value else transport.stop)()
             elif name == "record_mode":
                 transport.set_record(value)
             elif name in ("session_record", "overdub"):
@@ -174,8 +177,7 @@ class User:
         notes: Iterable[NoteLike] = (),
         **properties: Any,
     ) -> Clip:
-        properties = {"looping": False, "start": float(start), "end": float(end), **properties}
-        clip = self._track(track).new_clip(name, end - start, notes, **properties)
+        clip = self._track(track).new_arrangement_clip(start, end, name, notes, **properties)
         notes_edited(self._doc, clip)
         return clip_edits.put_in_arrangement(self._doc, clip)
 
