@@ -138,6 +138,10 @@ class Launcher:
         if clip.track.playing_clip is clip:
             self._silence(clip.track)
 
+    def forget_track(self, track: Track) -> None:
+        self._cancel(track)
+        self.back_to_arrangement([track])
+
     def scenes_changed(self) -> None:
         for track, event in tuple(self._fired.items()):
             if event.scene and event.scene.deleted:
@@ -181,8 +185,7 @@ class Launcher:
                         self._cancel(track)
                     else:
                         del events[track]
-                    if not track.deleted:
-                        event.action()
+                    event.action()
         waiting = (*self._fired.values(), *self._endings.values())
         self.next_due = min((event.due for event in waiting), default=math.inf)
 

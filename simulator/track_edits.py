@@ -36,8 +36,8 @@ def move_track(doc: Document, track: Track, index: int, group: Track | None = No
 def delete_track(doc: Document, track: Track) -> list[Track]:
     """Delete a track and all that it holds, and return them."""
     block = [track, *track.descendants()]
-    doc.launcher.back_to_arrangement([track])
-    for each in block:
+    for each in reversed(block):
+        doc.launcher.forget_track(each)
         for clip in each.clips():
             doc.launcher.forget_clip(clip)
             doc.destroy(clip)

@@ -218,3 +218,23 @@ def test_writing_an_override_and_firing_an_arrangement_clip_do_nothing(sim, song
     sim.step()
 
     assert (song.back_to_arranger, song.is_playing) == (False, False)
+
+
+def test_a_deleted_track_takes_its_pending_launch_with_it(start):
+    sim = playing(start(return_cancels_launch=False))
+    sim.user.launch("Bass", 7)
+
+    sim.user.delete_track("Bass")
+    sim.user.add_scene(0)
+    sim.advance(2)
+
+    assert (sim.song.back_to_arranger, sim.song.session_record) == (False, False)
+
+
+def test_idle_and_group_slot_indices_are_disputed(start):
+    sim = start(slot_index_after_stop=-1, groups_mirror_slot_indices=False)
+
+    sim.user.launch("Keys", 0)
+    assert indices(sim, SYNTHS) == (-1, -1)
+    sim.user.stop_clips("Keys", quantized=False)
+    assert indices(sim, KEYS) == (-1, -1)
