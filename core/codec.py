@@ -1,0 +1,165 @@
+"""Values as plain data with camelCase names, for the wire and the journal."""
+
+import hashlib
+import json
+import math
+from collections.abc import Callable, Mapping
+from reprlib import repr as brief
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+import attrs
+import cattrs
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
+from .refusals import INVALID_ARGUMENTS, Refusal
+
+T = TypeVar("T")
+
+MAX_TEXT = 1024
+_MOST_FAULTS_LISTED = 8
+
+
+def camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word[:1].upper() + word[1:] for word in rest)
+
+
+def wire_name(field: "attrs.Attribute[Any]") -> str:
+    """The stored name. To rename a field in Python, pin this with `metadata={"wire": ...}`."""
+    return field.metadata.get("wire") or camel_case(field.name)
+
+
+def _converter(*, strict: bool) -> cattrs.Converter:
+    converter = cattrs.Converter(forbid_extra_keys=strict, detailed_validation=strict)
+
+    def names(cls: Any) -> dict[str, Any]:
+        fields = attrs.fields(get_origin(cls) or cls)
+        return {field.name: override(rename=wire_name(field)) for field in fields}
+
+    def structurer(cls: Any) -> Callable[[Any, Any], Any]:
+        structure = make_dict_structure_fn(cls, converter, **names(cls))
+        return (lambda raw, _: structure(_exactly(raw, dict), cls)) if strict else structure
+
+    converter.register_structure_hook_factory(attrs.has, structurer)
+    converter.register_unstructure_hook_factory(
+        attrs.has, lambda cls: make_dict_unstructure_fn(cls, converter, **names(cls))
+    )
+    return converter
+
+
+_KINDS = {dict: "an object", list: "a list", bool: "true or false", str: "text", int: "an integer"}
+
+
+def _exactly(raw: Any, kind: type[T]) -> T:
+    if type(raw) is not kind:
+        raise ValueError(f"must be {_KINDS[kind]}, not {brief(raw)}")
+    return raw
+
+
+def _number(raw: Any, _: object) -> float:
+    if type(raw) not in (int, float) or not math.isfinite(raw):
+        raise ValueError(f"must be a finite number, not {brief(raw)}")
+    return raw + 0.0
+
+
+def _integer(raw: Any, _: object = None) -> int:
+    # JSON does not tell 100 from 100.0.
+    return int(raw) if type(raw) is float and raw.is_integer() else _exactly(raw, int)
+
+
+def _text(raw: Any, _: object = None) -> str:
+    if len(_exactly(raw, str)) > MAX_TEXT:
+        raise ValueError(f"has {len(raw)} characters; the limit is {MAX_TEXT}")
+    return raw
+
+
+def _name_or_number(raw: Any, _: object) -> int | str | None:
+    return raw if raw is None else _text(raw) if type(raw) is str else _integer(raw)
+
+
+def _one_of(raw: Any, literal: Any) -> Any:
+    if not any(type(raw) is type(option) and raw == option for option in get_args(literal)):
+        raise ValueError(f"must be one of {list(get_args(literal))}, not {brief(raw)}")
+    return raw
+
+
+def _list_of(kind: Any) -> Callable[[Any, Any], Any]:
+    item = get_args(kind)[0]
+    structure = _STRICT.get_structure_hook(item)
+    return lambda raw, _: tuple([structure(each, item) for each in _exactly(raw, list)])
+
+
+_PLAIN = _converter(strict=False)
+_STRICT = _converter(strict=True)
+_STRICT.register_structure_hook(float, _number)
+_STRICT.register_structure_hook(int, _integer)
+_STRICT.register_structure_hook(bool, lambda raw, _: _exactly(raw, bool))
+_STRICT.register_structure_hook(str, _text)
+_STRICT.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _one_of)
+_STRICT.register_structure_hook_factory(lambda kind: get_origin(kind) is tuple, _list_of)
+_STRICT.register_structure_hook(int | str | None, _name_or_number)
+
+
+def to_wire(value: object) -> Any:
+    return _PLAIN.unstructure(value)
+
+
+def from_wire(raw: object, kind: type[T]) -> T:
+    """Rebuild a value that Punchin itself wrote. Fields from a later release are passed over."""
+    return _PLAIN.structure(raw, kind)
+
+
+def prepare(arguments: type, *written: type) -> None:
+    """Compile the converters for these classes now, so that no request waits for that."""
+    _STRICT.get_structure_hook(arguments)
+    for kind in (arguments, *written):
+        _PLAIN.get_unstructure_hook(kind)
+
+
+def parse_arguments(raw: object, kind: type[T]) -> T:
+    """Check a caller's arguments: no unknown name, and no value coerced to fit."""
+    try:
+        return _STRICT.structure(raw, kind)
+    except (cattrs.BaseValidationError, ValueError) as error:
+        faults = cattrs.transform_error(error, path="", format_exception=_explain)
+        blockers = [INVALID_ARGUMENTS(_lead_with_place(fault)) for fault in faults]
+        raise Refusal(*blockers[:_MOST_FAULTS_LISTED]) from None
+
+
+def _explain(error: BaseException, _: object) -> str:
+    if isinstance(error, cattrs.ForbiddenExtraKeysError):
+        known = ", ".join(map(wire_name, attrs.fields(error.cl))) or "none"
+        unknown = brief(sorted(error.extra_fields, key=str))
+        return f"must not hold {unknown} (its own arguments: {known})"
+    return "is required" if isinstance(error, KeyError) else str(error)
+
+
+def _lead_with_place(fault: str) -> str:
+    message, _, path = fault.rpartition(" @ ")
+    return f"{camel_case(path.lstrip('.')) or 'The call'} {message}."
+
+
+def refusal_to_wire(refusal: Refusal) -> dict[str, Any]:
+    return {
+        "code": refusal.blockers[0].code,
+        "message": str(refusal),
+        "outcome": refusal.outcome,
+        "commandId": refusal.command_id,
+        "replayed": refusal.replayed,
+        "blockers": [to_wire(blocker) for blocker in refusal.blockers],
+    }
+
+
+def facts_to_wire(kind: type, facts: Mapping[str, Any]) -> dict[str, Any]:
+    fields = attrs.fields_dict(kind) if facts else {}
+    return {wire_name(fields[name]): to_wire(value) for name, value in facts.items()}
+
+
+def digest(value: object) -> str:
+    """A short fingerprint of a value, for comparing within one run."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def stable_digest(plain: object) -> str:
+    """A fingerprint of plain data that every release computes alike."""
+    return digest(json.dumps(plain, sort_keys=True))

@@ -1,0 +1,102 @@
+"""What the engine tells a machine. `now` is seconds on a clock that never goes back."""
+
+from typing import Generic, TypeVar
+
+from attrs import frozen
+
+S = TypeVar("S")
+
+# Both must run out before a wait is overdue, so that a stalled host cannot use it up.
+SETTLE_SECONDS = 3.0
+SETTLE_TICKS = 20
+
+
+def is_overdue(seconds: float, ticks: int) -> bool:
+    return seconds >= SETTLE_SECONDS and ticks >= SETTLE_TICKS
+
+
+@frozen
+class Confirmed:
+    """The plan was confirmed, and everything that it bound is unchanged."""
+
+    now: float = 0.0
+
+
+@frozen
+class Observed(Generic[S]):
+    """One look at the world, `waited` seconds and `ticks` ticks after the last event."""
+
+    seen: S
+    now: float = 0.0
+    waited: float = 0.0
+    ticks: int = 0
+
+    @property
+    def overdue(self) -> bool:
+        return is_overdue(self.waited, self.ticks)
+
+
+@frozen
+class Unreadable:
+    """Looking at the world has raised, without a break, for `waited` seconds and `ticks` ticks."""
+
+    error: str
+    now: float = 0.0
+    waited: float = 0.0
+    ticks: int = 0
+
+    @property
+    def overdue(self) -> bool:
+        return is_overdue(self.waited, self.ticks)
+
+
+@frozen
+class Call:
+    """How one effect went. A call that raised may still have taken effect."""
+
+    name: str
+    error: str | None = None
+    attempted: bool = True
+
+    @property
+    def returned(self) -> bool:
+        return self.attempted and self.error is None
+
+
+@frozen
+class Performed:
+    """The results of a decision's effects, one for each, in order."""
+
+    calls: tuple[Call, ...] = ()
+    now: float = 0.0
+
+    @property
+    def errors(self) -> tuple[str, ...]:
+        return tuple(f"{call.name}: {call.error}" for call in self.calls if call.error)
+
+    @property
+    def error(self) -> str | None:
+        return "; ".join(self.errors) or None
+
+
+@frozen
+class Cancel:
+    """Someone asked for an early end."""
+
+    now: float = 0.0
+
+
+@frozen
+class Unload(Generic[S]):
+    """The host is going away. `seen` is None if the world has gone first."""
+
+    seen: S | None = None
+    now: float = 0.0
+
+
+def a_call_failed(_: object, performed: Performed) -> bool:
+    return bool(performed.errors)
+
+
+def overdue(_: object, input: Observed[S] | Unreadable) -> bool:
+    return input.overdue

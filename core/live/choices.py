@@ -1,0 +1,14 @@
+"""Reading a caller's choice from one of Live's lists, by name or by value."""
+
+from ..refusals import INVALID_ARGUMENTS, Refusal
+from .observations import Choice
+
+
+def choose(argument: str, names: tuple[str, ...], wanted: int | str | None) -> Choice | None:
+    if wanted is None:
+        return None
+    for value, name in enumerate(names):
+        if wanted == value or str(wanted).strip().lower().replace(" ", "_") == name.lower():
+            return Choice(value, name)
+    options = f"{', '.join(names)}, or 0 to {len(names) - 1}"
+    raise Refusal(INVALID_ARGUMENTS(f"{argument} must be one of {options}; not {wanted!r}."))

@@ -1,0 +1,119 @@
+"""Every reason for which a Live workflow refuses, with its remedy.
+
+An agent may follow a remedy to the letter, so none changes the Set without the user's word.
+"""
+
+from ..refusals import Code
+
+_IF_AGREED = "If the user agrees,"
+
+UNKNOWN_TRACK = Code("unknown_track", "Find the track with list_tracks.", "list_tracks")
+UNKNOWN_CLIP = Code("unknown_clip", "Find the clip with list_clips or list_arrangement_clips.")
+UNKNOWN_SCENE = Code("unknown_scene", "Call get_scene_launch_context without a sceneId.")
+NOT_AN_ORDINARY_TRACK = Code(
+    "not_an_ordinary_track", "Choose an audio or MIDI track from list_tracks.", "list_tracks"
+)
+GROUP_TRACK = Code(
+    "group_track", "Ask the user which of the tracks inside the Group they mean, and name those."
+)
+FLAG_UNREADABLE = Code(
+    "flag_unreadable", "Ask the user to check the track, and that Live is 12.1 or later."
+)
+SET_TOO_LARGE = Code("set_too_large", "Ask the user to do this by hand, or in a smaller Set.")
+OUT_OF_RANGE = Code("out_of_range", "Call the same tool with values inside the limit.")
+
+TRANSPORT_RUNNING = Code(
+    "transport_running", f"{_IF_AGREED} stop with transport_stop.", "transport_stop"
+)
+TRANSPORT_STOPPED = Code(
+    "transport_stopped", f"{_IF_AGREED} start playback with transport_play.", "transport_play"
+)
+START_IN_FLIGHT = Code(
+    "start_in_flight",
+    "Call transport_stop again in a moment. A take can be called off with finish_arrangement_take.",
+    "get_command_receipt",
+)
+RECORDING = Code(
+    "recording",
+    f"Wait for the recording to end. {_IF_AGREED} end it with transport_stop.",
+    "transport_stop",
+)
+TRACK_ARMED = Code("track_armed", f"{_IF_AGREED} disarm it with arm_track.", "arm_track")
+TRACK_UNARMED = Code("track_unarmed", f"{_IF_AGREED} arm it with arm_track.", "arm_track")
+TRACK_FROZEN = Code("track_frozen", "Ask the user to unfreeze it in Live, or to choose another.")
+LAUNCH_PENDING = Code(
+    "launch_pending",
+    "Wait for the launch, which get_scene_launch_context shows, then plan again.",
+)
+CLIP_PLAYING = Code("clip_playing", f"{_IF_AGREED} stop that clip with stop_clip.", "stop_clip")
+TRACK_OVERRIDDEN = Code(
+    "track_overridden",
+    f"{_IF_AGREED} hand them back with return_tracks_to_arrangement.",
+    "return_tracks_to_arrangement",
+)
+RANGE_OCCUPIED = Code(
+    "range_occupied",
+    "Find empty space with list_arrangement_clips, or ask the user whether to add a track with "
+    "create_track. Nothing is ever replaced.",
+)
+SLOT_OCCUPIED = Code("slot_occupied", "Choose an empty slot from list_clips.", "list_clips")
+NO_EMPTY_SLOT = Code(
+    "no_empty_slot", "Ask the user to add a scene in Live, or for empty Arrangement space."
+)
+EMPTY_SLOT = Code("empty_slot", "Choose a slot that has a clip from list_clips.", "list_clips")
+WRONG_KIND_OF_CLIP = Code(
+    "wrong_kind_of_clip", "Choose a suitable clip from list_clips or list_arrangement_clips."
+)
+
+TAKE_UNRESOLVED = Code(
+    "take_unresolved",
+    f"Wait for it with get_arrangement_take. {_IF_AGREED} cancel it with finish_arrangement_take.",
+    "get_arrangement_take",
+)
+TOO_MANY_TAKES = Code("too_many_takes", "Release an ended take with finish_arrangement_take.")
+TRACK_HELD = Code(
+    "track_held",
+    f"Wait for it with get_session_clip_hold. {_IF_AGREED} release it, or retry a failed release, "
+    "with finish_session_clip_hold and cancel: true.",
+    "get_session_clip_hold",
+)
+TOO_MANY_HOLDS = Code(
+    "too_many_holds",
+    "Wait for one with get_session_clip_hold, or end one with finish_session_clip_hold.",
+)
+WRONG_LAUNCH_MODE = Code(
+    "wrong_launch_mode",
+    f"{_IF_AGREED} set Gate or Repeat with set_clip_timing while playback is stopped. To launch "
+    "it once, use launch_clip.",
+)
+ALREADY_PLAYING = Code(
+    "already_playing",
+    "If the user wants it pressed while it plays, call hold_session_clip with allowPlaying: true.",
+)
+
+NOTES_NOT_EDITABLE = Code("notes_not_editable", "Ask the user to update Live to 12.1 or later.")
+BAD_SELECTION = Code(
+    "bad_selection", "Name each note once, by its ID from get_midi_clip_notes_extended."
+)
+NOTE_OUTSIDE_WINDOW = Code(
+    "note_outside_window",
+    "Notes are never trimmed. Ask the user whether to widen the window or leave those notes out.",
+)
+NEW_OVERLAP = Code(
+    "new_overlap", "Ask the user whether to select the other note too, or to change the window."
+)
+BAD_DESTINATION = Code(
+    "bad_destination", "Ask the user where the copy should go, and give that one destination."
+)
+
+UNKNOWN_ROUTING = Code(
+    "unknown_routing", "Choose an ID from get_track_routing.", "get_track_routing"
+)
+ROUTING_UNSETTLED = Code(
+    "routing_unsettled",
+    "Set the type alone with set_track_routing. Set the channel once get_track_routing lists "
+    "channels again.",
+)
+NOTHING_TO_RESTORE = Code(
+    "nothing_to_restore", "Find a take or an audition of this Set with get_command_receipt."
+)

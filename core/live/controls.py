@@ -1,0 +1,93 @@
+"""Moving Live's transport controls without tripping over their quirks."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from ..codec import from_wire, to_wire
+from ..machine import Effect
+from .facts import same
+from .observations import Setup, Transport
+from .world import LiveContext
+
+SWITCHES = ("loop", "arrangement_overdub", "automation_arm", "punch_in", "punch_out")
+BRACE = ("loop_start", "loop_length")
+CONTROLS = (*SWITCHES, *BRACE, "start_marker")
+
+# Claims: on the transport and its controls, and on a start of playback that is yet to come.
+TRANSPORT = "transport"
+START = "start"
+
+
+def set_control(name: str, value: float | bool) -> Effect:
+    return Effect("set_control", {"control": name, "value": value})
+
+
+def differing(one: Setup, other: Setup, names: tuple[str, ...] = CONTROLS) -> list[str]:
+    return [name for name in names if not same(getattr(one, name), getattr(other, name))]
+
+
+def next_brace_move(transport: Transport, wanted: Setup) -> tuple[str, float] | None:
+    """One legal write that takes the loop brace towards `wanted`; None once it is there.
+
+    Live refuses a brace that ends past the song's length, but that length follows the brace. So
+    distant space is reached in steps: shrink, slide as far as is allowed, then grow.
+    """
+    now, room = transport.setup, transport.song_length
+    wrong = differing(now, wanted, BRACE)
+    if "loop_length" in wrong and now.loop_length > wanted.loop_length:
+        return "loop_length", wanted.loop_length
+    if "loop_start" in wrong:
+        return "loop_start", _at_most(wanted.loop_start, room - now.loop_length)
+    if wrong:
+        return "loop_length", _at_most(wanted.loop_length, room - now.loop_start)
+    return None
+
+
+def _at_most(wanted: float, room: float) -> float:
+    return wanted if wanted <= room else float(math.floor(room))
+
+
+def stop_playback(transport: Transport) -> Iterator[Effect]:
+    """A stop that lands on a stopped transport resets the playhead, so a second joins the first."""
+    if transport.moving and not transport.stop_pending:
+        yield Effect("stop_playing", always=True)
+
+
+RECORD_OFF = Effect("set_record", {"on": False}, always=True)
+
+
+@attrs.frozen
+class SetupChange:
+    """The controls as the `user` had them, and as we leave them."""
+
+    user: Setup
+    ours: Setup
+
+
+def setup_key(context: LiveContext) -> str:
+    """Where the journal keeps this Set's last `SetupChange`. An unsaved Set is known by its run."""
+    return f"setup/{context.world.identity() or context.ledger.journal.run}"
+
+
+def users_setup(context: LiveContext, now: Setup) -> Setup:
+    """The controls as the user had them: those that still hold our value look further back."""
+    mark = context.ledger.recall(setup_key(context))
+    if mark is None or mark[1] is None:
+        return now
+    return attrs.evolve(now, **restorable(now, from_wire(mark[1], SetupChange)))
+
+
+def restorable(now: Setup, change: SetupChange) -> dict[str, Any]:
+    """The user's value for each control that we changed and that still holds our value."""
+    touched_since = differing(now, change.ours)
+    if set(touched_since) & set(BRACE):
+        touched_since += BRACE
+    changed = differing(change.user, change.ours)
+    return {name: getattr(change.user, name) for name in changed if name not in touched_since}
+
+
+def setup_details(user: Setup, ours: Setup) -> dict[str, Any]:
+    return to_wire(SetupChange(user, ours))

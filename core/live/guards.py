@@ -1,0 +1,119 @@
+"""Guards that the workflows share. Each checks one condition, and repairs nothing."""
+
+from collections.abc import Iterator
+
+from ..refusals import Blocker
+from . import codes
+from .limits import MAX_BEATS_PAST_SONG, MAX_PASSAGE_BEATS, MAX_SONG_BEATS, SPAN_TOLERANCE
+from .observations import STOP_FIRED, Clip, Span, Track, Transport
+
+Blockers = Iterator[Blocker]
+
+
+def stopped(transport: Transport) -> Blockers:
+    if transport.playing:
+        yield codes.TRANSPORT_RUNNING("Live is playing.")
+
+
+def playing(transport: Transport) -> Blockers:
+    if not transport.playing:
+        yield codes.TRANSPORT_STOPPED("Live is not playing.")
+
+
+def not_recording(transport: Transport) -> Blockers:
+    if transport.counting_in:
+        yield codes.RECORDING("Live is counting in.")
+    elif transport.recording:
+        yield codes.RECORDING(f"{'Arrangement' if transport.record else 'Session'} Record is on.")
+
+
+def idle(transport: Transport) -> Blockers:
+    yield from list(not_recording(transport)) or stopped(transport)
+
+
+def ordinary(track: Track) -> Blockers:
+    if track.is_group:
+        yield codes.GROUP_TRACK(f"Track {track.name!r} is a Group.")
+
+
+def readable(track: Track) -> Blockers:
+    if unknown := track.unread:
+        yield codes.FLAG_UNREADABLE(f"Track {track.name!r} does not give its {', '.join(unknown)}.")
+
+
+def unfrozen(track: Track) -> Blockers:
+    if track.frozen:
+        yield codes.TRACK_FROZEN(f"Track {track.name!r} is frozen.")
+
+
+def editable(track: Track) -> Blockers:
+    yield from ordinary(track)
+    yield from readable(track)
+    yield from unfrozen(track)
+
+
+def unarmed(track: Track, because: str = "") -> Blockers:
+    if track.armed:
+        how = "implicitly armed by a controller" if track.implicit_arm else "armed"
+        found = f"Track {track.name!r} is {how}{because}."
+        yield codes.TRACK_ARMED(found, trackId=track.ref, armed=False)
+
+
+def no_pending_launch(track: Track) -> Blockers:
+    if track.fired_slot_index == STOP_FIRED:
+        yield codes.LAUNCH_PENDING(f"Track {track.name!r} is waiting to stop its clip.")
+    elif (slot := track.fired_slot_index) is not None and slot >= 0:
+        yield codes.LAUNCH_PENDING(f"Track {track.name!r} is waiting to launch slot {slot}.")
+
+
+def returnable(track: Track) -> Blockers:
+    yield from editable(track)
+    yield from unarmed(track)
+    yield from no_pending_launch(track)
+
+
+def no_clip_playing(track: Track, but: int | None = None) -> Blockers:
+    slot = track.playing_slot_index
+    if slot is not None and slot >= 0 and slot != but:
+        found = f"Track {track.name!r} has the clip in slot {slot} launched."
+        yield codes.CLIP_PLAYING(found, trackId=track.ref, clipId=f"{track.ref}:clip-{slot}")
+
+
+def in_session(clip: Clip) -> Blockers:
+    if clip.slot is None:
+        yield codes.WRONG_KIND_OF_CLIP(f"Clip {clip.name!r} is not a Session clip.")
+
+
+def midi(clip: Clip) -> Blockers:
+    if clip.type != "midi":
+        yield codes.WRONG_KIND_OF_CLIP(f"Clip {clip.name!r} is audio, not MIDI.")
+
+
+def at_most(count: int, limit: int, what: str) -> Blockers:
+    if count > limit:
+        yield codes.SET_TOO_LARGE(f"There are {count} {what}; the limit is {limit}.")
+
+
+def vacant(track: Track, occupants: tuple[Span, ...]) -> Blockers:
+    if occupants:
+        listed = ", ".join(f"{s.name!r} ({s.start_beats:g} to {s.end_beats:g})" for s in occupants)
+        yield codes.RANGE_OCCUPIED(f"On track {track.name!r} the range already holds {listed}.")
+
+
+def in_song(beat: float) -> Blockers:
+    if not 0 <= beat <= MAX_SONG_BEATS:
+        yield codes.OUT_OF_RANGE(f"Beat {beat:g} is not from 0 to {MAX_SONG_BEATS:.0f}.")
+
+
+def fits_loop_brace(start: float, end: float, transport: Transport) -> Blockers:
+    yield from in_song(start)
+    length, past = end - start, end - transport.song_length
+    if length <= 0:
+        yield codes.OUT_OF_RANGE(f"The end, beat {end:g}, must come after the start, {start:g}.")
+    elif length < 1 - SPAN_TOLERANCE:
+        yield codes.OUT_OF_RANGE(f"{length:g} beats is under one, so Live would widen the range.")
+    elif length > MAX_PASSAGE_BEATS:
+        yield codes.OUT_OF_RANGE(f"{length:g} beats is over the limit of {MAX_PASSAGE_BEATS:g}.")
+    if past > MAX_BEATS_PAST_SONG:
+        found = f"It ends {past:g} beats past the Set's end; the limit is {MAX_BEATS_PAST_SONG:g}."
+        yield codes.OUT_OF_RANGE(found)

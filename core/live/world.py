@@ -1,0 +1,84 @@
+"""The port through which the core sees Live.
+
+A track or clip is named by its ID or its ref. One that does not exist is a `Refusal`, except in
+the `find_` methods, which give None.
+"""
+
+from typing import Protocol
+
+from ..ports import World
+from ..runner import Context
+from .observations import (
+    About,
+    Audio,
+    Clip,
+    Music,
+    Ports,
+    Routing,
+    Slot,
+    Span,
+    Timeline,
+    Track,
+    Transport,
+)
+
+
+class Layout(Protocol):
+    """The part of the Set that can be watched by listeners instead of being read again."""
+
+    def tracks(self) -> tuple[Track, ...]: ...
+
+    def scenes(self) -> tuple[str, ...]: ...
+
+    def routing(self, track: str) -> Routing: ...
+
+
+class LiveWorld(World, Layout, Protocol):
+    def watched(self) -> Layout:
+        """The layout as last read, read again only when a listener has marked it as changed."""
+        ...
+
+    def about(self) -> About: ...
+
+    def transport(self) -> Transport: ...
+
+    def music(self) -> Music: ...
+
+    def overridden(self) -> bool:
+        """Whether the Session overrides any track."""
+        ...
+
+    def track_count(self) -> int: ...
+
+    def track(self, track: str) -> Track: ...
+
+    def find_track(self, track: str) -> Track | None: ...
+
+    def ports(self, track: str, side: str) -> Ports: ...
+
+    def slots(self, track: str) -> tuple[Slot, ...]: ...
+
+    def slot(self, track: str, slot: int | str) -> Slot: ...
+
+    def first_empty_slot(self, track: str) -> Slot | None: ...
+
+    def clip_count(self, track: str, *, arrangement: bool) -> int: ...
+
+    def timeline(self, track: str) -> Timeline: ...
+
+    def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]:
+        """The Arrangement clips that reach into a stretch of time, or the first `most`."""
+        ...
+
+    def clip(self, track: str, clip: str) -> Clip: ...
+
+    def find_clip(self, clip: str) -> Clip | None: ...
+
+    def notes(self, clip: str, start: int = 0, stop: int | None = None) -> tuple[int, bytes]:
+        """How many notes a MIDI clip has, and those from `start` to `stop`, as packed rows."""
+        ...
+
+    def audio(self, clip: str) -> Audio: ...
+
+
+LiveContext = Context[LiveWorld]

@@ -1,0 +1,168 @@
+"""The kernel: a state machine is a table, and deciding and evolving are pure functions of it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, TypeVar
+
+import attrs
+from attrs import field, frozen
+
+from .refusals import ILLEGAL_INPUT, Refusal
+
+D = TypeVar("D")
+
+
+@frozen
+class Effect:
+    """One call on the world. After a call raises, only those marked `always` are still tried."""
+
+    name: str
+    arguments: Mapping[str, Any] = field(factory=dict)
+    always: bool = False
+
+
+@frozen
+class Event:
+    """What happened, under its stored name, and the fields of the data that it sets."""
+
+    name: str
+    facts: Mapping[str, Any] = field(factory=dict)
+
+
+@frozen
+class State(Generic[D]):
+    phase: str
+    data: D
+
+
+@frozen
+class Decision:
+    """An event, and the effects to perform for it.
+
+    `cleanup` effects undo nothing and start nothing: they end what an earlier intent began, so
+    they need not wait for the journal.
+    """
+
+    event: Event
+    effects: tuple[Effect, ...] = ()
+    cleanup: bool = False
+
+
+def _phases(source: str | Iterable[str]) -> tuple[str, ...]:
+    return (source,) if isinstance(source, str) else tuple(source)
+
+
+@frozen
+class Row:
+    """In a `source` phase, an `input` that passes `when` causes `event` and leads to `target`.
+
+    `when`, `facts` and `do` each take the data and the input. With no `target` the phase stays.
+    """
+
+    source: tuple[str, ...] = field(converter=_phases)
+    input: type
+    event: str
+    target: str | None = None
+    when: Callable[[Any, Any], object] | None = field(default=None, kw_only=True)
+    facts: Callable[[Any, Any], Mapping[str, Any]] | None = field(default=None, kw_only=True)
+    do: Callable[[Any, Any], Iterable[Effect]] | None = field(default=None, kw_only=True)
+    cleanup: bool = field(default=False, kw_only=True)
+
+
+class Machine(Generic[D]):
+    """A validated table of rows. It holds no state, so one machine serves every run.
+
+    The first row starts from the initial phase. Of the rows for a phase and an input, the first
+    whose guard passes wins.
+    """
+
+    def __init__(self, name: str, data: type[D], rows: Iterable[Row], *, ended: Iterable[str]):
+        self.name = name
+        self.data = data
+        self.rows = tuple(rows)
+        self.ended = frozenset(ended)
+        if not self.rows:
+            raise ValueError(f"Machine {name!r} has no rows.")
+        self.initial = self.rows[0].source[0]
+        self._choices: dict[tuple[str, type], list[tuple[Row, Decision | None]]] = {}
+        self._targets: dict[tuple[str, str], str] = {}
+        for row in self.rows:
+            for phase in row.source:
+                self._add(phase, row)
+        self.phases = tuple(
+            dict.fromkeys(p for (old, _), new in self._targets.items() for p in (old, new))
+        )
+        self._check_paths()
+
+    def start(self, data: D) -> State[D]:
+        return State(self.initial, data)
+
+    def decide(self, state: State[D], input: object) -> Decision | None:
+        """Say what `input` causes: None if no guard passes, a `Refusal` if no row takes it."""
+        try:
+            choices = self._choices[state.phase, type(input)]
+        except KeyError:
+            found = f"A {self.name} in phase {state.phase!r} takes no {type(input).__name__}."
+            raise Refusal(ILLEGAL_INPUT(found)) from None
+        data = state.data
+        for row, constant in choices:
+            if row.when is None or row.when(data, input):
+                return constant or Decision(
+                    Event(row.event, row.facts(data, input) if row.facts else {}),
+                    tuple(row.do(data, input)) if row.do else (),
+                    row.cleanup,
+                )
+        return None
+
+    def evolve(self, state: State[D], event: Event) -> State[D]:
+        """Apply an event. Replay calls only this, so it can never cause an effect."""
+        try:
+            phase = self._targets[state.phase, event.name]
+        except KeyError:
+            found = f"A {self.name} in phase {state.phase!r} has no event {event.name!r}."
+            raise ValueError(found) from None
+        data: Any = state.data
+        return State(phase, attrs.evolve(data, **event.facts) if event.facts else data)
+
+    def rows_for(self, phase: str, input: type) -> tuple[Row, ...]:
+        return tuple(row for row, _ in self._choices.get((phase, input), ()))
+
+    def accepts(self, phase: str, input: type) -> bool:
+        return (phase, input) in self._choices
+
+    def mermaid(self) -> str:
+        """Draw the table as a Mermaid state diagram."""
+        events: dict[tuple[str, str], list[str]] = {}
+        for (old, event), new in self._targets.items():
+            events.setdefault((old, new), []).append(event)
+        edges = [f"{old} --> {new}: {', '.join(names)}" for (old, new), names in events.items()]
+        exits = [f"{phase} --> [*]" for phase in self.phases if phase in self.ended]
+        return "\n    ".join(["stateDiagram-v2", f"[*] --> {self.initial}", *edges, *exits])
+
+    def _add(self, phase: str, row: Row) -> None:
+        earlier = self._choices.setdefault((phase, row.input), [])
+        target = row.target or phase
+        if phase in self.ended:
+            self._reject(f"{phase!r} is ended, yet event {row.event!r} leaves it")
+        if any(other.when in (None, row.when) for other, _ in earlier):
+            self._reject(f"an earlier row always wins over {row.event!r} in {phase!r}")
+        if self._targets.setdefault((phase, row.event), target) != target:
+            self._reject(f"event {row.event!r} leads from {phase!r} to two phases")
+        earlier.append((row, None if row.facts or row.do else Decision(Event(row.event))))
+
+    def _check_paths(self) -> None:
+        edges = {(old, new) for (old, _), new in self._targets.items()}
+        if stranded := {*self.phases, *self.ended} - _reach({self.initial}, edges):
+            self._reject(f"nothing leads to {sorted(stranded)}")
+        # A machine with no ended phase runs for ever, which is fine while it can always move.
+        goals = set(self.ended) or {old for old, _ in edges}
+        if stuck := set(self.phases) - _reach(goals, {(new, old) for old, new in edges}):
+            self._reject(f"{sorted(stuck)} can never end")
+
+    def _reject(self, why: str) -> None:
+        raise ValueError(f"Machine {self.name!r}: {why}.")
+
+
+def _reach(reached: set[str], edges: set[tuple[str, str]]) -> set[str]:
+    while more := {new for old, new in edges if old in reached} - reached:
+        reached = reached | more
+    return reached

@@ -1,0 +1,82 @@
+"""Rebuilding a command's state from its records. Nothing here can perform an effect."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+import attrs
+
+from .codec import facts_to_wire, from_wire, wire_name
+from .inputs import Observed, Unload
+from .machine import Event, Machine, State
+from .ports import Record
+from .runner import INPUT_NAMES
+from .tools import Workflow
+
+D = TypeVar("D")
+
+_INPUTS = {name: kind for kind, name in INPUT_NAMES.items()}
+
+
+def replay(machine: Machine[D], records: Iterable[Record]) -> State[D] | None:
+    """Fold one command's intent and events; None if it has no intent. Raises on an illegal one."""
+    state = None
+    for record in records:
+        state = apply_record(machine, state, record)
+    return state
+
+
+def apply_record(machine: Machine[D], state: State[D] | None, record: Record) -> State[D] | None:
+    if record.kind == "event" and state:
+        name, facts = record.body
+        return machine.evolve(state, Event(name, _facts_from_wire(machine.data, facts)))
+    if record.kind == "intent":
+        return machine.start(from_wire(record.body["data"], machine.data))
+    return state
+
+
+def disagreements(workflow: Workflow[Any, Any, Any], records: Iterable[Record]) -> Iterator[Record]:
+    """Decide each recorded input again, and yield the events that come out differently."""
+    machine, state, input = workflow.machine, None, None
+    for record in records:
+        if record.kind == "input":
+            input = _input_from_wire(record.body, workflow.seen)
+        elif record.kind == "event" and state:
+            decision = machine.decide(state, input)
+            name, facts = record.body
+            recorded = facts_to_wire(machine.data, _facts_from_wire(machine.data, facts))
+            if not decision or (name, _listed(recorded)) != (
+                decision.event.name,
+                _listed(facts_to_wire(machine.data, decision.event.facts)),
+            ):
+                yield record
+        state = apply_record(machine, state, record)
+
+
+def _listed(plain: Any) -> Any:
+    """Stored data does not tell tuples from lists."""
+    if isinstance(plain, dict):
+        return {key: _listed(value) for key, value in plain.items()}
+    return [_listed(each) for each in plain] if isinstance(plain, list | tuple) else plain
+
+
+@cache
+def _stored_fields(kind: type) -> dict[str, tuple[str, Any]]:
+    fields = attrs.fields(attrs.resolve_types(kind))
+    return {wire_name(field): (field.name, field.type) for field in fields}
+
+
+def _facts_from_wire(kind: type, stored: dict[str, Any]) -> dict[str, Any]:
+    facts = {}
+    for key, value in stored.items():
+        name, field_type = _stored_fields(kind)[key]
+        facts[name] = value if type(value) is field_type else from_wire(value, field_type)
+    return facts
+
+
+def _input_from_wire(body: dict[str, Any], seen: type) -> object:
+    kind = _INPUTS[body["input"]]
+    if kind not in (Observed, Unload):
+        return from_wire(body, kind)
+    times = {key: value for key, value in body.items() if key not in ("input", "seen")}
+    return kind(None if body["seen"] is None else from_wire(body["seen"], seen), **times)

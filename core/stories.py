@@ -1,0 +1,80 @@
+"""What the records say about one command. The engine and the audit fold them alike."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import define, field
+
+from .codec import from_wire
+from .ports import Archive, Record
+from .refusals import OUTCOME_UNKNOWN, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
+
+
+@define
+class Story:
+    """One command, as plain data. Only a `final` receipt proves an outcome once its run is over."""
+
+    id: str
+    tool: str = ""
+    at: float = 0.0
+    world: str = ""
+    arguments_digest: str = ""
+    plan_hash: str = ""
+    plan: dict[str, Any] = field(factory=dict)
+    targets: list[dict[str, Any]] = field(factory=list)
+    outcome: Outcome = "planned"
+    final: bool = False
+    observed: Any = None
+    blockers: list[dict[str, Any]] = field(factory=list)
+
+    def add(self, record: Record) -> None:
+        body = record.body
+        if record.kind == "plan":
+            self.tool, self.at, self.world = body["tool"], record.at, body["world"]
+            self.arguments_digest, self.plan_hash = body["argumentsDigest"], body["planHash"]
+            self.plan, self.targets = body["plan"], body["plan"]["targets"]
+        elif record.kind == "intent":
+            self.tool, self.targets, self.outcome = body["tool"], body["targets"], "pending"
+        elif record.kind == "receipt":
+            self.tool, self.outcome, self.final = body["tool"], body["outcome"], body["final"]
+            self.observed, self.blockers = body.get("observed"), body.get("blockers", [])
+            self.at = self.at or record.at
+
+    def result(self, *, replayed: bool) -> dict[str, Any]:
+        """The reply to its confirm. Raises `Refusal` if it did not run, or may not have."""
+        if self.outcome not in ("pending", "applied", "partial"):
+            raise self.refusal(replayed=replayed)
+        return {
+            "dryRun": False,
+            "requested": self.plan,
+            "observed": self.observed,
+            "commandId": self.id,
+            "outcome": self.outcome,
+            "replayed": replayed,
+        }
+
+    def refusal(self, *, replayed: bool) -> Refusal:
+        blockers, outcome = [from_wire(blocker, Blocker) for blocker in self.blockers], self.outcome
+        if not blockers:
+            outcome = "unknown"
+            found = f"This call did nothing. The record cannot say how the {self.tool} ended."
+            blockers = [
+                OUTCOME_UNKNOWN(found, commandId=self.id)
+                if self.tool
+                else UNKNOWN_COMMAND(f"This call did nothing. {self.id!r} is not on record.")
+            ]
+        return Refusal(*blockers, outcome=outcome, command_id=self.id, replayed=replayed)
+
+
+def tell(command_id: str, records: Iterable[Record]) -> Story:
+    """Fold the records of a command whose run cannot be asked."""
+    story = Story(command_id)
+    for record in records:
+        story.add(record)
+    if not story.final:
+        story.outcome = "unknown"
+    return story
+
+
+def look_up(archive: Archive, command_id: str) -> Story:
+    return tell(command_id, archive.of_command(command_id))

@@ -1,0 +1,217 @@
+"""The tools that only read Live."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from itertools import starmap
+from typing import Any
+
+from attrs import frozen
+
+from .. import Blocker, NoArguments, Reader, Refusal, argument
+from ..codec import digest
+from ..live import codes, guards, notes, readings
+from ..live.limits import MAX_NOTES
+from ..live.observations import Clip
+from ..live.world import LiveContext
+from ..version import VERSION
+
+NOTES_A_PAGE = 1024
+
+
+def reader(description: str) -> Callable[[Callable[[LiveContext, Any], object]], Reader]:
+    """Declare a tool that takes its name, arguments and result from a function."""
+
+    def declare(read: Callable[[LiveContext, Any], object]) -> Reader:
+        _, arguments, result = read.__annotations__.values()
+        name = read.__name__
+        return Reader(
+            name=name, description=description, arguments=arguments, result=result, read=read
+        )
+
+    return declare
+
+
+@frozen
+class WhichTrack:
+    track_id: str = argument("An ID or ref from list_tracks.")
+
+
+@frozen
+class WhichClip(WhichTrack):
+    clip_id: str = argument("An ID or ref from list_clips or list_arrangement_clips.")
+
+
+@frozen
+class WhichNotes(WhichClip):
+    offset: int = argument("A nextOffset from the last page.", default=0)
+    limit: int = argument(f"At most {NOTES_A_PAGE} are given.", default=NOTES_A_PAGE)
+
+
+@frozen
+class WhichScene:
+    scene_id: str | None = argument("scene-N, for each track's slot in it.", default=None)
+
+
+@reader("Which Live this is, the open Set, and whether it is simulated.")
+def get_live_state(context: LiveContext, _: NoArguments) -> readings.LiveState:
+    world, about = context.world, context.world.about()
+    return readings.LiveState(
+        tempo=world.music().tempo,
+        is_playing=world.transport().playing,
+        file_path=world.identity(),
+        bridge_version=VERSION,
+        live_version=about.live_version,
+        simulated=about.simulated,
+    )
+
+
+@reader("Ordinary tracks and Groups. An id is a position; a ref follows the track as it moves.")
+def list_tracks(context: LiveContext, _: NoArguments) -> readings.Tracks:
+    return readings.Tracks(context.world.tracks())
+
+
+@reader("A track's Session slots, empty ones too.")
+def list_clips(context: LiveContext, which: WhichTrack) -> readings.Slots:
+    return readings.Slots(context.world.slots(which.track_id))
+
+
+@reader("A track's Arrangement clips in time order. A Group has none.")
+def list_arrangement_clips(context: LiveContext, which: WhichTrack) -> readings.Spans:
+    return readings.Spans(context.world.spans(which.track_id, -math.inf, math.inf))
+
+
+@reader("Each track's Session state: its override, and its playing and fired slots.")
+def get_scene_launch_context(context: LiveContext, which: WhichScene) -> readings.LaunchContext:
+    world, slots = context.world, ()
+    tracks, music, count = world.tracks(), world.music(), len(world.scenes())
+    if which.scene_id is not None:
+        scene = re.fullmatch("scene-(0|[1-9][0-9]{0,8})", which.scene_id)
+        if not scene or int(scene[1]) >= count:
+            found = f"There is no {which.scene_id!r}; the Set has {count} scenes, from scene-0."
+            raise Refusal(codes.UNKNOWN_SCENE(found))
+        slots = tuple(world.slot(track.ref, int(scene[1])) for track in tracks)
+    transport = world.transport()
+    return readings.LaunchContext(
+        recording=transport.recording,
+        is_playing=transport.playing,
+        scene_count=count,
+        song=readings.SongGrid(
+            tempo=music.tempo,
+            numerator=music.numerator,
+            denominator=music.denominator,
+            launch_quantization=music.launch_quantization,
+        ),
+        tracks=tracks,
+        slots=slots,
+    )
+
+
+@reader("The playhead, record and punch controls, loop, tempo, meter and count-in.")
+def get_transport_recording_context(
+    context: LiveContext, _: NoArguments
+) -> readings.RecordingContext:
+    transport, music = context.world.transport(), context.world.music()
+    setup = transport.setup
+    return readings.RecordingContext(
+        current_song_time=transport.position,
+        start_marker=setup.start_marker,
+        is_playing=transport.playing,
+        counting_in=transport.counting_in,
+        metronome=music.metronome,
+        arrangement=readings.ArrangementControls(
+            record=transport.record,
+            overdub=setup.arrangement_overdub,
+            punch_in=setup.punch_in,
+            punch_out=setup.punch_out,
+            back_to_arranger=context.world.overridden(),
+        ),
+        session=readings.SessionControls(transport.session_record, music.session_overdub),
+        automation_arm=setup.automation_arm,
+        loop=readings.Loop(setup.loop, setup.loop_start, setup.loop_start + setup.loop_length),
+        tempo=music.tempo,
+        numerator=music.numerator,
+        denominator=music.denominator,
+        count_in_bars=music.count_in_bars,
+        recording_quantization=music.recording_quantization,
+    )
+
+
+@reader("A clip's place, loop, markers and launch settings. Unwarped audio is in seconds.")
+def get_clip_timing(context: LiveContext, which: WhichClip) -> readings.ClipTiming:
+    clip = context.world.clip(which.track_id, which.clip_id)
+    return readings.ClipTiming(
+        id=clip.id,
+        ref=clip.ref,
+        name=clip.name,
+        location="arrangement" if clip.slot is None else "session",
+        launch_mode=clip.launch_mode,
+        launch_quantization=clip.launch_quantization,
+        launch_legato=clip.launch_legato,
+        **_timing(clip),
+    )
+
+
+@reader("A MIDI clip's notes with their IDs, a page at a time, until nextOffset is null.")
+def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> readings.NotePage:
+    clip = context.world.clip(which.track_id, which.clip_id)
+    _require(guards.midi(clip))
+    if which.offset < 0 or which.limit < 1:
+        raise Refusal(codes.OUT_OF_RANGE("offset starts at 0, and limit at 1."))
+    stop = which.offset + min(which.limit, NOTES_A_PAGE)
+    # Past the size that can be reversed, a page costs only its own notes.
+    first = 0 if stop <= MAX_NOTES else which.offset
+    total, packed = context.world.notes(clip.ref, first, max(stop, MAX_NOTES))
+    page = notes.unpack(packed)[which.offset - first : stop - first]
+    return readings.NotePage(
+        notes=tuple(starmap(readings.NoteRow, page)),
+        length_beats=clip.timing.loop.end_beats - clip.timing.loop.start_beats,
+        total=total,
+        next_offset=stop if stop < total else None,
+        revision=digest(hash(packed) if total <= MAX_NOTES else total),
+    )
+
+
+@reader("An audio clip's source file, warp markers, markers and loop.")
+def get_audio_clip_state(context: LiveContext, which: WhichClip) -> readings.AudioClipState:
+    clip = context.world.clip(which.track_id, which.clip_id)
+    if clip.type != "audio":
+        raise Refusal(codes.WRONG_KIND_OF_CLIP(f"Clip {clip.name!r} is MIDI, not audio."))
+    audio = context.world.audio(clip.ref)
+    return readings.AudioClipState(
+        source=readings.AudioSource(audio.path, audio.length_samples, audio.sample_rate),
+        warping=audio.warping,
+        warp_markers=audio.warp_markers,
+        **_timing(clip),
+    )
+
+
+@reader("A track's input, output and monitoring, and what they can be set to.")
+def get_track_routing(context: LiveContext, which: WhichTrack) -> readings.TrackRouting:
+    routing = context.world.routing(which.track_id)
+
+    def side(name: str) -> readings.Side:
+        ports = context.world.ports(which.track_id, name)
+        return readings.Side(
+            type=getattr(routing, f"{name}_type"),
+            channel=getattr(routing, f"{name}_channel"),
+            available_types=ports.types,
+            available_channels=ports.channels,
+        )
+
+    return readings.TrackRouting(side("input"), side("output"), routing.monitoring)
+
+
+def _timing(clip: Clip) -> dict[str, Any]:
+    timing = clip.timing
+    return {
+        "unit": "seconds" if timing.in_seconds else "beats",
+        "timeline": timing.timeline,
+        "loop": readings.Loop(timing.looping, timing.loop.start_beats, timing.loop.end_beats),
+        "markers": timing.markers,
+    }
+
+
+def _require(blockers: Iterable[Blocker]) -> None:
+    if found := list(blockers):
+        raise Refusal(*found)

@@ -1,0 +1,216 @@
+"""Return tracks to the Arrangement, leaving the transport and every other track alone."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import field, frozen
+
+from .. import Change, Claims, Proposal, Refusal, State, Workflow, argument
+from ..codec import digest
+from ..live import codes, guards
+from ..live.guards import Blockers
+from ..live.limits import MAX_RETURNED_TRACKS
+from ..live.observations import Slot, Timeline, Track, Transport
+from ..live.receipts import ReturnReceipt
+from ..live.world import Layout, LiveContext, LiveWorld
+from .return_machine import RETURN, Preserved, Return, ReturnSeen, report
+
+_SPANS_SHOWN = 3
+
+
+@frozen
+class ReturnTracks:
+    track_ids: tuple[str, ...] = argument("1 to 64 ordinary tracks, each once. No Groups.")
+
+
+@frozen
+class Source:
+    """What a track plays now, and what it will play."""
+
+    name: str
+    track: Track
+    session_clip: Slot | None
+    clips: Timeline
+
+
+@frozen(kw_only=True)
+class Bound:
+    sources: tuple[Source, ...]
+    transport: Transport
+    controls: str = field(eq=False)
+    tracks: tuple[Track, ...] = field(eq=False)
+    held: frozenset[str] = field(eq=False)
+
+
+def bind(context: LiveContext, request: ReturnTracks) -> Bound:
+    world, count = context.world, len(request.track_ids)
+    if not 1 <= count <= MAX_RETURNED_TRACKS:
+        raise Refusal(codes.OUT_OF_RANGE(f"Name 1 to {MAX_RETURNED_TRACKS} tracks, not {count}."))
+    transport, running = world.transport(), context.runner.running.values()
+    return Bound(
+        sources=tuple(_source(world, world.track(track)) for track in request.track_ids),
+        transport=transport,
+        controls=_controls(world, transport),
+        tracks=world.tracks(),
+        held=frozenset(claim for command in running for claim in command.claims.holds),
+    )
+
+
+def _source(world: LiveWorld, track: Track) -> Source:
+    slot = track.playing_slot_index
+    playing = world.slot(track.ref, slot) if slot is not None and slot >= 0 else None
+    return Source(track.name, track, playing, world.timeline(track.ref))
+
+
+def guard(_: ReturnTracks, bound: Bound) -> Blockers:
+    targets = {source.track.ref: source.track for source in bound.sources}
+    if len(targets) < len(bound.sources):
+        yield codes.OUT_OF_RANGE("A track is named more than once.")
+    yield from guards.not_recording(bound.transport)
+    for track in targets.values():
+        yield from _group(track, bound) if track.is_group else guards.returnable(track)
+
+
+def _group(group: Track, bound: Bound) -> Blockers:
+    inside, free, blocked = {group.id}, list[str](), list[str]()
+    for track in bound.tracks:
+        if track.group_track_id in inside:
+            inside.add(track.id)
+            why = [b.code for b in guards.returnable(track)] + ["track_held"] * (
+                track.ref in bound.held
+            )
+            if not track.is_group:
+                named = f"{track.name!r} ({', '.join([track.id, *why])})"
+                (blocked if why else free).append(named)
+    yield codes.GROUP_TRACK(
+        f"Track {group.name!r} is a Group, whose return would reach every track inside it. "
+        f"Returnable: {', '.join(free) or 'none'}. Blocked: {', '.join(blocked) or 'none'}."
+    )
+
+
+def propose(_: ReturnTracks, bound: Bound) -> Proposal[Return]:
+    tracks, transport = [source.track for source in bound.sources], bound.transport
+    overridden = [track for track in tracks if track.arrangement_override]
+    playing = [source.session_clip for source in bound.sources if source.session_clip]
+    session_clips = tuple(slot.ref for slot in playing if slot.ref)
+    silent = [
+        repr(source.name)
+        for source in bound.sources
+        if source.track.arrangement_override and not _spans_from(source.clips, transport.position)
+    ]
+    names = ", ".join(repr(track.name) for track in overridden)
+    return Proposal(
+        summary=f"Return {names} to the Arrangement now, stopping their Session clips."
+        if overridden
+        else "These tracks already follow the Arrangement; nothing will be written.",
+        targets=tuple(track.target for track in tracks),
+        changes=tuple(Change("track.arrangement_override", True, False, t.ref) for t in overridden),
+        leaves_alone="Playback, the playhead, the loop and every other track's override.",
+        warnings=(f"No Arrangement clip lies ahead on {', '.join(silent)}.",) if silent else (),
+        details={
+            "tracks": [_shown(source, transport.position) for source in bound.sources],
+            "isPlaying": transport.playing,
+            "positionBeats": transport.position,
+            "controls": transport.setup,
+        },
+        data=Return(
+            tracks=tuple(track.target for track in tracks),
+            overridden=tuple(track.target for track in overridden),
+            session_clips=session_clips,
+            position_before=transport.position,
+            preserved=_preserved(
+                bound.tracks,
+                {track.ref for track in tracks},
+                _sources((source.clips for source in bound.sources), len(session_clips)),
+                bound.controls,
+            ),
+        ),
+    )
+
+
+def _spans_from(clips: Timeline, beat: float) -> list[tuple[float, float]]:
+    return [span for span in zip(clips.starts, clips.ends, strict=True) if span[1] > beat]
+
+
+def _shown(source: Source, beat: float) -> dict[str, Any]:
+    return {
+        "id": source.track.id,
+        "sessionClip": source.session_clip and source.session_clip.name,
+        "arrangementClips": len(source.clips.refs),
+        "nextSpans": _spans_from(source.clips, beat)[:_SPANS_SHOWN],
+    }
+
+
+def _controls(world: LiveWorld, transport: Transport) -> str:
+    # Tempo and meter are left out: automation moves them while Live plays.
+    music = world.music()
+    return digest((transport.playing, transport.setup, music.metronome, music.launch_quantization))
+
+
+def _sources(timelines: Iterable[Timeline], session_clips: int) -> str:
+    return digest(([hash(timeline) for timeline in timelines], session_clips))
+
+
+def _preserved(
+    tracks: tuple[Track, ...], targets: set[str], sources: str, controls: str
+) -> Preserved:
+    # A Group's indicator follows the tracks inside it.
+    others = [t.ref for t in tracks if t.arrangement_override is not False and not t.is_group]
+    return Preserved(
+        topology=digest([(track.ref, track.group_track_id) for track in tracks]),
+        sources=sources,
+        other_overrides=digest([ref for ref in others if ref not in targets]),
+        controls=controls,
+    )
+
+
+def _see(world: LiveWorld, data: Return, layout: Layout, sources: str) -> ReturnSeen:
+    transport, tracks = world.transport(), layout.tracks()
+    targets = {target.ref for target in data.tracks}
+    found = [track for track in tracks if track.ref in targets]
+    returned = {track.ref for track in found if track.arrangement_override is False}
+    return ReturnSeen(
+        transport,
+        not_returned=tuple(target.ref for target in data.tracks if target.ref not in returned),
+        targets_safe=len(found) == len(targets)
+        and not any(any(guards.returnable(t)) for t in found),
+        preserved=_preserved(tracks, targets, sources, _controls(world, transport)),
+    )
+
+
+def observe(context: LiveContext, state: State[Return]) -> ReturnSeen:
+    world, data = context.world, state.data
+    timelines = (world.timeline(t.ref) for t in data.tracks if world.find_track(t.ref))
+    still_there = sum(world.find_clip(clip) is not None for clip in data.session_clips)
+    return _see(world, data, world, _sources(timelines, still_there))
+
+
+def glance(context: LiveContext, state: State[Return]) -> ReturnSeen:
+    return _see(context.world, state.data, context.world.watched(), state.data.preserved.sources)
+
+
+def _claims(bound: Bound) -> Claims:
+    refs = [source.track.ref for source in bound.sources]
+    return Claims(refs, refs)
+
+
+RETURN_TRACKS = Workflow(
+    name="return_tracks_to_arrangement",
+    description=(
+        "Hand tracks back from the Session to the Arrangement at once, without seeking or "
+        "touching playback. They must be unarmed and unfrozen, with recording off. After a "
+        "partial result, look before you continue."
+    ),
+    arguments=ReturnTracks,
+    result=ReturnReceipt,
+    bind=bind,
+    guard=guard,
+    propose=propose,
+    claims=_claims,
+    machine=RETURN,
+    seen=ReturnSeen,
+    observe=observe,
+    glance=glance,
+    report=report,
+    succeeded=lambda state: state.phase == "returned",
+)

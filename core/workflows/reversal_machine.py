@@ -1,0 +1,224 @@
+"""A reversal from its optional copy, through one native edit, to its readback."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from attrs import asdict, frozen
+
+from .. import (
+    Confirmed,
+    Effect,
+    Machine,
+    Observed,
+    Performed,
+    Row,
+    Snapshot,
+    Target,
+    Unreadable,
+    overdue,
+)
+from ..live import notes
+from ..live.observations import Clip, Range, Timing, Track, Transport
+from ..live.receipts import NoteMove, NotesSeen, ReversalReceipt
+from . import destinations
+
+EXAMPLES = 4
+
+
+@frozen(kw_only=True)
+class Findings:
+    reversal_verified: bool | None = None
+    target_identity_preserved: bool | None = None
+    note_ids_preserved: bool | None = None
+    unrequested_notes_preserved: bool | None = None
+    clip_timing_preserved: bool | None = None
+    observed: NotesSeen | None = None
+
+
+@frozen(kw_only=True)
+class Reversal:
+    """`clip`, `timing`, `notes` and `moves` are the source's, then the copy's once it is found.
+
+    `notes` are packed rows as they were before the edit; `moves` are packed IDs and new starts.
+    """
+
+    track: Target
+    clip: Target
+    window: Range
+    timing: Timing
+    notes: bytes
+    moves: bytes
+    changes_anything: bool = True
+    copy_to: destinations.Place | None = None
+    copy_name: str = ""
+    copy: Target | None = None
+    write_requested: bool = False
+    native_returned: bool = False
+    findings: Findings = Findings()
+    error: str | None = None
+    observation_error: str | None = None
+
+
+@frozen
+class ReversalSeen:
+    """The clip to edit, or None if it is not there, with its notes as packed rows."""
+
+    transport: Transport
+    track: Track | None
+    clip: Clip | None
+    notes: bytes = b""
+
+
+Look = Observed[ReversalSeen]
+Facts = dict[str, Any]
+
+
+# Guards
+
+
+def wants_a_copy(reversal: Reversal, _: Confirmed) -> bool:
+    return reversal.copy_to is not None
+
+
+def why_not_edit_the_copy(reversal: Reversal, seen: ReversalSeen) -> str | None:
+    if reversal.error or seen.track is None or seen.clip is None:
+        return reversal.error or "The copy did not appear."
+    if blockers := list(destinations.may_edit(seen.track, seen.clip, seen.transport)):
+        return " ".join(blocker.message for blocker in blockers)
+    if (
+        seen.clip.name != reversal.copy_name
+        or notes.ids_in_copy(reversal.notes, seen.notes) is None
+    ):
+        return "The clip at the destination differs from the copy that was planned."
+    return None
+
+
+def copy_is_ready(reversal: Reversal, look: Look) -> bool:
+    return why_not_edit_the_copy(reversal, look.seen) is None
+
+
+def copy_is_unusable(reversal: Reversal, look: Look) -> bool:
+    return bool(look.seen.clip or reversal.error or look.overdue)
+
+
+# Effects
+
+
+def make_copy(reversal: Reversal, _: Confirmed) -> tuple[Effect, ...]:
+    assert reversal.copy_to
+    return reversal.copy_to.copy_here(reversal.clip.ref, reversal.copy_name)
+
+
+def _edit(reversal: Reversal, clip: str, moves: bytes) -> Iterator[Effect]:
+    if reversal.changes_anything:
+        yield Effect("begin_undo_step")
+        yield Effect("move_notes", {"clip": clip, "moves": moves})
+        yield Effect("end_undo_step", always=True)
+
+
+def edit_source(reversal: Reversal, _: Confirmed) -> Iterator[Effect]:
+    return _edit(reversal, reversal.clip.ref, reversal.moves)
+
+
+def edit_copy(reversal: Reversal, look: Look) -> Iterator[Effect]:
+    assert look.seen.clip
+    return _edit(reversal, look.seen.clip.ref, _moves_in_copy(reversal, look.seen))
+
+
+def _moves_in_copy(reversal: Reversal, seen: ReversalSeen) -> bytes:
+    own_id = notes.ids_in_copy(reversal.notes, seen.notes) or {}
+    moves = notes.unpack_moves(reversal.moves)
+    return notes.pack_moves({own_id[id]: start for id, start in moves.items()})
+
+
+# Facts
+
+
+def _copy_found(reversal: Reversal, look: Look) -> Facts:
+    seen = look.seen
+    assert seen.clip
+    copy = {"copy": seen.clip.target, "clip": seen.clip.target, "timing": seen.clip.timing}
+    return {**copy, "notes": seen.notes, "moves": _moves_in_copy(reversal, seen)}
+
+
+def _copy_abandoned(reversal: Reversal, look: Look) -> Facts:
+    copy = look.seen.clip and look.seen.clip.target
+    findings = Findings(reversal_verified=False)
+    return {"copy": copy, "error": why_not_edit_the_copy(reversal, look.seen), "findings": findings}
+
+
+def _edit_sent(_: Reversal, performed: Performed) -> Facts:
+    edit = next((call for call in performed.calls if call.name == "move_notes"), None)
+    return {
+        "write_requested": bool(edit and edit.attempted),
+        "native_returned": bool(edit and edit.returned),
+        "error": performed.error,
+    }
+
+
+def _read_back(reversal: Reversal, look: Look) -> Facts:
+    clip = look.seen.clip
+    if clip is None or clip.track != reversal.track.ref:
+        gone = Findings(reversal_verified=False, target_identity_preserved=False)
+        return {"findings": gone, "observation_error": "The clip was deleted or moved away."}
+    before, after = notes.rows_by_id(reversal.notes), notes.rows_by_id(look.seen.notes)
+    moves = notes.unpack_moves(reversal.moves)
+    same_ids, same_timing = before.keys() == after.keys(), clip.timing == reversal.timing
+    others_kept = after.keys() <= before.keys() and all(
+        notes.same_note(after.get(id), row, row[2]) for id, row in before.items() if id not in moves
+    )
+    moved = all(notes.same_note(after.get(id), before[id], start) for id, start in moves.items())
+    found = {id: after[id][2] if id in after else None for id in islice(moves, EXAMPLES)}
+    seen = NotesSeen(
+        len(after), notes.fingerprint(look.seen.notes), examples(reversal.notes, found)
+    )
+    return {
+        "findings": Findings(
+            reversal_verified=moved and others_kept and same_ids and same_timing,
+            target_identity_preserved=True,
+            note_ids_preserved=same_ids,
+            unrequested_notes_preserved=others_kept,
+            clip_timing_preserved=same_timing,
+            observed=seen,
+        )
+    }
+
+
+def examples(packed: bytes, starts: dict[int, Any]) -> tuple[NoteMove, ...]:
+    rows = notes.rows_by_id(packed)
+    first = islice(starts.items(), EXAMPLES)
+    return tuple(NoteMove(id, rows[id][1], rows[id][3], rows[id][2], start) for id, start in first)
+
+
+# fmt: off
+REVERSAL = Machine("reversal", Reversal, [
+    Row("idle", Confirmed, "copy_requested", "copying", when=wants_a_copy, do=make_copy),
+    Row("idle", Confirmed, "edit_requested", "editing", do=edit_source),
+
+    Row("copying", Performed, "copy_sent", "finding_copy",
+        facts=lambda _, performed: {"error": performed.error}),
+    Row("finding_copy", Observed, "copy_found", "editing", when=copy_is_ready,
+        do=edit_copy, facts=_copy_found),
+    Row("finding_copy", Observed, "copy_abandoned", "done", when=copy_is_unusable,
+        facts=_copy_abandoned),
+
+    Row("editing", Performed, "edit_sent", "verifying", facts=_edit_sent),
+    Row("verifying", Observed, "read_back", "done", facts=_read_back),
+    Row(("finding_copy", "verifying"), Unreadable, "lost_sight", "done", when=overdue,
+        facts=lambda _, unreadable: {"observation_error": unreadable.error}),
+], ended=("done",))
+# fmt: on
+
+
+def report(now: Snapshot[Reversal, ReversalSeen]) -> ReversalReceipt:
+    reversal = now.data
+    return ReversalReceipt(
+        write_requested=reversal.write_requested,
+        native_returned=reversal.native_returned,
+        error=reversal.error,
+        observation_error=reversal.observation_error,
+        window=reversal.window,
+        copy=reversal.copy,
+        **asdict(reversal.findings, recurse=False),
+    )

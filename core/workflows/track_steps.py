@@ -1,0 +1,213 @@
+"""Preparing a track: arming it, routing it, or adding a new one."""
+
+from typing import Literal
+
+from attrs import field, frozen
+
+from .. import Change, Claims, Effect, Proposal, argument
+from ..live import codes, guards, limits
+from ..live.choices import choose
+from ..live.guards import Blockers
+from ..live.observations import MONITORING, Port, Ports, Routing, Track, Transport
+from ..live.world import LiveContext
+from ..refusals import INVALID_ARGUMENTS
+from .write_machine import Step, Writes, simple_write, step, writing
+
+
+@frozen
+class OnTrack:
+    track: Track
+    transport: Transport = field(eq=False)
+
+    def claims(self) -> Claims:
+        return Claims([self.track.ref], [self.track.ref])
+
+
+@frozen
+class ArmTrack:
+    track_id: str = argument("An audio or MIDI track.")
+    armed: bool = argument("Disarming clears a controller's implicit arm too.")
+
+
+def _guard_arm(request: ArmTrack, bound: OnTrack) -> Blockers:
+    yield from guards.editable(bound.track) if request.armed else guards.ordinary(bound.track)
+    # Arming while Live records would start recording over the track.
+    yield from guards.not_recording(bound.transport)
+
+
+def _propose_arm(request: ArmTrack, bound: OnTrack) -> Proposal[Writes]:
+    track, armed = bound.track, request.armed
+    effects = [Effect("set_track", {"track": track.ref, "setting": "arm", "value": armed})]
+    implicit = bool(track.implicit_arm and not armed)
+    if implicit:
+        off = {"track": track.ref, "setting": "implicit_arm", "value": False}
+        effects.append(Effect("set_track", off))
+    rearms = "A controller such as Push may arm it again: then select another track in Live."
+    return writing(
+        Step(
+            tuple(effects) if track.armed != armed else (),
+            (Change("track.armed", track.armed, armed, track.ref),),
+        ),
+        summary=f"{'Arm' if armed else 'Disarm'} {track.name!r}.",
+        targets=(track.target,),
+        leaves_alone="Every other track's arm, whatever Exclusive Arm says.",
+        warnings=(rearms,) if implicit else (),
+    )
+
+
+ARM_TRACK = simple_write(
+    name="arm_track",
+    description="Arm or disarm one track. It does not start a recording.",
+    arguments=ArmTrack,
+    bind=lambda context, request: OnTrack(
+        context.world.track(request.track_id), context.world.transport()
+    ),
+    guard=_guard_arm,
+    propose=_propose_arm,
+    claims=OnTrack.claims,
+)
+
+
+@frozen
+class SetRouting:
+    track_id: str = argument("An audio or MIDI track.")
+    input_type_id: str | None = argument("An ID or name from get_track_routing.", default=None)
+    input_channel_id: str | None = argument("Not together with a type.", default=None)
+    monitoring: int | str | None = argument("in, auto or off.", default=None)
+
+
+@frozen
+class Routed(OnTrack):
+    routing: Routing
+    inputs: Ports = field(eq=False)
+    type: tuple[Port, ...]
+    channel: tuple[Port, ...]
+
+
+def _bind_routing(context: LiveContext, request: SetRouting) -> Routed:
+    world = context.world
+    track = world.track(request.track_id)
+    inputs = world.ports(track.ref, "input")
+    type = _matching(inputs.types, request.input_type_id)
+    channel = _matching(inputs.channels or (), request.input_channel_id)
+    return Routed(track, world.transport(), world.routing(track.ref), inputs, type, channel)
+
+
+def _matching(ports: tuple[Port, ...], wanted: str | None) -> tuple[Port, ...]:
+    if wanted is None:
+        return ()
+    by_name = (port for port in ports if port.name.casefold() == wanted.strip().casefold())
+    return tuple(port for port in ports if port.id == wanted) or tuple(by_name)
+
+
+def _guard_routing(request: SetRouting, bound: Routed) -> Blockers:
+    type, channel = request.input_type_id, request.input_channel_id
+    if (type, channel, request.monitoring) == (None, None, None):
+        yield INVALID_ARGUMENTS("Give inputTypeId, inputChannelId or monitoring.")
+    yield from guards.editable(bound.track)
+    yield from guards.not_recording(bound.transport)
+    if type is not None:
+        yield from _exactly_one(bound.track, "type", type, bound.type)
+    if channel is not None and (type is not None or bound.inputs.channels is None):
+        yield codes.ROUTING_UNSETTLED("A new input type's channels cannot be read at once.")
+    elif channel is not None:
+        yield from _exactly_one(bound.track, "channel", channel, bound.channel)
+
+
+def _exactly_one(track: Track, what: str, wanted: str, found: tuple[Port, ...]) -> Blockers:
+    if len(found) != 1:
+        count = f"{len(found)} input {what}s" if found else f"no input {what}"
+        yield codes.UNKNOWN_ROUTING(f"{track.name!r} has {count} {wanted!r}.", trackId=track.ref)
+
+
+def _propose_routing(request: SetRouting, bound: Routed) -> Proposal[Writes]:
+    track, routing = bound.track, bound.routing
+    writes, words = list[tuple[Change, Effect]](), list[str]()
+    for part, now, chosen in (
+        ("type", routing.input_type, bound.type),
+        ("channel", routing.input_channel, bound.channel),
+    ):
+        for port in chosen:
+            change = Change(f"routing.input_{part}", now and now.id, port.id, track.ref)
+            effect = Effect("set_input", {"track": track.ref, "part": part, "port": port.id})
+            writes.append((change, effect))
+            words.append(f"input {part} to {port.name!r}")
+    if wanted := choose("monitoring", MONITORING, request.monitoring):
+        before = routing.monitoring and routing.monitoring.value
+        setting = {"track": track.ref, "setting": "monitoring", "value": wanted.value}
+        change = Change("routing.monitoring", before, wanted.value, track.ref)
+        writes.append((change, Effect("set_track", setting)))
+        words.append(f"monitoring to {wanted.name}")
+    return writing(
+        step(*writes),
+        summary=f"On {track.name!r}, set {' and '.join(words)}.",
+        targets=(track.target,),
+        leaves_alone="The output, the arm and the transport.",
+    )
+
+
+SET_ROUTING = simple_write(
+    name="set_track_routing",
+    description=(
+        "Set a track's input type, input channel or monitoring. Set a type and a channel in "
+        "separate commands. A configured input does not prove that signal arrives."
+    ),
+    arguments=SetRouting,
+    bind=_bind_routing,
+    guard=_guard_routing,
+    propose=_propose_routing,
+    claims=Routed.claims,
+)
+
+
+@frozen
+class CreateTrack:
+    type: Literal["midi", "audio"]
+    name: str
+
+
+@frozen
+class Roster:
+    track_count: int
+    transport: Transport = field(eq=False)
+
+
+def _guard_create(_: CreateTrack, bound: Roster) -> Blockers:
+    yield from guards.at_most(bound.track_count, limits.MAX_TRACKS - 1, "tracks")
+    # A new MIDI track can come armed, and would join the recording.
+    yield from guards.not_recording(bound.transport)
+
+
+def _propose_create(request: CreateTrack, bound: Roster) -> Proposal[Writes]:
+    count, name = bound.track_count, request.name
+    at = (float(count),)
+    return writing(
+        Step(
+            (
+                Effect("create_track", {"type": request.type, "index": count}),
+                Effect("set_track", {"track": f"track-{count}", "setting": "name", "value": name}),
+            ),
+            (
+                Change("song.track_count", count, count + 1),
+                Change("song.track_name", None, name, at=at),
+            ),
+        ),
+        reports={
+            "track_id": Change("song.track_id", None, None, at=at),
+            "armed": Change("song.track_armed", None, None, at=at),
+        },
+        summary=f"Add the {request.type} track {name!r} after the last track.",
+        leaves_alone="Every existing track.",
+        warnings=("Live may arm a new MIDI track; the receipt says.",) * (request.type == "midi"),
+    )
+
+
+CREATE_TRACK = simple_write(
+    name="create_track",
+    description="Add an empty track at the end of the Set. Only when the user asks for one.",
+    arguments=CreateTrack,
+    bind=lambda context, _: Roster(context.world.track_count(), context.world.transport()),
+    guard=_guard_create,
+    propose=_propose_create,
+    claims=lambda _: Claims(["tracks"], ["tracks"]),
+)
