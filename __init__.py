@@ -1,0 +1,85 @@
+"""Drive Ableton Live safely: plan, confirm, attempt once, observe, journal.
+
+Names load on first use, so that `import punchin.core` brings in no sockets and no simulator.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .adapters.client.client import Client
+    from .adapters.client.errors import (
+        NotConnected,
+        OutcomeUnknown,
+        Partial,
+        PunchinError,
+        Refused,
+        StillRunning,
+    )
+    from .adapters.client.handles import Hold, Take
+    from .adapters.client.live import Clip, Live, connect
+    from .adapters.client.plan import Plan
+    from .adapters.client.transport import Transport
+    from .core.live.observations import Track
+    from .core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
+    from .core.refusals import Blocker
+    from .core.version import VERSION as VERSION
+    from .testing.simulation import simulate
+
+_HOMES = {
+    "Blocker": ".core.refusals",
+    "Client": ".adapters.client.client",
+    "Clip": ".adapters.client.live",
+    "Hold": ".adapters.client.handles",
+    "Live": ".adapters.client.live",
+    "NotConnected": ".adapters.client.errors",
+    "OutcomeUnknown": ".adapters.client.errors",
+    "Partial": ".adapters.client.errors",
+    "Plan": ".adapters.client.plan",
+    "PunchinError": ".adapters.client.errors",
+    "Refused": ".adapters.client.errors",
+    "ReturnReceipt": ".core.live.receipts",
+    "ReversalReceipt": ".core.live.receipts",
+    "StillRunning": ".adapters.client.errors",
+    "Take": ".adapters.client.handles",
+    "Track": ".core.live.observations",
+    "Transport": ".adapters.client.transport",
+    "VERSION": ".core.version",
+    "WriteReceipt": ".core.live.receipts",
+    "connect": ".adapters.client.live",
+    "simulate": ".testing.simulation",
+}
+
+__all__ = [
+    "VERSION",
+    "Blocker",
+    "Client",
+    "Clip",
+    "Hold",
+    "Live",
+    "NotConnected",
+    "OutcomeUnknown",
+    "Partial",
+    "Plan",
+    "PunchinError",
+    "Refused",
+    "ReturnReceipt",
+    "ReversalReceipt",
+    "StillRunning",
+    "Take",
+    "Track",
+    "Transport",
+    "WriteReceipt",
+    "connect",
+    "simulate",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

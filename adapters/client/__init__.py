@@ -1,0 +1,1 @@
+"""Clients. They hold no workflow logic, and no state that matters."""

@@ -1,0 +1,84 @@
+"""What a client raises. Refused, partial and unknown are different things, and never a success."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...core import Blocker, Outcome, Refusal
+from ...core.codec import from_wire, refusal_to_wire
+
+
+class PunchinError(Exception):
+    """The base of every error that Punchin raises on purpose."""
+
+
+class NotConnected(PunchinError):
+    """Live could not be reached, or did not answer. This call changed nothing."""
+
+
+class StillRunning(PunchinError, TimeoutError):
+    """A wait ran out. The take or hold goes on in Live."""
+
+
+class CommandError(PunchinError):
+    """An error reply. `error` is its wire form; `outcome` is the truth about `command_id`."""
+
+    def __init__(self, error: dict[str, Any]):
+        super().__init__(error)
+        self.error = error
+        self.code: str = error["code"]
+        self.outcome: Outcome = error["outcome"]
+        self.command_id: str | None = error["commandId"]
+        self.blockers: Sequence[Blocker] = from_wire(error["blockers"], tuple[Blocker, ...])
+
+    @property
+    def codes(self) -> list[str]:
+        return [blocker.code for blocker in self.blockers]
+
+    def __str__(self) -> str:
+        return "\n".join(f"{each.message} {each.remedy} [{each.code}]" for each in self.blockers)
+
+
+class Refused(CommandError):
+    """Nothing was written. `blockers` lists every reason, each with a remedy."""
+
+
+class OutcomeUnknown(CommandError):
+    """The command may or may not have run. Inspect it; do not plan it again."""
+
+
+class Partial(PunchinError):
+    """A write was attempted, and the result differs from the plan. `receipt` says how."""
+
+    def __init__(self, reply: dict[str, Any], receipt: Any = None):
+        super().__init__(reply)
+        self.reply = reply
+        self.command_id: str = reply["commandId"]
+        self.receipt: Any = reply["observed"] if receipt is None else receipt
+
+    def __str__(self) -> str:
+        observed = self.reply["observed"] or {}
+        said = [observed.get(key) for key in ("status", "reason", "error", "observationError")]
+        said += observed.get("cleanupErrors", ())
+        flags = {**observed, **(observed.get("verification") or {})}
+        said += [f"{name} is false" for name in _SHOULD_HOLD if flags.get(name) is False]
+        details = "; ".join(str(each) for each in said if each) or "see its receipt"
+        return f"Command {self.command_id} did not end as planned: {details}."
+
+
+_SHOULD_HOLD = (
+    "rangeCovered", "releaseCallReturned", "reversalVerified", "targetsSafe", "topologyStable",
+    "nativeSourcesPreserved", "tracksReturned", "unrelatedOverridesPreserved", "controlsPreserved",
+    "recordingOff",
+)  # fmt: skip
+
+
+def from_reply(error: dict[str, Any]) -> CommandError:
+    """A fault in answering a confirm leaves the caller as unsure as no answer does."""
+    unanswered = error["code"] in ("internal_error", "too_many_waits")
+    ran = error["outcome"] in ("pending", "applied", "partial")
+    unsure = error["outcome"] == "unknown" or (unanswered and ran)
+    return OutcomeUnknown(error) if unsure else Refused(error)
+
+
+def from_refusal(refusal: Refusal) -> CommandError:
+    return from_reply(refusal_to_wire(refusal))

@@ -1,0 +1,82 @@
+"""Requests and replies as bytes: one msgpack map each."""
+
+from collections.abc import Iterator
+from reprlib import repr as brief
+from typing import Any
+
+import msgpack
+from attrs import field, frozen
+
+from ...core.codec import parse_arguments
+from ...core.refusals import INVALID_REQUEST, PROTOCOL_MISMATCH, Refusal
+from ...core.version import PROTOCOL, VERSION
+
+DEADLINE_SECONDS = 5.0
+
+# Decoding is pure Python inside Live, so these bound how long one request can hold its thread.
+MAX_REQUEST_BYTES = 64 << 10
+MAX_LIST_ITEMS = 8192
+MAX_NESTING = 8
+
+
+@frozen(kw_only=True)
+class Request:
+    """`deadline` is on the clock of the run named by `run`. `id` comes back in the reply."""
+
+    protocol: int
+    tool: str
+    arguments: Any = field(factory=dict)
+    id: int | str | None = None
+    deadline: float | None = None
+    run: str | None = None
+
+
+def decode_request(data: bytes) -> Request:
+    if len(data) > MAX_REQUEST_BYTES:
+        raise _invalid(f"has {len(data)} bytes; the limit is {MAX_REQUEST_BYTES}")
+    try:
+        raw = msgpack.unpackb(data, max_array_len=MAX_LIST_ITEMS)
+    except (ValueError, TypeError) as error:
+        raise _invalid(f"is not msgpack within the limits ({error!r:.100})") from None
+    if not isinstance(raw, dict) or not isinstance(raw.get("arguments", {}), dict):
+        raise _invalid("and its arguments must be maps")
+    if _nesting(raw) > MAX_NESTING:
+        raise _invalid(f"nests more than {MAX_NESTING} deep")
+    if type(theirs := raw.get("protocol")) is int and theirs != PROTOCOL:
+        older = "the client" if theirs < PROTOCOL else "the script, with `punchin install`"
+        found = f"The client speaks protocol {theirs}, and script {VERSION} speaks {PROTOCOL}"
+        raise Refusal(PROTOCOL_MISMATCH(f"{found}: update {older}."))
+    return parse_arguments(raw, Request)
+
+
+def encode(message: dict[str, Any]) -> bytes:
+    """Raises ValueError, naming the value and its place, if msgpack cannot carry it."""
+    try:
+        return msgpack.packb(message) or b""
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(next(_unsendable(message, ""), repr(error))) from None
+
+
+def _unsendable(value: object, path: str) -> Iterator[str]:
+    if path.count(".") > 4 * MAX_NESTING:
+        yield f"{path[1:60]}... nests too deep"
+    elif isinstance(value, dict | list | tuple):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _unsendable(inner, f"{path}.{key!a}".replace("'", ""))
+    else:
+        try:
+            msgpack.packb(value)
+        except (TypeError, ValueError, OverflowError):
+            yield f"{path[1:]} is {brief(value)}, which cannot be sent"
+
+
+def _nesting(value: object) -> int:
+    depth, level = 0, [value]
+    while depth <= MAX_NESTING and (level := [v for v in level if isinstance(v, dict | list)]):
+        depth += 1
+        level = [inner for v in level for inner in (v.values() if isinstance(v, dict) else v)]
+    return depth
+
+
+def _invalid(why: str) -> Refusal:
+    return Refusal(INVALID_REQUEST(f"The request {why}."))

@@ -1,0 +1,70 @@
+"""How a command fails: a message that names the cause, and an exit code that tells the kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from importlib.util import find_spec
+
+import click
+
+from ..adapters.client.errors import (
+    CommandError,
+    NotConnected,
+    OutcomeUnknown,
+    Partial,
+    PunchinError,
+    Refused,
+)
+from .terminal import console, printable
+
+
+class Exit(IntEnum):
+    FAILED = 1
+    USAGE = 2
+    REFUSED = 3
+    PARTIAL = 4
+    UNKNOWN = 5
+    NOT_CONNECTED = 6
+    INTERRUPTED = 130
+
+
+_KINDS: dict[type, tuple[Exit, str]] = {
+    Refused: (Exit.REFUSED, "Refused; nothing was written."),
+    Partial: (Exit.PARTIAL, "Partial."),
+    OutcomeUnknown: (Exit.UNKNOWN, "Outcome unknown."),
+    NotConnected: (Exit.NOT_CONNECTED, "Not connected."),
+}
+
+
+def exit_code(error: PunchinError) -> Exit:
+    return _KINDS.get(type(error), (Exit.FAILED, ""))[0]
+
+
+@contextmanager
+def reporting_failures() -> Iterator[None]:
+    try:
+        yield
+    except PunchinError as error:
+        _explain(error)
+        raise SystemExit(exit_code(error)) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise click.ClickException(printable(error)) from None
+
+
+def _explain(error: PunchinError) -> None:
+    out = console(stderr=True)
+    out.print(_KINDS.get(type(error), (None, "Failed."))[1], style="bold red")
+    if not isinstance(error, CommandError):
+        out.print(printable(error), soft_wrap=True)
+        return
+    for blocker in error.blockers:
+        out.print(printable(f"- {blocker.message} ({blocker.code})"), soft_wrap=True)
+        out.print(printable(f"  {blocker.remedy}"), style="dim", soft_wrap=True)
+
+
+def require_extra(extra: str, module: str) -> None:
+    if find_spec(module) is None:
+        install = f'pip install ".[{extra}]"'
+        raise click.ClickException(f"This needs the {extra} extra. In Punchin's folder: {install}")

@@ -1,0 +1,110 @@
+"""From an ID or a ref to Live's object, and from the object back to where it is now."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from typing import TYPE_CHECKING
+
+from ..core import Refusal
+from ..core.live import codes
+from ..core.live.limits import SPAN_TOLERANCE
+from .refs import Refs
+
+if TYPE_CHECKING:
+    import Live
+    from Live.Clip import Clip
+    from Live.ClipSlot import ClipSlot
+    from Live.Track import Track
+
+_NUMBER = "(0|[1-9][0-9]{0,8})"
+_TRACK = re.compile(f"track-{_NUMBER}")
+_NOT_ORDINARY = re.compile(f"master|return-{_NUMBER}")
+_CLIP = re.compile(f"([^:]+):(clip|arrangement-clip)-{_NUMBER}")
+
+
+class Finder:
+    def __init__(self, song: Live.Song.Song, refs: Refs):
+        self._song, self._refs = song, refs
+
+    def track_or_none(self, name: str) -> Track | None:
+        if not (match := _TRACK.fullmatch(name)):
+            return self._refs.native("track", name)
+        tracks, index = self._song.tracks, int(match[1])
+        return tracks[index] if index < len(tracks) else None
+
+    def track(self, name: str) -> Track:
+        track = self.track_or_none(name)
+        # A routing port's ref can name a return track or the Main track.
+        if _NOT_ORDINARY.fullmatch(name) or (track is not None and self._index(track) is None):
+            raise Refusal(codes.NOT_AN_ORDINARY_TRACK(f"{name!r} is not an ordinary track."))
+        if track is None:
+            count = len(self._song.tracks)
+            found = f"There is no track {name!r} now. The Set has {count}, from track-0."
+            raise Refusal(codes.UNKNOWN_TRACK(found))
+        return track
+
+    def track_id(self, track: Track) -> str:
+        return f"track-{self._index(track)}"
+
+    def slot(self, track: Track, name: int | str) -> tuple[ClipSlot, int]:
+        slots = track.clip_slots
+        index = name if isinstance(name, int) else self._position_on(track, name, "clip")
+        if index is None or not 0 <= index < len(slots):
+            found = f"Track {track.name!r} has no slot {name!r}. It has {len(slots)}, from clip-0."
+            raise Refusal(codes.UNKNOWN_CLIP(found))
+        return slots[index], index
+
+    def clip(self, track: Track, name: str) -> Clip:
+        if (index := self._position_on(track, name, "clip")) is not None:
+            slot, _ = self.slot(track, index)
+            if not slot.has_clip:
+                found = f"Slot {index} of track {track.name!r} is empty."
+                raise Refusal(codes.EMPTY_SLOT(found, trackId=self._refs.of("track", track)))
+            return slot.clip
+        if (index := self._position_on(track, name, "arrangement-clip")) is not None:
+            clips = arrangement_clips(track)
+            if index < len(clips):
+                return clips[index]
+        elif (clip := self._refs.native("clip", name)) is not None and owner(clip) == track:
+            return clip
+        raise Refusal(codes.UNKNOWN_CLIP(f"Track {track.name!r} has no clip {name!r} now."))
+
+    def place(self, clip: Clip) -> tuple[Track, str, int | None]:
+        """A clip's track, its ID, and its slot if it has one."""
+        track = owner(clip)
+        if clip.is_arrangement_clip:
+            index = bisect_left(track.arrangement_clips, clip.start_time, key=_start)
+            return track, f"{self.track_id(track)}:arrangement-clip-{index}", None
+        slot = self._refs.position("slot", clip.canonical_parent, track.clip_slots)
+        return track, f"{self.track_id(track)}:clip-{slot}", slot
+
+    def _index(self, track: Track) -> int | None:
+        return self._refs.position("track", track, self._song.tracks)
+
+    def _position_on(self, track: Track, name: str, kind: str) -> int | None:
+        match = _CLIP.fullmatch(name)
+        on_track = match and match[2] == kind and self.track_or_none(match[1]) == track
+        return int(match[3]) if match and on_track else None
+
+
+def owner(clip: Clip) -> Track:
+    parent = clip.canonical_parent
+    return parent if clip.is_arrangement_clip else parent.canonical_parent  # pyright: ignore[reportReturnType]
+
+
+def arrangement_clips(track: Track) -> Live.Base.Vector[Clip] | tuple[()]:
+    """Live raises for a Group, although it promises an empty list."""
+    return () if track.is_foldable else track.arrangement_clips
+
+
+def reaching_into(track: Track, start: float, end: float, most: int) -> list[tuple[int, Clip]]:
+    """Found by bisection: a track's Arrangement clips are in time order and never overlap."""
+    clips = arrangement_clips(track)
+    first = bisect_right(clips, start + SPAN_TOLERANCE, key=lambda clip: clip.end_time)
+    last = bisect_left(clips, end - SPAN_TOLERANCE, first, key=_start)
+    return [(i, clips[i]) for i in range(first, last if most < 0 else min(last, first + most))]
+
+
+def _start(clip: Clip) -> float:
+    return clip.start_time

@@ -1,0 +1,202 @@
+"""Live's objects as observations. Each function reads one object and looks nothing up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..core.live import notes
+from ..core.live.observations import (
+    CLIP_QUANTIZATION,
+    LAUNCH_MODES,
+    MONITORING,
+    RECORDING_QUANTIZATION,
+    SONG_QUANTIZATION,
+    Audio,
+    Choice,
+    Clip,
+    Music,
+    Port,
+    Range,
+    Routing,
+    Setup,
+    Slot,
+    Span,
+    Timing,
+    Track,
+    WarpMarker,
+)
+from .refs import Refs, is_deleted
+
+if TYPE_CHECKING:
+    import Live
+
+T = TypeVar("T")
+
+_COUNT_IN_BARS = (0, 1, 2, 4)
+_RESAMPLING = 2
+_NOTE_ROW = attrgetter(
+    "note_id", "pitch", "start_time", "duration", "velocity", "velocity_deviation",
+    "release_velocity", "probability", "mute",
+)  # fmt: skip
+
+
+def or_none(read: Callable[[], T]) -> T | None:
+    """Live raises for a property that a track lacks; `hasattr` does not catch that."""
+    try:
+        return read()
+    except Exception:
+        return None
+
+
+def setup(song: Live.Song.Song) -> Setup:
+    return Setup(
+        loop=song.loop,
+        loop_start=song.loop_start,
+        loop_length=song.loop_length,
+        punch_in=song.punch_in,
+        punch_out=song.punch_out,
+        arrangement_overdub=song.arrangement_overdub,
+        automation_arm=song.session_automation_record,
+        start_marker=song.start_time,
+    )
+
+
+def music(song: Live.Song.Song) -> Music:
+    return Music(
+        tempo=song.tempo,
+        numerator=song.signature_numerator,
+        denominator=song.signature_denominator,
+        metronome=song.metronome,
+        count_in_bars=_COUNT_IN_BARS[song.count_in_duration],
+        launch_quantization=Choice.of(SONG_QUANTIZATION, song.clip_trigger_quantization),
+        recording_quantization=Choice.of(RECORDING_QUANTIZATION, song.midi_recording_quantization),
+        session_overdub=song.overdub,
+        follows_others=song.is_ableton_link_enabled or song.tempo_follower_enabled,
+    )
+
+
+def track(native: Live.Track.Track, id: str, ref: str, group_id: str | None) -> Track:
+    named: dict[str, Any] = {"id": id, "ref": ref, "name": native.name, "group_track_id": group_id}
+    override = or_none(lambda: native.back_to_arranger)
+    named |= {"is_grouped": group_id is not None, "arrangement_override": override}
+    named["frozen"] = or_none(lambda: native.is_frozen)
+    if native.is_foldable:
+        return Track(**named, type="group", is_group=True)
+    arm, implicit = or_none(lambda: native.arm), or_none(lambda: native.implicit_arm)
+    return Track(
+        **named,
+        type="midi" if native.has_midi_input else "audio",
+        armed=arm or implicit or (None if None in (arm, implicit) else False),
+        implicit_arm=implicit,
+        playing_slot_index=or_none(lambda: _playing_slot(native, override)),
+        fired_slot_index=or_none(lambda: int(native.fired_slot_index)),
+    )
+
+
+def _playing_slot(native: Live.Track.Track, override: bool | None) -> int:
+    """Live has two values for "none", and may keep the old index after a return."""
+    index = int(native.playing_slot_index)
+    stale = index >= 0 and override is False and not native.clip_slots[index].is_playing
+    return -1 if index < 0 or stale else index
+
+
+def port(native: Live.Track.RoutingType | Live.Track.RoutingChannel, refs: Refs) -> Port:
+    source = getattr(native, "attached_object", None)
+    name = native.display_name
+    return Port(name if is_deleted(source) else refs.of("track", source), name)
+
+
+def routing(native: Live.Track.Track, refs: Refs) -> Routing:
+    """Only the current routing: the lists of choices are not always safe to read."""
+    output_type = port(native.output_routing_type, refs)
+    output_channel = port(native.output_routing_channel, refs)
+    if native.is_foldable:
+        return Routing(output_type=output_type, output_channel=output_channel)
+    source = native.input_routing_type
+    return Routing(
+        input_type=port(source, refs),
+        input_channel=port(native.input_routing_channel, refs),
+        output_type=output_type,
+        output_channel=output_channel,
+        monitoring=Choice.of(MONITORING, native.current_monitoring_state),
+        resampling=source.category == _RESAMPLING,
+    )
+
+
+def slot(native: Live.ClipSlot.ClipSlot, track_id: str, index: int, refs: Refs) -> Slot:
+    id = f"{track_id}:clip-{index}"
+    if not native.has_clip:
+        return Slot(id=id, index=index, is_triggered=native.is_triggered)
+    clip = native.clip
+    return Slot(
+        id=id,
+        index=index,
+        ref=refs.of("clip", clip),
+        name=clip.name,
+        has_clip=True,
+        length_beats=None if _in_seconds(clip) else clip.length,
+        is_playing=clip.is_playing,
+        is_recording=clip.is_recording,
+        is_triggered=native.is_triggered,
+    )
+
+
+def span(native: Live.Clip.Clip, track_id: str, index: int, refs: Refs) -> Span:
+    start, end = native.start_time, native.end_time
+    return Span(
+        id=f"{track_id}:arrangement-clip-{index}",
+        ref=refs.of("clip", native),
+        name=native.name,
+        start_beats=start,
+        end_beats=end,
+        length_beats=end - start,
+        type="midi" if native.is_midi_clip else "audio",
+    )
+
+
+def clip(native: Live.Clip.Clip, id: str, ref: str, track: str, slot: int | None) -> Clip:
+    # A Session clip's start_time moves with every launch.
+    timeline = Range(native.start_time, native.end_time) if slot is None else None
+    return Clip(
+        id=id,
+        ref=ref,
+        track=track,
+        slot=slot,
+        name=native.name,
+        type="midi" if native.is_midi_clip else "audio",
+        timing=Timing(
+            looping=native.looping,
+            loop=Range(native.loop_start, native.loop_end),
+            markers=Range(native.start_marker, native.end_marker),
+            timeline=timeline,
+            in_seconds=_in_seconds(native),
+        ),
+        launch_mode=Choice.of(LAUNCH_MODES, native.launch_mode),
+        launch_quantization=Choice.of(CLIP_QUANTIZATION, native.launch_quantization),
+        launch_legato=native.legato,
+        is_recording=native.is_recording,
+        notes_editable=hasattr(native, "apply_note_modifications"),
+        is_playing=native.is_playing,
+        # The clip's own is_triggered may also mean "playing".
+        is_triggered=slot is not None and native.canonical_parent.is_triggered,
+    )
+
+
+def _in_seconds(native: Live.Clip.Clip) -> bool:
+    return not native.is_midi_clip and not native.warping
+
+
+def note_rows(natives: Iterable[Live.Clip.MidiNote]) -> bytes:
+    return notes.pack(map(_NOTE_ROW, natives))
+
+
+def audio(native: Live.Clip.Clip) -> Audio:
+    return Audio(
+        path=native.file_path,
+        length_samples=native.sample_length,
+        sample_rate=native.sample_rate,
+        warping=native.warping,
+        warp_markers=tuple(WarpMarker(m.beat_time, m.sample_time) for m in native.warp_markers),
+    )

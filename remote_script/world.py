@@ -1,0 +1,224 @@
+"""The open Set, as the world that the core's workflows read and write."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..core import Effect
+from ..core.live.observations import (
+    About,
+    Audio,
+    Clip,
+    Music,
+    Ports,
+    Routing,
+    Slot,
+    Span,
+    Timeline,
+    Track,
+    Transport,
+)
+from ..core.live.world import Layout, LiveWorld
+from ..core.ports import Clock
+from . import reading
+from .finder import Finder, arrangement_clips, reaching_into
+from .refs import Refs
+from .settling import Settling
+from .watch import Watch
+from .writing import Writer
+
+if TYPE_CHECKING:
+    import Live
+
+T = TypeVar("T")
+
+
+class OpenSet(LiveWorld):
+    def __init__(self, song: Live.Song.Song, about: About, clock: Clock, ref_prefix: str):
+        self._song, self._about = song, about
+        self._refs = Refs(ref_prefix)
+        self._find = Finder(song, self._refs)
+        self._settling = Settling(clock)
+        self._watch = Watch(song, self._refs, self._settling.rerouted)
+        self._watched = _Watched(self, self._watch)
+        self._writer = Writer(song, self._refs, self._find, self._settling)
+
+    def tick(self) -> None:
+        self._settling.tick()
+        self._writer.notes_just_read = None
+        self._watch.follow_tracks()
+
+    def close(self) -> None:
+        self._watch.close()
+
+    def perform(self, effect: Effect) -> None:
+        self._watched.forget()
+        self._writer.perform(effect)
+
+    def version(self) -> int:
+        return self._watch.version()
+
+    def identity(self) -> str:
+        return self._song.file_path
+
+    def watched(self) -> Layout:
+        return self._watched
+
+    def about(self) -> About:
+        return self._about
+
+    def transport(self) -> Transport:
+        song, stops = self._song, self._watch.stops
+        playing, counting_in, position = (
+            song.is_playing,
+            song.is_counting_in,
+            song.current_song_time,
+        )
+        return Transport(
+            playing=playing,
+            counting_in=counting_in,
+            record=song.record_mode,
+            # While Session Record waits for its bar, only the status shows it.
+            session_record=song.session_record or song.session_record_status != 0,
+            setup=reading.setup(song),
+            position=position,
+            song_length=song.song_length,
+            stops=stops,
+            record_starts=self._watch.record_starts,
+            stop_pending=self._settling.stop_pending(playing or counting_in, stops),
+            standing_still=self._settling.standing_still(playing and not counting_in, position),
+        )
+
+    def music(self) -> Music:
+        return reading.music(self._song)
+
+    def overridden(self) -> bool:
+        return self._song.back_to_arranger
+
+    def scenes(self) -> tuple[str, ...]:
+        return tuple([self._refs.of("scene", scene) for scene in self._song.scenes])
+
+    def track_count(self) -> int:
+        return len(self._song.tracks)
+
+    def tracks(self) -> tuple[Track, ...]:
+        found, ids = list[Track](), dict[int, str]()
+        for index, native in enumerate(self._song.tracks):
+            id = ids[native._live_ptr] = f"track-{index}"
+            group = ids[native.group_track._live_ptr] if native.is_grouped else None
+            found.append(
+                reading.track(native, id, self._refs.seen_at("track", native, index), group)
+            )
+        return tuple(found)
+
+    def track(self, track: str) -> Track:
+        native, id_of = self._find.track(track), self._find.track_id
+        group = id_of(native.group_track) if native.is_grouped else None
+        return reading.track(native, id_of(native), self._refs.of("track", native), group)
+
+    def find_track(self, track: str) -> Track | None:
+        return None if self._find.track_or_none(track) is None else self.track(track)
+
+    def routing(self, track: str) -> Routing:
+        return reading.routing(self._find.track(track), self._refs)
+
+    def ports(self, track: str, side: str) -> Ports:
+        native = self._find.track(track)
+        if side == "input" and native.is_foldable:
+            return Ports((), ())
+
+        def listed(part: str) -> Any:
+            choices = getattr(native, f"available_{side}_routing_{part}")
+            return tuple(reading.port(choice, self._refs) for choice in choices)
+
+        settled = self._settling.routing_settled(self._refs.of("track", native))
+        return Ports(listed("types"), listed("channels") if settled else None)
+
+    def slots(self, track: str) -> tuple[Slot, ...]:
+        native = self._find.track(track)
+        id = self._find.track_id(native)
+        return tuple(reading.slot(s, id, i, self._refs) for i, s in enumerate(native.clip_slots))
+
+    def slot(self, track: str, slot: int | str) -> Slot:
+        native = self._find.track(track)
+        found, index = self._find.slot(native, slot)
+        return reading.slot(found, self._find.track_id(native), index, self._refs)
+
+    def first_empty_slot(self, track: str) -> Slot | None:
+        slots = enumerate(self._find.track(track).clip_slots)
+        return next((self.slot(track, index) for index, slot in slots if not slot.has_clip), None)
+
+    def clip_count(self, track: str, *, arrangement: bool) -> int:
+        native = self._find.track(track)
+        return len(arrangement_clips(native) if arrangement else native.clip_slots)
+
+    def timeline(self, track: str) -> Timeline:
+        clips, ref_of = list(arrangement_clips(self._find.track(track))), self._refs.of
+        return Timeline(
+            tuple([ref_of("clip", clip) for clip in clips]),
+            tuple([clip.start_time for clip in clips]),
+            tuple([clip.end_time for clip in clips]),
+        )
+
+    def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]:
+        native = self._find.track(track)
+        id, found = self._find.track_id(native), reaching_into(native, start, end, most)
+        return tuple(reading.span(clip, id, index, self._refs) for index, clip in found)
+
+    def clip(self, track: str, clip: str) -> Clip:
+        return self._clip(self._find.clip(self._find.track(track), clip))
+
+    def find_clip(self, clip: str) -> Clip | None:
+        native = self._refs.native("clip", clip)
+        return None if native is None else self._clip(native)
+
+    def notes(self, clip: str, start: int = 0, stop: int | None = None) -> tuple[int, bytes]:
+        vector = self._refs.native("clip", clip).get_all_notes_extended()
+        self._writer.notes_just_read = (clip, vector)
+        return len(vector), reading.note_rows(islice(vector, start, stop))
+
+    def audio(self, clip: str) -> Audio:
+        return reading.audio(self._refs.native("clip", clip))
+
+    def _clip(self, native: Live.Clip.Clip) -> Clip:
+        track, id, slot = self._find.place(native)
+        ref_of = self._refs.of
+        return reading.clip(native, id, ref_of("clip", native), ref_of("track", track), slot)
+
+
+class _Watched:
+    """Keeps the layout between ticks for as long as no listener has marked a change."""
+
+    def __init__(self, fresh: Layout, watch: Watch):
+        self._fresh, self._watch = fresh, watch
+        self._kept: dict[str, Any] = {}
+        self._changes = -1
+
+    def forget(self) -> None:
+        self._kept.clear()
+
+    def tracks(self) -> tuple[Track, ...]:
+        # No listener says when a flag that raised can be read again, so those are not kept.
+        return self._keep(
+            "tracks", self._fresh.tracks, lambda read: not any(t.unread for t in read)
+        )
+
+    def scenes(self) -> tuple[str, ...]:
+        return self._keep("scenes", self._fresh.scenes)
+
+    def routing(self, track: str) -> Routing:
+        return self._keep(track, lambda: self._fresh.routing(track))
+
+    def _keep(
+        self, key: str, read: Callable[[], T], whole: Callable[[T], bool] = lambda _: True
+    ) -> T:
+        if self._watch.deaf or self._changes != self._watch.changes:
+            self._changes = self._watch.changes
+            self.forget()
+        if key in self._kept:
+            return self._kept[key]
+        if whole(value := read()):
+            self._kept[key] = value
+        return value

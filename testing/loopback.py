@@ -1,0 +1,85 @@
+"""A wire inside one process, on virtual time. It carries bytes, as the real one does."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+
+from attrs import define
+
+from ..adapters.client.errors import NotConnected
+
+
+@define(eq=False)
+class Call:
+    """One request on its way, and the place for its reply."""
+
+    request: bytes
+    reply: bytes | None = None
+    abandoned: bool = False
+
+
+class Inbox:
+    """One run's endpoint."""
+
+    busy = False
+
+    def __init__(self) -> None:
+        self.calls: deque[Call] = deque()
+        self.closed = False
+
+    def receive(self, wait: float = 0.0) -> tuple[Call, bytes] | None:
+        call = self.calls.popleft() if self.calls else None
+        return call and (call, call.request)
+
+    def send(self, route: Call, reply: bytes) -> None:
+        route.reply = reply
+
+    def is_open(self, route: Call) -> bool:
+        return not route.abandoned
+
+    def close(self) -> None:
+        self.closed = True
+
+
+class Loopback:
+    """Joins clients to whichever run is listening. Time moves, by `step`, while a client waits."""
+
+    def __init__(self, now: Callable[[], float], step: Callable[[], None]):
+        self.now, self.step = now, step
+        self.inbox: Inbox | None = None
+        self.lock = threading.RLock()
+
+    def listen(self, _: object) -> Inbox:
+        self.inbox = Inbox()
+        return self.inbox
+
+
+class LoopbackTransport:
+    def __init__(self, loopback: Loopback):
+        self._loopback = loopback
+        self._closed = False
+
+    def exchange(self, request: bytes, timeout: float) -> bytes | None:
+        loopback, call = self._loopback, Call(request)
+        with loopback.lock:
+            inbox, give_up = loopback.inbox, loopback.now() + timeout
+            if self._closed:
+                raise NotConnected("This client is closed.")
+            if inbox is None or inbox.closed:
+                raise NotConnected("The simulated Live is not running the Punchin script.")
+            inbox.calls.append(call)
+        try:
+            while call.reply is None and not (inbox.closed or self._closed):
+                with loopback.lock:
+                    if loopback.now() >= give_up:
+                        break
+                    loopback.step()
+            return call.reply
+        finally:
+            call.abandoned = True
+
+    def now(self) -> float:
+        return self._loopback.now()
+
+    def close(self) -> None:
+        self._closed = True

@@ -1,0 +1,28 @@
+"""A simulated Live on the wall clock, with a real socket and a journal on disk."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..adapters.host.rig import Rig
+from ..remote_script.process import Process
+from ..simulator import Simulator, Switches
+from .simulation import SetSource, load_punchin, open_set
+
+
+@contextmanager
+def serve_simulator(
+    home: Path, live_set: SetSource = None, switches: Switches | None = None
+) -> Iterator[Simulator]:
+    """Serve in a thread, for `punchin.connect(home=home)`. Touch it only through `submit`."""
+    stop = threading.Event()
+    with Simulator(open_set(live_set), switches or Switches()) as simulator:
+        load_punchin(simulator, Process(Rig.at(home)))
+        thread = threading.Thread(target=simulator.serve, args=(stop.is_set,), daemon=True)
+        thread.start()
+        try:
+            yield simulator
+        finally:
+            stop.set()
+            thread.join()

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import punchin
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test may reach the user's own journal, or a Live that they have running."""
+    folder = tmp_path / "punchin home"
+    monkeypatch.setenv("PUNCHIN_HOME", str(folder))
+    monkeypatch.delenv("PUNCHIN_LIVE", raising=False)
+    return folder
+
+
+@pytest.fixture
+def live():
+    """A client of the built-in Set, on virtual time. The script must log no fault."""
+    with punchin.simulate(seed=1) as client:
+        yield client
+        assert client.simulator.escaped == []
+        assert [line for line in client.simulator.log if "ready" not in line] == []
+
+
+@pytest.fixture
+def sim(live):
+    return live.simulator
+
+
+@pytest.fixture
+def real_sets():
+    folder = os.environ.get("PUNCHIN_SETS")
+    if not folder:
+        pytest.skip("PUNCHIN_SETS does not name a folder of Sets saved by Live")
+    return Path(folder)
