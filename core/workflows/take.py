@@ -161,7 +161,7 @@ def _surroundings(
     if any(None in flags for flags in arms + session):
         raise LookupError("a track does not give its arm or Session state")
     topology = [(track.ref, track.group_track_id) for track in tracks]
-    ports = routing and astuple(routing, filter=lambda field, _: field.eq)
+    ports = routing and astuple(routing, filter=lambda field, _: bool(field.eq))
     return Surroundings(digest((topology, scenes)), digest(arms), digest(session), digest(ports))
 
 
