@@ -1,0 +1,100 @@
+"""`punchin call`: any tool, with JSON in and JSON out."""
+
+import json
+import math
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .replies import reporting_as_json
+from .terminal import console, print_json, printable
+
+if TYPE_CHECKING:
+    from ..adapters.client.live import Live
+
+
+@click.command()
+@click.argument("tool", required=False)
+@click.argument("text", metavar="[JSON]", default="{}")
+@click.option("--confirm", is_flag=True, help="Plan and confirm in one go.")
+def call(tool: str | None, text: str, confirm: bool) -> None:
+    """Call any tool and print its JSON reply.
+
+    JSON holds the tool's arguments; - reads them from standard input. A tool that writes only
+    plans, unless you pass --confirm. With no TOOL, this lists the tools.
+    """
+    from ..adapters.client.live import connect
+
+    if tool is None:
+        _list_tools()
+        return
+    arguments = _parse(text)
+    with reporting_as_json(), connect(lazy=True) as live:
+        print_json(_answer(live, tool, arguments, confirm=confirm))
+
+
+def _answer(live: "Live", tool: str, arguments: dict[str, Any], *, confirm: bool) -> Any:
+    if not _needs_plan(tool):
+        return live.call(tool, arguments)
+    if arguments.get("dryRun", True) is not True:
+        return live.call(tool, {"expectedStateVersion": 0, **arguments})
+    plan = live.plan(tool, **arguments)
+    return live.call(tool, plan.confirmation) if confirm else plan.reply
+
+
+def _needs_plan(name: str) -> bool:
+    from ..adapters.client.errors import from_refusal
+    from ..core import Refusal, Workflow
+    from ..core.workflows.catalogue import CATALOGUE
+
+    try:
+        tool = CATALOGUE[name]
+    except Refusal as refusal:
+        raise from_refusal(refusal) from None
+    return isinstance(tool, Workflow) and tool.needs_plan
+
+
+def _parse(text: str) -> dict[str, Any]:
+    from ..adapters.host.messages import MAX_NESTING, MAX_REQUEST_BYTES
+
+    source = click.get_binary_stream("stdin").read(MAX_REQUEST_BYTES + 1) if text == "-" else text
+    try:
+        if len(source) > MAX_REQUEST_BYTES:
+            raise ValueError(f"it is longer than {MAX_REQUEST_BYTES} bytes")
+        value = json.loads(source, parse_float=_finite, parse_constant=_finite)
+        if not isinstance(value, dict):
+            raise ValueError("""it must be an object, such as '{"trackId": "track-0"}'""")
+        if _depth(value) > MAX_NESTING:
+            raise RecursionError
+    except RecursionError:
+        raise click.BadParameter(f"it nests over {MAX_NESTING} deep", param_hint="JSON") from None
+    except ValueError as error:
+        raise click.BadParameter(printable(error), param_hint="JSON") from None
+    return value
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:40]} is not a finite number")
+    return number
+
+
+def _depth(value: object) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
+
+
+def _list_tools() -> None:
+    from rich.table import Table
+
+    from ..core.workflows.catalogue import CATALOGUE
+
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(style="yellow")
+    table.add_column()
+    for tool in CATALOGUE:
+        first_sentence = tool.description.partition(". ")[0].rstrip(".")
+        table.add_row(tool.name, "writes" if tool.writes else "", f"{first_sentence}.")
+    console().print(table)

@@ -1,0 +1,56 @@
+"""`punchin sim`: a simulated Live to point clients at."""
+
+import os
+import signal
+from pathlib import Path
+
+import click
+
+from .sets import read_set, set_argument
+from .terminal import console, one_line, printable
+
+
+@click.command()
+@set_argument
+@click.option(
+    "--script",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Host this Remote Script folder, in a bare interpreter like Live's.",
+)
+def sim(als: Path | None, script: Path | None) -> None:
+    """Serve a simulated Live until stopped.
+
+    It opens SET.als, which it never writes to, or the built-in Set. Clients find it as they would
+    find Live, and its commands go in the same journal, labelled simulated.
+    """
+    if script:
+        from ..testing.isolated import serve_script
+
+        raise SystemExit(serve_script(script, als))
+    _serve(als)
+
+
+def _serve(als: Path | None) -> None:
+    from ..adapters.host.home import home
+    from ..adapters.host.rig import Rig
+    from ..remote_script.process import Process
+    from ..simulator import Simulator
+    from ..testing.simulation import load_punchin
+
+    live_set = read_set(als)
+    # An exception from a handler could land between a write to Live and its record.
+    stops: list[int] = []
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda number, _: stops.append(number))
+
+    out = console()
+    with Simulator(live_set) as simulator:
+        try:
+            load_punchin(simulator, Process(Rig.at(home())))
+        except ValueError as error:
+            raise click.ClickException(printable(error)) from None
+        opened = f"{one_line(live_set.name)}, pid {os.getpid()}"
+        out.print(f"Simulated Live is ready: {opened}.", style="bold", soft_wrap=True)
+        out.print("Try `punchin status` in another terminal. Ctrl-C stops it.", style="dim")
+        simulator.serve(lambda: stops)
+    out.print("Stopped.")
