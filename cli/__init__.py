@@ -1,5 +1,7 @@
 """The `punchin` command: parsing, wiring and display. Each command loads only when it is run."""
 
+import io
+import sys
 from importlib import import_module
 
 import click
@@ -39,6 +41,8 @@ class _Commands(click.Group):
         return getattr(import_module(f".{module}", __name__), function)
 
     def invoke(self, ctx: click.Context) -> object:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         with reporting_failures():
             return super().invoke(ctx)
 

@@ -15,7 +15,8 @@ from ..adapters.client.errors import (
     PunchinError,
     Refused,
 )
-from .terminal import console, printable
+from .pasting import call_line
+from .terminal import console, one_line, printable
 
 
 class Exit(IntEnum):
@@ -37,7 +38,12 @@ _KINDS: dict[type, tuple[Exit, str]] = {
 
 
 def exit_code(error: PunchinError) -> Exit:
-    return _KINDS.get(type(error), (Exit.FAILED, ""))[0]
+    return _kind(error)[0]
+
+
+def _kind(error: PunchinError) -> tuple[Exit, str]:
+    known = (kind for cls, kind in _KINDS.items() if isinstance(error, cls))
+    return next(known, (Exit.FAILED, "Failed."))
 
 
 @contextmanager
@@ -47,6 +53,8 @@ def reporting_failures() -> Iterator[None]:
     except PunchinError as error:
         _explain(error)
         raise SystemExit(exit_code(error)) from None
+    except (KeyboardInterrupt, click.Abort):
+        raise SystemExit(Exit.INTERRUPTED) from None
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -55,13 +63,15 @@ def reporting_failures() -> Iterator[None]:
 
 def _explain(error: PunchinError) -> None:
     out = console(stderr=True)
-    out.print(_KINDS.get(type(error), (None, "Failed."))[1], style="bold red")
+    out.print(_kind(error)[1], style="bold red")
     if not isinstance(error, CommandError):
         out.print(printable(error), soft_wrap=True)
         return
     for blocker in error.blockers:
-        out.print(printable(f"- {blocker.message} ({blocker.code})"), soft_wrap=True)
-        out.print(printable(f"  {blocker.remedy}"), style="dim", soft_wrap=True)
+        out.print(one_line(f"- {blocker.message} ({blocker.code})"), soft_wrap=True)
+        out.print(one_line(f"  {blocker.remedy}"), style="dim", soft_wrap=True)
+        if step := blocker.next_call:
+            out.print(f"  {call_line(step.tool, step.arguments)}", style="cyan", soft_wrap=True)
 
 
 def require_extra(extra: str, module: str) -> None:

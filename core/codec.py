@@ -64,7 +64,10 @@ def _number(raw: Any, _: object) -> float:
 
 def _integer(raw: Any, _: object = None) -> int:
     # JSON does not tell 100 from 100.0.
-    return int(raw) if type(raw) is float and raw.is_integer() else _exactly(raw, int)
+    whole = int(raw) if type(raw) is float and raw.is_integer() else _exactly(raw, int)
+    if abs(whole) >= 2**63:
+        raise ValueError(f"is too large: {brief(raw)}")
+    return whole
 
 
 def _text(raw: Any, _: object = None) -> str:
@@ -162,4 +165,4 @@ def digest(value: object) -> str:
 
 def stable_digest(plain: object) -> str:
     """A fingerprint of plain data that every release computes alike."""
-    return digest(json.dumps(plain, sort_keys=True))
+    return digest(json.dumps(plain, sort_keys=True, default=repr))

@@ -15,7 +15,7 @@ from .ports import Archive, Clock, Ids, Journal, World, new_command_id
 from .proposals import Change, Claims, Proposal, Target
 from .refusals import Blocker, Refusal, describe
 from .runner import Runner
-from .stories import Story
+from .stories import Story, sent_digest
 from .tools import Catalogue, Reader, Workflow, argument
 
 PLAN_SECONDS = 60.0
@@ -93,14 +93,13 @@ class Engine:
         if not isinstance(tool, Workflow):
             raise Refusal(codes.UNKNOWN_TOOL(f"{name} runs in Punchin's own client, not here."))
         if not tool.needs_plan:
-            plan = self._plan(tool, parse_arguments(arguments, tool.arguments), None)
+            plan = self._plan(tool, parse_arguments(arguments, tool.arguments), None, arguments)
             return self._execute(plan["confirmation"]["token"], deadline)
         envelope = parse_arguments({k: arguments[k] for k in _ENVELOPE if k in arguments}, Envelope)
         own = {key: value for key, value in arguments.items() if key not in _ENVELOPE}
         if envelope.dry_run:
-            return self._plan(
-                tool, parse_arguments(own, tool.arguments), envelope.expected_state_version
-            )
+            version = envelope.expected_state_version
+            return self._plan(tool, parse_arguments(own, tool.arguments), version, arguments)
         return self._confirm(tool, own, envelope, deadline)
 
     def tick(self) -> None:
@@ -134,7 +133,9 @@ class Engine:
 
         return later() or later
 
-    def _plan(self, tool: AnyWorkflow, arguments: Any, version: int | None) -> Reply:
+    def _plan(
+        self, tool: AnyWorkflow, arguments: Any, version: int | None, sent: Mapping[str, Any]
+    ) -> Reply:
         if tool.is_cancel(arguments):
             self._make_room_for_a_cancel()
         else:
@@ -155,6 +156,7 @@ class Engine:
                 "world": "" if tool.perform else _reading(self._context.world.identity),
                 "arguments": plain,
                 "argumentsDigest": arguments_digest,
+                "sentDigest": sent_digest(tool.name, sent),
                 "boundDigest": bound_digest,
                 "planHash": plan_hash,
                 "plan": plan,
@@ -188,9 +190,8 @@ class Engine:
     def _check(self, tool: AnyWorkflow, arguments: Any, bound: Any, *found: Blocker) -> Claims:
         claims = tool.claims(bound)
         blockers = [*found, *self.runner.conflicts(tool, claims), *tool.guard(arguments, bound)]
-        journal = self.ledger.journal
-        if journal.fault and not tool.is_cancel(arguments) and not journal.sync():
-            blockers.append(codes.JOURNAL_UNAVAILABLE(f"The journal failed: {journal.fault}"))
+        if self.ledger.journal.fault and not tool.is_cancel(arguments):
+            blockers += self.runner.sync_journal()
         if blockers:
             raise Refusal(*blockers)
         return claims
@@ -221,8 +222,8 @@ class Engine:
             raise story.refusal(replayed=False)
         del self._plans[token]
         try:
-            if now > deadline and not plan.is_cancel:
-                raise Refusal(codes.DEADLINE_PASSED(f"It arrived {now - deadline:.1f} s too late."))
+            if not plan.is_cancel and (late := list(self.runner.lateness(deadline))):
+                raise Refusal(*late)
             bound = _reading(tool.bind, self._context, arguments)
             changed = [
                 codes.STATE_CHANGED(f"Since the plan, {difference}.")
@@ -230,12 +231,14 @@ class Engine:
             ]
             claims = self._check(tool, arguments, bound, *changed)
             proposal = tool.propose(arguments, bound)
-            self.runner.start(token, tool, proposal, claims, is_cancel=plan.is_cancel)
+            self.runner.start(
+                token, tool, proposal, claims, is_cancel=plan.is_cancel, deadline=deadline
+            )
         except Refusal as refusal:
             self._close(story, "refused", *refusal.blockers)
         except Exception as error:
-            # Only a cancel can have acted by now: the runner contains faults after the intent.
-            outcome = "unknown" if plan.is_cancel else "refused"
+            may_have_acted = plan.is_cancel or story.outcome != "planned"
+            outcome = "unknown" if may_have_acted else "refused"
             self._close(story, outcome, codes.INTERNAL_ERROR(describe(error)))
         return self._result(tool, story, replayed=False)
 

@@ -60,7 +60,13 @@ class Ledger:
 
     def receipts_after(self, run: str, sequence: int) -> Sequence[Record]:
         """The next receipts after a position, carrying on into the runs that followed it."""
-        later = self.runs[self.runs.index(run) + 1 :] if run in self.runs else self.runs
+        if run in self.runs:
+            later = self.runs[self.runs.index(run) + 1 :]
+        else:
+            later = [
+                *(each for each in self.archive.runs() if run < each < self.runs[0]),
+                *self.runs,
+            ]
         for each, start in [(run, sequence), *((each, 0) for each in later)]:
             current = each == self.journal.run
             in_memory = current and start >= self._receipts_since

@@ -58,6 +58,10 @@ class Archive(Protocol):
 
     def of_command(self, command: str) -> Sequence[Record]: ...
 
+    def runs(self) -> Sequence[str]:
+        """Every run on record, oldest first."""
+        ...
+
     def latest(self, kind: Kind) -> Sequence[Record]:
         """The records of one kind in the newest few files, oldest first."""
         ...

@@ -14,6 +14,7 @@ from .ports import Clock, World
 from .proposals import Claims, Proposal
 from .refusals import (
     COMMAND_IN_FLIGHT,
+    DEADLINE_PASSED,
     JOURNAL_UNAVAILABLE,
     Blocker,
     Outcome,
@@ -95,6 +96,14 @@ class Runner:
             elif len(kept) >= rules.most_retained and not any(c.ended_cleanly for c in kept):
                 yield rules.full(f"All {len(kept)} {rules.noun} handles still need attention.")
 
+    def sync_journal(self) -> Iterator[Blocker]:
+        if not self._ledger.journal.sync():
+            yield JOURNAL_UNAVAILABLE(f"The journal failed: {self._ledger.journal.fault}")
+
+    def lateness(self, deadline: float) -> Iterator[Blocker]:
+        if self._clock.now() > deadline:
+            yield DEADLINE_PASSED("It could not start before its deadline.")
+
     def handles_of(self, tool: str) -> list[Command]:
         return [command for command in self.handles.values() if command.workflow.name == tool]
 
@@ -106,8 +115,9 @@ class Runner:
         claims: Claims,
         *,
         is_cancel: bool,
+        deadline: float,
     ) -> None:
-        """Record the intent, then act on it. Refuses if the intent cannot be made durable."""
+        """Record the intent, then act on it. Refuses unless the intent is durable in time."""
         command = Command(command_id, workflow, workflow.machine.start(proposal.data), claims)
         confirmed = Confirmed(self._clock.now())
         decision = workflow.machine.decide(command.state, confirmed)
@@ -116,14 +126,14 @@ class Runner:
         calls = self._perform(command, decision, journaled=False) if is_cancel else None
         intent = {"tool": workflow.name, "targets": proposal.targets, "data": proposal.data}
         self._ledger.record("intent", command_id, to_wire(intent))
-        for key, value in proposal.marks.items():
-            self._ledger.record("mark", command_id, {"key": key, "value": to_wire(value)})
         self._apply(command, confirmed, decision, calls)
         # The world cannot roll back. Had we acted first and crashed, nothing would show it.
-        if not is_cancel and not self._ledger.journal.sync():
-            raise Refusal(JOURNAL_UNAVAILABLE(f"The journal failed: {self._ledger.journal.fault}"))
+        if not is_cancel and (blockers := [*self.sync_journal(), *self.lateness(deadline)]):
+            raise Refusal(*blockers)
         self._admit(command)
         with self._contained(command):
+            for key, value in proposal.marks.items():
+                self._ledger.record("mark", command_id, {"key": key, "value": to_wire(value)})
             self._feed(command, self._result(command, decision, calls))
             if workflow.replies_at_once:
                 self._advance(command)
@@ -164,9 +174,10 @@ class Runner:
         try:
             yield
         except Exception as error:
-            self._log(f"{command.workflow.name} {command.id} failed: {describe(error)}")
             with suppress(Exception):
                 self._unload(command)
+            with suppress(Exception):
+                self._log(f"{command.workflow.name} {command.id} failed: {describe(error)}")
             if command.id in self.running:
                 self.handles.pop(command.id, None)
                 self._publish(command, "unknown", final=True)
@@ -233,6 +244,11 @@ class Runner:
     def _step(self, command: Command, input: object, decision: Decision) -> Performed | None:
         calls = self._perform(command, decision, journaled=False) if decision.cleanup else None
         self._apply(command, input, decision, calls)
+        if decision.effects and calls is None and (fault := self._ledger.journal.fault):
+            unsent = (
+                Call(each.name, f"journal failed: {fault}", False) for each in decision.effects
+            )
+            calls = Performed(tuple(unsent), self._clock.now())
         return self._result(command, decision, calls)
 
     def _apply(
@@ -254,9 +270,6 @@ class Runner:
         return calls or self._perform(command, decision, journaled=True)
 
     def _perform(self, command: Command, decision: Decision, *, journaled: bool) -> Performed:
-        if journaled and (fault := self._ledger.journal.fault):
-            unsent = [Call(e.name, f"journal failed: {fault}", False) for e in decision.effects]
-            return Performed(tuple(unsent), self._clock.now())
         calls: list[Call] = []
         failed = False
         for effect in decision.effects:

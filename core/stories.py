@@ -1,11 +1,11 @@
 """What the records say about one command. The engine and the audit fold them alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from attrs import define, field
 
-from .codec import from_wire
+from .codec import from_wire, stable_digest
 from .ports import Archive, Record
 from .refusals import OUTCOME_UNKNOWN, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
 
@@ -19,6 +19,7 @@ class Story:
     at: float = 0.0
     world: str = ""
     arguments_digest: str = ""
+    sent_digest: str = ""
     plan_hash: str = ""
     plan: dict[str, Any] = field(factory=dict)
     targets: list[dict[str, Any]] = field(factory=list)
@@ -32,6 +33,7 @@ class Story:
         if record.kind == "plan":
             self.tool, self.at, self.world = body["tool"], record.at, body["world"]
             self.arguments_digest, self.plan_hash = body["argumentsDigest"], body["planHash"]
+            self.sent_digest = body.get("sentDigest", "")
             self.plan, self.targets = body["plan"], body["plan"]["targets"]
         elif record.kind == "intent":
             self.tool, self.targets, self.outcome = body["tool"], body["targets"], "pending"
@@ -39,6 +41,11 @@ class Story:
             self.tool, self.outcome, self.final = body["tool"], body["outcome"], body["final"]
             self.observed, self.blockers = body.get("observed"), body.get("blockers", [])
             self.at = self.at or record.at
+
+    def is_confirmed_by(self, tool: str, arguments: Mapping[str, Any]) -> bool:
+        """Whether these are the plan's arguments to the letter. It needs no catalogue."""
+        same_plan = arguments.get("planHash") == self.plan_hash
+        return same_plan and sent_digest(tool, arguments) == self.sent_digest
 
     def result(self, *, replayed: bool) -> dict[str, Any]:
         """The reply to its confirm. Raises `Refusal` if it did not run, or may not have."""
@@ -64,6 +71,11 @@ class Story:
                 else UNKNOWN_COMMAND(f"This call did nothing. {self.id!r} is not on record.")
             ]
         return Refusal(*blockers, outcome=outcome, command_id=self.id, replayed=replayed)
+
+
+def sent_digest(tool: str, arguments: Mapping[str, Any]) -> str:
+    added_to_confirm = ("dryRun", "confirmationToken", "planHash")
+    return stable_digest([tool, {k: v for k, v in arguments.items() if k not in added_to_confirm}])
 
 
 def tell(command_id: str, records: Iterable[Record]) -> Story:

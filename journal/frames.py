@@ -8,6 +8,7 @@ from zlib import crc32
 import msgpack
 
 from ..core.ports import Kind, Record
+from .shapes import is_well_formed
 
 FORMAT = 1
 
@@ -20,6 +21,8 @@ _HEAD = struct.Struct("<3scIIdB")  # marker, kind, frame length, sequence, time,
 _WHOLE_HEAD = struct.Struct("<I3scIIdB")
 _LENGTH_AT = 8
 _SEQUENCE_AT = 12
+_LATEST_TIME = 1e11
+_WASTED_PASSES = 8
 
 _LETTERS: dict[Kind, bytes] = {
     "file": b"F",
@@ -63,61 +66,81 @@ class Encoder:
 
 def scan(run: str, data: bytes) -> Iterator[Record | Flaw]:
     """Every record in one file, and every stretch that is not one. Reads on past damage."""
-    if newer := _newer_format(run, data):
-        yield Flaw(0, len(data), False, f"format {newer} needs a later release of Punchin")
+    return (found for _, found in scan_with_offsets(run, data))
+
+
+def scan_with_offsets(run: str, data: bytes) -> Iterator[tuple[int, Record | Flaw]]:
+    file, offset = _File(run, data), 0
+    if newer := file.newer_format():
+        yield 0, Flaw(0, len(data), False, f"format {newer} needs a later release of Punchin")
         return
-    seed, offset = _seed(run), 0
     while offset < len(data):
-        if found := _read(run, seed, data, offset):
-            record, offset = found
-            yield record
+        if found := file.read(offset):
+            yield offset, found[0]
+            offset = found[1]
             continue
-        resume = next((at for at, _ in _search(run, data, _MARKER, 4, offset + 5)), len(data))
-        torn = resume == len(data) and _is_torn(seed, data[offset:])
-        why = "a write was cut short" if torn else "the checksum does not match"
-        yield Flaw(offset, resume - offset, torn, why)
+        resume = next((at for at, _ in file.search(_MARKER, 4, offset + 5)), len(data))
+        torn = resume == len(data) and _is_torn(file.seed, data[offset:])
+        why = "a write was cut short" if torn else "a checksum or a record's form is wrong"
+        yield offset, Flaw(offset, resume - offset, torn, why)
         offset = resume
 
 
 def of_kind(run: str, data: bytes, kind: Kind, after: int = 0) -> Iterator[Record]:
     """The whole records of one kind, found by search so that the rest is never decoded."""
-    if not _newer_format(run, data):
-        found = _search(run, data, _MARKER + _LETTERS[kind], 4, after=after)
-        yield from (record for _, record in found)
+    file = _File(run, data)
+    if not file.newer_format():
+        yield from (record for _, record in file.search(_MARKER + _LETTERS[kind], 4, after=after))
 
 
 def of_command(run: str, data: bytes, command: str) -> Iterator[Record]:
-    if not _newer_format(run, data):
-        name = command.encode()
-        found = _search(run, data, bytes([len(name)]) + name, _WHOLE_HEAD.size - 1)
+    file, name = _File(run, data), command.encode()
+    if not file.newer_format():
+        found = file.search(bytes([len(name)]) + name, _WHOLE_HEAD.size - 1)
         yield from (record for _, record in found)
 
 
-def _search(
-    run: str, data: bytes, needle: bytes, into_frame: int, start: int = 0, after: int = -1
-) -> Iterator[tuple[int, Record]]:
-    seed, start = _seed(run), max(start, into_frame)
-    while (hit := data.find(needle, start)) >= 0:
-        start, offset = hit + 1, hit - into_frame
-        sequence = int.from_bytes(data[offset + _SEQUENCE_AT : offset + _SEQUENCE_AT + 4], "little")
-        if sequence > after and (found := _read(run, seed, data, offset)):
-            record, start = found
-            yield offset, record
+class _File:
+    def __init__(self, run: str, data: bytes):
+        self.run, self.data, self.seed = run, data, _seed(run)
+        self._may_waste = _WASTED_PASSES * len(data)
 
+    def newer_format(self) -> int | None:
+        first = self.read(0)
+        version = first[0].body["format"] if first and first[0].kind == "file" else FORMAT
+        return version if version > FORMAT else None
 
-def _read(run: str, seed: int, data: bytes, offset: int) -> tuple[Record, int] | None:
-    try:
+    def search(
+        self, needle: bytes, into_frame: int, start: int = 0, after: int = -1
+    ) -> Iterator[tuple[int, Record]]:
+        data, start = self.data, max(start, into_frame)
+        while (hit := data.find(needle, start)) >= 0:
+            start, offset = hit + 1, hit - into_frame
+            sequence = data[offset + _SEQUENCE_AT : offset + _SEQUENCE_AT + 4]
+            if int.from_bytes(sequence, "little") > after and (found := self.read(offset)):
+                record, start = found
+                yield offset, record
+
+    def read(self, offset: int) -> tuple[Record, int] | None:
+        data, name_at = self.data, offset + _WHOLE_HEAD.size
+        if name_at > len(data):
+            return None
         checksum, marker, letter, length, sequence, at, size = _WHOLE_HEAD.unpack_from(data, offset)
         end = offset + length
-        if marker != _MARKER or data[end - 1 : end] != _END or length <= _WHOLE_HEAD.size:
+        if marker != _MARKER or data[end - 1 : end] != _END or end <= name_at:
             return None
-        if crc32(data[offset + 4 : end], seed) != checksum:
+        # Frames that overlap could cost a pass each. After a few, only those that do not are tried.
+        if self._may_waste < 0 and data.find(_MARKER, offset + 5, end) >= 0:
             return None
-        name_at = offset + _WHOLE_HEAD.size
-        command = data[name_at : name_at + size].decode()
-        body = msgpack.unpackb(data[name_at + size : end - 1], strict_map_key=False)
-        return Record(run, sequence, at, _KINDS[letter], command, body), end
-    except (struct.error, ValueError, KeyError, TypeError):
+        try:
+            if crc32(data[offset + 4 : end], self.seed) == checksum:
+                kind, command = _KINDS[letter], data[name_at : name_at + size].decode()
+                body = msgpack.unpackb(data[name_at + size : end - 1], strict_map_key=False)
+                if abs(at) < _LATEST_TIME and is_well_formed(kind, body):
+                    return Record(self.run, sequence, at, kind, command, body), end
+        except (ValueError, KeyError, TypeError, MemoryError):
+            pass
+        self._may_waste -= length
         return None
 
 
@@ -131,12 +154,6 @@ def _is_torn(seed: int, tail: bytes) -> bool:
     # A whole frame whose length was damaged only seems to run past the end of the file.
     mended = written[4:_LENGTH_AT] + _CHECKSUM.pack(len(written)) + written[_LENGTH_AT + 4 :]
     return length > len(written) and crc32(mended, seed) != checksum
-
-
-def _newer_format(run: str, data: bytes) -> int | None:
-    first = _read(run, _seed(run), data, 0)
-    version = first[0].body["format"] if first and first[0].kind == "file" else FORMAT
-    return version if version > FORMAT else None
 
 
 def _seed(run: str) -> int:

@@ -32,6 +32,9 @@ class JournalReader:
                 break
         return _in_order(found.values())
 
+    def runs(self) -> list[str]:
+        return _listed(self.store.runs)
+
     def latest(self, kind: Kind) -> list[Record]:
         newest = islice(self._newest_files(), _LATEST_FILES)
         return _in_order(
@@ -53,7 +56,7 @@ class JournalReader:
         return [name for name in files if name.first >= earliest]
 
     def _newest_files(self) -> Iterator[FileName]:
-        for run in reversed(_listed(self.store.runs)):
+        for run in reversed(self.runs()):
             yield from reversed(_listed(self.store.files, run))
 
     def _read(self, name: FileName) -> bytes:

@@ -31,6 +31,7 @@ class JournalWriter:
         # the file. These frames are written again to a fresh one; readers drop the repeats.
         self._unsynced = bytearray()
         self._first_unsynced = 1
+        self._unsynced_try: FileName | None = None
         self._retry_at = 0.0
         self._retry_gap = _FIRST_RETRY_SECONDS
 
@@ -86,17 +87,24 @@ class JournalWriter:
         try:
             file.write(opening)
         except OSError:
-            # A full disk would otherwise collect one empty file for each try.
             self._close_file()
-            if not self._store.read(name):
-                self._store.delete(name)
+            self._discard(name)
             raise
+        # Each try holds all that the last one did. Keeping them all would fill the disk.
+        self._discard(self._unsynced_try)
+        self._unsynced_try = name if self.fault else None
         self._size = len(opening)
         return file
+
+    def _discard(self, name: FileName | None) -> None:
+        if name:
+            with suppress(OSError):
+                self._store.delete(name)
 
     def _make_durable(self, file: OpenFile) -> None:
         file.sync()
         self._unsynced.clear()
+        self._unsynced_try = None
         self._first_unsynced = self.next_sequence
 
     def _fail(self, error: OSError) -> None:

@@ -15,8 +15,8 @@ from ...core.ports import Archive
 from ...core.refusals import INVALID_ARGUMENTS, STALE_VERSION
 from ...core.stories import look_up
 from ...core.version import PROTOCOL
-from ..host.messages import DEADLINE_SECONDS, encode
-from .errors import NotConnected, Partial, Refused, from_refusal, from_reply
+from ..host.messages import DEADLINE_SECONDS, check_size, encode, token_of
+from .errors import NoAnswer, NotConnected, Partial, Refused, from_refusal, from_reply
 from .plan import Plan, Reply
 from .transport import Transport
 
@@ -31,6 +31,13 @@ NO_REPLY = Code(
     "Do not plan it again. Send the same confirm again, or read get_command_receipt.",
     "get_command_receipt",
 )
+
+
+class _Unanswered(Exception):
+    """A request may have arrived, and no reply came."""
+
+    def __init__(self, cause: NotConnected):
+        self.cause = cause
 
 
 class Client:
@@ -51,7 +58,7 @@ class Client:
         self.transport = transport
         self.timeout = timeout
         self.deadline = deadline
-        self._archive = archive
+        self.archive = archive
         self._ids = count(1)
         self._state_version: int | None = None
         # The run that last answered, and how far its clock is ahead of ours.
@@ -101,7 +108,12 @@ class Client:
         give_up = self.transport.now() + patience
         while True:
             wait = min(max(give_up - self.transport.now(), 0.0), MAX_WAIT_SECONDS)
-            reply = self.call("get_events", {"after": position, "waitSeconds": wait})
+            try:
+                reply = self.call("get_events", {"after": position, "waitSeconds": wait})
+            except NoAnswer:
+                if self.transport.now() >= give_up:
+                    raise
+                continue
             page = from_wire(reply, Updates)
             yield from page.events
             position = page.position
@@ -127,43 +139,34 @@ class Client:
                 retries -= 1
 
     def _answer(self, tool: str, arguments: dict[str, Any]) -> Reply:
-        token = arguments.get("confirmationToken") if arguments.get("dryRun") is False else None
+        token = token_of(arguments)
         try:
-            if reply := self._request(tool, arguments, writes=token is not None):
-                return reply
-            silence = f"Live did not answer in {self.timeout:g} s. Is a menu or a dialog open?"
+            return self._request(tool, arguments)
+        except _Unanswered as lost:
             if token is None and tool != "cancel_all_workflows":
-                raise NotConnected(silence)
-        except NotConnected:
-            if tool == "get_command_receipt" and self._archive:
-                return read_from_archive(self._archive, arguments)
-            if recovered := self._recover(token, arguments):
-                return recovered
-            raise
-        if recovered := self._recover(token, arguments):
-            return recovered
-        blocker = NO_REPLY(f"{silence} The {tool} may have run.", commandId=token)
-        raise Refusal(blocker, outcome="unknown", command_id=token)
+                return self._from_files(tool, arguments, lost.cause)
+            blocker = NO_REPLY(f"{lost.cause} The {tool} may have run.", commandId=token)
+            unknown = Refusal(blocker, outcome="unknown", command_id=token)
+            return self._from_files(tool, arguments, unknown)
+        except NotConnected as unsent:
+            return self._from_files(tool, arguments, unsent)
 
-    def _recover(self, token: object, arguments: Mapping[str, Any]) -> Reply | None:
-        """The stored result of a confirm whose engine has gone, if the journal has all of it."""
-        story = look_up(self._archive, token) if self._archive and isinstance(token, str) else None
-        if story and story.final and story.plan_hash == arguments.get("planHash"):
-            return {**story.result(replayed=True), "stateVersion": self._state_version}
-        return None
+    def _from_files(self, tool: str, arguments: dict[str, Any], otherwise: Exception) -> Reply:
+        """What the journal can say when the engine cannot: a receipt, or a confirm's result."""
+        if self.archive and tool == "get_command_receipt":
+            return read_from_archive(self.archive, arguments)
+        if self.archive and (token := token_of(arguments)):
+            story = look_up(self.archive, token)
+            if story.final and story.is_confirmed_by(tool, arguments):
+                return {**story.result(replayed=True), "stateVersion": None}
+        raise otherwise from None
 
-    def _request(self, tool: str, arguments: dict[str, Any], *, writes: bool) -> Reply | None:
-        """Send until answered. None if it may have been sent, and no answer came."""
-        started = self.transport.now()
-        request = {
-            "protocol": PROTOCOL,
-            "id": next(self._ids),
-            "tool": tool,
-            "arguments": arguments,
-        }
-        if writes:
-            if self._host_clock is None and not self._request("ping", {}, writes=False):
-                raise NotConnected(f"Live did not answer in {self.timeout:g} s; nothing was sent.")
+    def _request(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        started, id = self.transport.now(), next(self._ids)
+        request = {"protocol": PROTOCOL, "id": id, "tool": tool, "arguments": arguments}
+        if token_of(arguments):
+            if self._host_clock is None:
+                self.call("ping")
             run, ahead = self._host_clock or ("", 0.0)
             # Every resend keeps this deadline, so nothing runs long after it was wanted.
             request |= {"run": run, "deadline": started + ahead + self.deadline}
@@ -171,31 +174,36 @@ class Client:
             data = encode(request)
         except ValueError as error:
             raise Refusal(INVALID_ARGUMENTS(f"In the request, {error}.")) from None
+        check_size(data)
         wait = _asked_wait(arguments.get("waitSeconds"))
-        answer = self._exchange(data, wait, started + wait + self.timeout)
-        return None if answer is None else self._read_reply(answer)
+        return self._read_reply(self._exchange(data, wait, started + wait + self.timeout))
 
-    def _exchange(self, data: bytes, wait: float, give_up: float) -> bytes | None:
+    def _exchange(self, data: bytes, wait: float, give_up: float) -> bytes:
+        """Send until answered. Raises `NotConnected` only if it was never sent."""
         transport, sent = self.transport, False
-        while not sent or transport.now() < give_up:
-            began, patience = transport.now(), min(wait + _RESEND_SECONDS, self.timeout + wait)
+        patience = wait + min(_RESEND_SECONDS, self.timeout)
+        failure = NoAnswer(f"Live did not answer in {self.timeout:g} s. Is a menu or dialog open?")
+        while True:
+            began = transport.now()
             try:
                 if (answer := transport.exchange(data, patience)) is not None:
                     return answer
                 sent = True
-            except NotConnected:
-                # Running out of time means a stall or a Set load; failing at once means no Live.
-                if transport.now() - began < patience or transport.now() >= give_up:
-                    if sent:
-                        return None
-                    raise
-        return None
+            except NotConnected as error:
+                # Failing at once means no Live. Running out of time means a stall or a Set load.
+                if transport.now() - began < patience:
+                    failure = error
+                    break
+                failure = NoAnswer(str(error))
+            if transport.now() >= give_up:
+                break
+        raise _Unanswered(failure) if sent else failure
 
     def _read_reply(self, data: bytes) -> Reply:
         message = msgpack.unpackb(data)
         self._host_clock = (message["run"], message["now"] - self.transport.now())
         body = message.get("error") or message["result"]
-        self._state_version = body.get("stateVersion", self._state_version)
+        self._state_version = body["stateVersion"]
         if "error" in message:
             raise from_reply(body)
         return body

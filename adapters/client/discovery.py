@@ -106,13 +106,13 @@ class LocalLive:
         if not alive:
             raise Absent(self._why_none(known, answers))
         self._connection = alive[0]
-        self._process_was_seen = _process_exists(self._connection.pid)
+        self._process_was_seen = process_exists(self._connection.pid)
         return _address(self._connection)
 
     def address(self) -> Address:
         """Where the Live that `find` settled on listens now."""
         ours = self._connection
-        if self._process_was_seen and not _process_exists(ours.pid):
+        if self._process_was_seen and not process_exists(ours.pid):
             raise NotConnected(
                 f"Live {_describe(ours)} has quit. If it was started again, connect again: "
                 "a client never moves to another Live by itself."
@@ -137,12 +137,12 @@ class LocalLive:
         # With a fixed port and secret, a crashed run's file also opens its successor's door.
         likeliest: dict[Address, Connection] = {}
         newest_first = read_connections(self._home)
-        for each in sorted(newest_first, key=lambda each: not _process_exists(each.pid)):
+        for each in sorted(newest_first, key=lambda each: not process_exists(each.pid)):
             likeliest.setdefault(_address(each), each)
         return list(likeliest.values())
 
     def _why_none(self, known: list[Connection], answers: dict[Connection, Answer]) -> str:
-        running = [each for each in known if _process_exists(each.pid)]
+        running = [each for each in known if process_exists(each.pid)]
         if self._choice is not None and not answers:
             others = f" There are connection files for:{_listing(running)}" if running else ""
             return (
@@ -162,22 +162,22 @@ class LocalLive:
 
 
 def _probe(connection: Connection, knock: Knock) -> Answer:
-    if _process_exists(connection.pid):
+    if process_exists(connection.pid):
         return knock(_address(connection))
     # From a container Live's process is out of sight, so a login still counts. Silence does not:
     # that is some other program on a dead run's port.
-    if _port_is_open(connection.port) and knock(_address(connection)) is Answer.ACCEPTED:
+    if port_is_open(connection.port) and knock(_address(connection)) is Answer.ACCEPTED:
         return Answer.ACCEPTED
     return Answer.CLOSED
 
 
-def _port_is_open(port: int) -> bool:
+def port_is_open(port: int) -> bool:
     with socket.socket() as caller:
         caller.settimeout(0.02)  # Windows takes seconds to report a closed port.
         return caller.connect_ex((LOOPBACK, port)) == 0
 
 
-def _process_exists(pid: int) -> bool:
+def process_exists(pid: int) -> bool:
     try:
         if sys.platform == "win32":
             import _winapi

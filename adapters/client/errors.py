@@ -15,6 +15,10 @@ class NotConnected(PunchinError):
     """Live could not be reached, or did not answer. This call changed nothing."""
 
 
+class NoAnswer(NotConnected):
+    """Live seems to be there, but is silent: a menu is open, or a Set is loading."""
+
+
 class StillRunning(PunchinError, TimeoutError):
     """A wait ran out. The take or hold goes on in Live."""
 

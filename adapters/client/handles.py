@@ -1,6 +1,7 @@
 """A take or a hold: its receipt at one moment, and the ways to follow or end it."""
 
 import math
+from contextlib import suppress
 from typing import Any, ClassVar, Self
 
 from attrs import asdict, field, frozen
@@ -9,8 +10,9 @@ from ...core import Outcome
 from ...core.codec import from_wire, to_wire
 from ...core.live.receipts import HoldReceipt, TakeReceipt
 from ...core.refusals import OUTCOME_UNKNOWN, Refusal
+from ...core.stories import look_up
 from .client import Client
-from .errors import Partial, StillRunning, from_refusal
+from .errors import NoAnswer, NotConnected, Partial, StillRunning, from_refusal
 
 _POLL_SECONDS = 5.0
 
@@ -40,8 +42,11 @@ class Handle:
 
     def refresh(self, wait: float = 0.0) -> Self:
         """How it stands now, or as soon within `wait` seconds as it settles."""
-        arguments = {self.id_argument: self.id, "waitSeconds": wait}
-        return self.of(self.client, self.client.call(self.read_tool, arguments))
+        try:
+            raw = self.client.call(self.read_tool, {self.id_argument: self.id, "waitSeconds": wait})
+        except NotConnected as failure:
+            raw = self._last_journaled(failure)
+        return self.of(self.client, raw)
 
     def wait(self, timeout: float | None = None) -> Self:
         """Wait for it to end as planned. Any other ending raises `Partial` or `OutcomeUnknown`."""
@@ -72,15 +77,27 @@ class Handle:
     def _settled(self, timeout: float | None) -> Self:
         now = self.client.transport.now
         give_up = now() + (math.inf if timeout is None else timeout)
-        while (
-            latest := self.refresh(max(min(give_up - now(), _POLL_SECONDS), 0))
-        ).outcome == "pending":
+        while True:
+            with suppress(NoAnswer):
+                latest = self.refresh(max(min(give_up - now(), _POLL_SECONDS), 0))
+                if latest.outcome == "unknown":
+                    raise self._unknown("The script restarted.")
+                if latest.outcome != "pending":
+                    return latest
             if now() >= give_up:
-                raise StillRunning(f"{self.id} is still under way in Live after {timeout:g} s.")
-        if latest.outcome == "unknown":
-            blocker = OUTCOME_UNKNOWN(f"How {self.id} ended is not recorded.", commandId=self.id)
-            raise from_refusal(Refusal(blocker, outcome="unknown", command_id=self.id))
-        return latest
+                raise StillRunning(f"{self.id} was not seen to end in {timeout:g} s.")
+
+    def _last_journaled(self, failure: NotConnected) -> Any:
+        """Live has gone or is silent, but it was started, so "not connected" is not the answer."""
+        archive = self.client.archive
+        story = look_up(archive, self.id) if archive else None
+        if story and story.final and story.outcome != "unknown":
+            return {**story.observed, "retained": False, "note": "Read from the journal's files."}
+        raise failure if isinstance(failure, NoAnswer) else self._unknown(str(failure))
+
+    def _unknown(self, why: str) -> Exception:
+        blocker = OUTCOME_UNKNOWN(f"How {self.id} ended is not recorded. {why}", commandId=self.id)
+        return from_refusal(Refusal(blocker, outcome="unknown", command_id=self.id))
 
     def _receipt(self) -> object:
         fields: Any = self

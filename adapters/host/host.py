@@ -1,19 +1,21 @@
 """One run of an engine: its journal, its endpoint, and a tick that keeps to a time budget."""
 
+import math
 import os
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from attrs import frozen
+from attrs import define, field
 
-from ...core import Blocker, Catalogue, Engine, Refusal, World
+from ...core import Catalogue, Engine, Refusal, Workflow, World
 from ...core.codec import refusal_to_wire, to_wire
 from ...core.engine import Later, Reply
 from ...core.ports import new_run
 from ...core.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe
 from ...core.version import PROTOCOL, VERSION
 from ...journal import JournalReader, JournalWriter
-from .messages import DEADLINE_SECONDS, Request, decode_request, encode
+from .messages import DEADLINE_SECONDS, Request, decode, encode, parse_request, token_of
 from .rig import Rig, RunInfo
 
 MAX_WAITING = 256
@@ -24,11 +26,22 @@ _FOLLOW_UP_SECONDS = 0.001
 _MOST_TURNS = 64
 
 
-@frozen
-class _Waiting:
+@define
+class _Asked:
+    """A request that is owed a reply. `message` is whatever could be decoded, valid or not."""
+
     route: object
-    request: Request
-    poll: Later
+    message: dict[str, Any] = field(factory=dict)
+    poll: Callable[[], Reply | Later | None] = lambda: None
+
+    @property
+    def id(self) -> int | float | str | None:
+        found = self.message.get("id")
+        return found if isinstance(found, int | float | str) else None
+
+    @property
+    def token(self) -> str | None:
+        return token_of(self.message.get("arguments", {}))
 
 
 class Host:
@@ -58,16 +71,17 @@ class Host:
             log=log,
         )
         self._endpoint = rig.listen(self.info)
-        self._waiting: list[_Waiting] = []
+        self._waiting: list[_Asked] = []
         self._ticks = 0
-        self._last_drained = rig.clock.now()
+        self._recent_ticks = deque([rig.clock.now()], maxlen=20)
         rig.runs.append(self.info.run)
         self.journal.append("start", "", {**to_wire(self.info), "pid": os.getpid()})
 
     def tick(self) -> None:
         """Serve what is due first, then requests until the budget is spent."""
         self._ticks += 1
-        until = self._clock.now() + _BUDGET_SECONDS
+        self._recent_ticks.append(self._clock.now())
+        until = self._recent_ticks[-1] + _BUDGET_SECONDS
         try:
             self.engine.tick()
         finally:
@@ -86,83 +100,81 @@ class Host:
     def _serve(self, until: float, *, replied: bool) -> None:
         wait = _FOLLOW_UP_SECONDS if replied and self._clock.now() < until else 0.0
         for _ in range(_MOST_TURNS):
-            asked_at = self._clock.now()
             if received := self._endpoint.receive(wait):
-                self._answer(*received)
+                self._answer(_Asked(received[0]), received[1])
             elif not self._endpoint.busy:
-                self._last_drained = asked_at
                 return
             if self._clock.now() >= until:
                 return
             wait = _FOLLOW_UP_SECONDS
 
-    def _answer(self, route: object, data: bytes) -> None:
-        try:
-            request = decode_request(data)
-        except Refusal as refusal:
-            self._reply(route, None, self._error(refusal))
-            return
-        answer = self._attempt(request, lambda: self._call(request))
-        if isinstance(answer, dict):
-            self._reply(route, request, answer)
-        elif len(self._waiting) < MAX_WAITING:
-            self._waiting.append(_Waiting(route, request, answer))
-        else:
-            blocker = TOO_MANY_WAITS(f"{MAX_WAITING} replies are already awaited.")
-            self._reply(route, request, self._error(self._about_command(request, blocker)))
+    def _answer(self, asked: _Asked, data: bytes) -> None:
+        def call() -> Reply | Later:
+            asked.message = decode(data)
+            return self._call(parse_request(asked.message))
+
+        asked.poll = call
+        if not self._try_to_answer(asked):
+            # Commands have room of their own, so that idle waits cannot crowd their replies out.
+            if len(self._waiting) < MAX_WAITING * (2 if self._workflow(asked) else 1):
+                self._waiting.append(asked)
+            else:
+                blocker = TOO_MANY_WAITS(f"{len(self._waiting)} replies are already awaited.")
+                self._fail(asked, Refusal(blocker), may_have_acted=True)
 
     def _call(self, request: Request) -> Reply | Later:
         if request.tool == "ping":
             return self._status()
-        deadline = request.deadline if request.run in (None, self.info.run) else None
-        if deadline is None:
-            # It cannot have come before the queue was last empty, so a stall still counts.
-            deadline = self._last_drained + DEADLINE_SECONDS
-        return self.engine.call(request.tool, request.arguments, deadline)
+        return self.engine.call(request.tool, request.arguments, self._deadline(request))
+
+    def _deadline(self, request: Request) -> float:
+        if request.deadline is None:
+            # Counted from some ticks ago, so that a stall which has just ended counts too.
+            return self._recent_ticks[0] + DEADLINE_SECONDS
+        same_clock = request.run is None or request.run in self.engine.ledger.runs
+        return request.deadline if same_clock else -math.inf
 
     def _answer_waiting(self) -> bool:
-        if not self._waiting:
-            return False
-        before, self._waiting = self._waiting, []
-        for each in before:
-            if self._endpoint.is_open(each.route):
-                if answer := self._attempt(each.request, each.poll):
-                    self._reply(each.route, each.request, answer)
-                else:
-                    self._waiting.append(each)
+        before = self._waiting
+        self._waiting = [
+            asked
+            for asked in before
+            if self._endpoint.is_open(asked.route) and not self._try_to_answer(asked)
+        ]
         return len(self._waiting) < len(before)
 
-    def _attempt(self, request: Request, work: Callable[[], Any]) -> Any:
-        """The reply's `result` or `error` part; or the work's own None or `Later`."""
+    def _try_to_answer(self, asked: _Asked) -> bool:
         try:
-            answer = work()
+            answer = asked.poll()
+            if not isinstance(answer, dict):
+                asked.poll = answer or asked.poll
+                return False
+            self._send(asked, "result", answer)
         except Refusal as refusal:
-            return self._error(refusal)
+            self._fail(asked, refusal, may_have_acted=False)
         except Exception as error:
-            self._log(f"{request.tool} failed: {describe(error)}")
-            return self._error(self._about_command(request, INTERNAL_ERROR(describe(error))))
-        return {"result": answer} if isinstance(answer, dict) else answer
+            self._log(f"a request failed: {describe(error)}")
+            self._fail(asked, Refusal(INTERNAL_ERROR(describe(error))), may_have_acted=True)
+        return True
 
-    def _reply(self, route: object, request: Request | None, part: Reply) -> None:
-        head = {"protocol": PROTOCOL, "id": request and request.id, "run": self.info.run}
-        try:
-            reply = encode({**head, "now": self._clock.now(), **part})
-        except ValueError as error:
-            blocker = INTERNAL_ERROR(f"In the reply, {error}.")
-            failure = self._error(self._about_command(request, blocker))
-            reply = encode({**head, "now": self._clock.now(), **failure})
-        self._endpoint.send(route, reply)
+    def _fail(self, asked: _Asked, refusal: Refusal, *, may_have_acted: bool) -> None:
+        """An error that does not know its command's outcome must not pass for a refusal of it."""
+        if refusal.command_id is None and (token := asked.token):
+            refusal.command_id, refusal.outcome = token, self.engine.ledger.story(token).outcome
+        elif may_have_acted and (tool := self._workflow(asked)) and not tool.needs_plan:
+            refusal.outcome = "unknown"
+        error = {**refusal_to_wire(refusal), "stateVersion": self.engine.state_version}
+        self._send(asked, "error", error, errors="backslashreplace")
 
-    def _about_command(self, request: Request | None, blocker: Blocker) -> Refusal:
-        """A fault in answering a confirm says nothing of the command, so ask the record."""
-        token = request and request.arguments.get("confirmationToken")
-        if not isinstance(token, str):
-            return Refusal(blocker)
-        outcome = self.engine.ledger.story(token).outcome
-        return Refusal(blocker, outcome=outcome, command_id=token)
+    def _workflow(self, asked: _Asked) -> Workflow[Any, Any, Any] | None:
+        name, catalogue = asked.message.get("tool"), self.engine.catalogue
+        tool = catalogue[name] if isinstance(name, str) and name in catalogue else None
+        return tool if isinstance(tool, Workflow) else None
 
-    def _error(self, refusal: Refusal) -> Reply:
-        return {"error": {**refusal_to_wire(refusal), "stateVersion": self.engine.state_version}}
+    def _send(self, asked: _Asked, part: str, body: Reply, errors: str = "strict") -> None:
+        head = {"protocol": PROTOCOL, "id": asked.id, "run": self.info.run}
+        reply = encode({**head, "now": self._clock.now(), part: body}, errors)
+        self._endpoint.send(asked.route, reply)
 
     def _status(self) -> Reply:
         return {

@@ -31,17 +31,25 @@ class Request:
     run: str | None = None
 
 
-def decode_request(data: bytes) -> Request:
+def check_size(data: bytes) -> None:
     if len(data) > MAX_REQUEST_BYTES:
         raise _invalid(f"has {len(data)} bytes; the limit is {MAX_REQUEST_BYTES}")
+
+
+def decode(data: bytes) -> dict[str, Any]:
+    check_size(data)
     try:
         raw = msgpack.unpackb(data, max_array_len=MAX_LIST_ITEMS)
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, MemoryError) as error:
         raise _invalid(f"is not msgpack within the limits ({error!r:.100})") from None
     if not isinstance(raw, dict) or not isinstance(raw.get("arguments", {}), dict):
         raise _invalid("and its arguments must be maps")
     if _nesting(raw) > MAX_NESTING:
         raise _invalid(f"nests more than {MAX_NESTING} deep")
+    return raw
+
+
+def parse_request(raw: dict[str, Any]) -> Request:
     if type(theirs := raw.get("protocol")) is int and theirs != PROTOCOL:
         older = "the client" if theirs < PROTOCOL else "the script, with `punchin install`"
         found = f"The client speaks protocol {theirs}, and script {VERSION} speaks {PROTOCOL}"
@@ -49,10 +57,16 @@ def decode_request(data: bytes) -> Request:
     return parse_arguments(raw, Request)
 
 
-def encode(message: dict[str, Any]) -> bytes:
+def token_of(arguments: dict[str, Any]) -> str | None:
+    """The command that these arguments confirm, if they do."""
+    token = arguments.get("confirmationToken")
+    return token if isinstance(token, str) and arguments.get("dryRun") is False else None
+
+
+def encode(message: dict[str, Any], errors: str = "strict") -> bytes:
     """Raises ValueError, naming the value and its place, if msgpack cannot carry it."""
     try:
-        return msgpack.packb(message) or b""
+        return msgpack.packb(message, unicode_errors=errors) or b""
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(next(_unsendable(message, ""), repr(error))) from None
 

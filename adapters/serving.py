@@ -1,0 +1,42 @@
+"""Serving a catalogue of your own over ZeroMQ, from an ordinary Python program."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from ..core import Catalogue, World
+from .host.host import Host
+from .host.rig import Rig
+
+TICK_SECONDS = 0.01
+
+_log = logging.getLogger("punchin")
+
+
+@contextmanager
+def serve(catalogue: Catalogue, world: World, home: str | PathLike[str]) -> Iterator[None]:
+    """Tick an engine in a thread of its own, which makes every call on `world`.
+
+    The journal and the connection file go under `home`, where `punchin.connect(home=home)` looks.
+    """
+    host = Host(catalogue, world, Rig.at(Path(home)), title=type(world).__name__, log=_log.error)
+    stop = threading.Event()
+
+    def tick_until_stopped() -> None:
+        while not stop.wait(TICK_SECONDS):
+            try:
+                host.tick()
+            except Exception:
+                _log.exception("A tick failed")
+
+    thread = threading.Thread(target=tick_until_stopped, name="punchin", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+        host.close()
