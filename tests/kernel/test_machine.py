@@ -1,0 +1,162 @@
+import pytest
+from attrs import frozen
+from punchin.core import (
+    Catalogue,
+    Confirmed,
+    Decision,
+    Effect,
+    Event,
+    Machine,
+    NoArguments,
+    Observed,
+    Performed,
+    Proposal,
+    Refusal,
+    Row,
+    State,
+    Unreadable,
+    Workflow,
+    overdue,
+)
+
+
+@frozen
+class Turnstile:
+    coins: int = 0
+
+
+@frozen
+class Coin:
+    value: int
+
+
+@frozen
+class Push:
+    pass
+
+
+def enough(_, coin):
+    return coin.value >= 2
+
+
+def keep(turnstile, coin):
+    return {"coins": turnstile.coins + coin.value}
+
+
+def unlock(*_):
+    return [Effect("unlock")]
+
+
+PAY = Row("locked", Coin, "paid", "open", when=enough, facts=keep, do=unlock)
+PASS = Row("open", Push, "passed", "through")
+TURNSTILE = Machine("turnstile", Turnstile, [PAY, PASS], ended=["through"])
+LOCKED = TURNSTILE.start(Turnstile())
+
+
+def test_a_passing_guard_gives_its_event_and_effects():
+    decision = TURNSTILE.decide(LOCKED, Coin(2))
+
+    assert decision == Decision(Event("paid", {"coins": 2}), (Effect("unlock"),))
+
+
+def test_no_passing_guard_decides_nothing():
+    assert TURNSTILE.decide(LOCKED, Coin(1)) is None
+
+
+def test_an_input_with_no_row_is_refused():
+    with pytest.raises(Refusal) as refusal:
+        TURNSTILE.decide(LOCKED, Push())
+
+    assert [blocker.code for blocker in refusal.value.blockers] == ["illegal_input"]
+
+
+def test_evolving_moves_the_phase_and_sets_the_facts():
+    assert TURNSTILE.evolve(LOCKED, Event("paid", {"coins": 5})) == State("open", Turnstile(5))
+
+
+def test_an_event_that_the_phase_lacks_cannot_be_folded():
+    with pytest.raises(ValueError, match="'locked' has no event 'passed'"):
+        TURNSTILE.evolve(LOCKED, Event("passed"))
+
+
+def test_a_fact_that_the_data_lacks_cannot_be_folded():
+    with pytest.raises(TypeError, match="tokens"):
+        TURNSTILE.evolve(LOCKED, Event("paid", {"tokens": 1}))
+
+
+def test_the_first_passing_row_wins():
+    jam = Row("locked", Coin, "jammed")
+    machine = Machine("turnstile", Turnstile, [PAY, jam, PASS], ended=["through"])
+
+    events = [machine.decide(LOCKED, Coin(value)).event.name for value in (2, 1)]
+
+    assert events == ["paid", "jammed"]
+
+
+def test_the_diagram_is_drawn_from_the_table():
+    assert TURNSTILE.mermaid().split("\n    ") == [
+        "stateDiagram-v2",
+        "[*] --> locked",
+        "locked --> open: paid",
+        "open --> through: passed",
+        "through --> [*]",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "fault"),
+    [
+        ([], "has no rows"),
+        ([PAY, PAY, PASS], "an earlier row always wins"),
+        ([PAY, PASS, Row("open", Push, "again", when=enough)], "an earlier row always wins"),
+        ([PAY, PASS, Row("locked", Push, "paid", "through")], "to two phases"),
+        ([PAY, PASS, Row("through", Push, "back", "open")], "is ended"),
+        ([PAY, PASS, Row("attic", Push, "fell", "open")], r"nothing leads to \['attic'\]"),
+        ([PAY, PASS, Row("locked", Push, "broke", "broken")], r"\['broken'\] can never end"),
+    ],
+)
+def test_a_faulty_table_is_rejected_as_it_is_built(rows, fault):
+    with pytest.raises(ValueError, match=fault):
+        Machine("turnstile", Turnstile, rows, ended=["through"])
+
+
+START = Row("idle", Confirmed, "asked", "calling", do=unlock)
+SENT = Row("calling", Performed, "sent", "watching")
+SEEN = Row("watching", Observed, "seen", "done")
+BLIND = Row("watching", Unreadable, "blind", "done", when=overdue)
+
+
+def workflow(*rows):
+    return Workflow(
+        name="open",
+        description="",
+        arguments=NoArguments,
+        result=Turnstile,
+        bind=lambda *_: None,
+        guard=lambda *_: (),
+        propose=lambda *_: Proposal(summary="", data=Turnstile()),
+        machine=Machine("door", Turnstile, rows, ended=["done"]),
+        seen=Turnstile,
+        observe=lambda *_: Turnstile(),
+        succeeded=lambda _: True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "fault"),
+    [
+        ([START, SENT, SEEN], "'watching' has no row for Unreadable"),
+        ([Row("idle", Confirmed, "asked", "watching", do=unlock), SEEN, BLIND], "takes Performed"),
+        ([START, Row("calling", Performed, "sent", "done", when=enough)], "unguarded row"),
+    ],
+)
+def test_a_workflow_must_take_every_input_that_the_engine_can_send(rows, fault):
+    with pytest.raises(ValueError, match=fault):
+        workflow(*rows)
+
+
+def test_two_tools_cannot_share_a_name():
+    tool = workflow(START, SENT, SEEN, BLIND)
+
+    with pytest.raises(ValueError, match="same name"):
+        Catalogue(tool, tool)
