@@ -26,6 +26,7 @@ class Watch:
 
     def __init__(self, song: Live.Song.Song, refs: Refs, rerouted: Callable[[str], None]):
         self.changes = 0
+        self.timeline_changes = 0
         self.stops = 0
         self.record_starts = 0
         self.deaf = False
@@ -82,7 +83,7 @@ class Watch:
             **dict.fromkeys(_TRACK_STATE, self._on_change),
             input_routing_type=rerouted,
             output_routing_type=rerouted,
-            arrangement_clips=partial(self._edited_timelines.add, ref),
+            arrangement_clips=partial(self._on_timeline_edited, ref),
         )
 
     def _add(self, subject: object, **callbacks: Callable[[], None]) -> list[Listener]:
@@ -110,6 +111,10 @@ class Watch:
     def _on_rerouted(self, ref: str) -> None:
         self.changes += 1
         self._rerouted(ref)
+
+    def _on_timeline_edited(self, ref: str) -> None:
+        self.timeline_changes += 1
+        self._edited_timelines.add(ref)
 
     def _on_playing(self) -> None:
         with suppress(Exception):

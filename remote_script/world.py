@@ -20,7 +20,7 @@ from ..core.live.observations import (
     Track,
     Transport,
 )
-from ..core.live.world import Layout, LiveWorld
+from ..core.live.world import LiveWorld
 from ..core.ports import Clock
 from . import reading
 from .finder import Finder, arrangement_clips, reaching_into
@@ -63,7 +63,7 @@ class OpenSet(LiveWorld):
     def identity(self) -> str:
         return self._song.file_path
 
-    def watched(self) -> Layout:
+    def watched(self) -> _Watched:
         return self._watched
 
     def about(self) -> About:
@@ -191,27 +191,40 @@ class OpenSet(LiveWorld):
 class _Watched:
     """Keeps the layout between ticks for as long as no listener has marked a change."""
 
-    def __init__(self, fresh: Layout, watch: Watch):
+    def __init__(self, fresh: LiveWorld, watch: Watch):
         self._fresh, self._watch = fresh, watch
         self._kept: dict[str, Any] = {}
         self._changes = -1
+        self._spans: dict[tuple[object, ...], tuple[Span, ...]] = {}
+        self._spans_changes = (-1, -1)
 
     def forget(self) -> None:
         self._kept.clear()
+        self._spans.clear()
+
+    def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]:
+        changes, key = (
+            (self._watch.changes, self._watch.timeline_changes),
+            (track, start, end, most),
+        )
+        if self._watch.deaf or changes != self._spans_changes:
+            self._spans_changes = changes
+            self._spans.clear()
+        if key not in self._spans:
+            self._spans[key] = self._fresh.spans(*key)
+        return self._spans[key]
 
     def tracks(self) -> tuple[Track, ...]:
         # No listener says when a flag that raised can be read again, so those are not kept.
-        return self._keep(
-            "tracks", self._fresh.tracks, lambda read: not any(t.unread for t in read)
-        )
+        return self.keep("tracks", self._fresh.tracks, lambda read: not any(t.unread for t in read))
 
     def scenes(self) -> tuple[str, ...]:
-        return self._keep("scenes", self._fresh.scenes)
+        return self.keep("scenes", self._fresh.scenes)
 
     def routing(self, track: str) -> Routing:
-        return self._keep(track, lambda: self._fresh.routing(track))
+        return self.keep(track, lambda: self._fresh.routing(track))
 
-    def _keep(
+    def keep(
         self, key: str, read: Callable[[], T], whole: Callable[[T], bool] = lambda _: True
     ) -> T:
         if self._watch.deaf or self._changes != self._watch.changes:
