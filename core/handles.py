@@ -79,6 +79,7 @@ def handle_reader(workflow: Workflow[Any, Any, Any], *, name: str, description: 
         description=description,
         arguments=ReadHandle,
         result=workflow.result,
+        listing=(f"{noun}s", workflow.result),
         read=read,
         ready=ready,
     )

@@ -91,6 +91,7 @@ GET_COMMAND_RECEIPT = Reader(
     ),
     arguments=ReceiptQuery,
     result=CommandReceipt,
+    listing=("commands", CommandReceipt),
     read=_read_receipt,
 )
 

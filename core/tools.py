@@ -37,6 +37,8 @@ class Tool:
     description: str
     arguments: type
     result: type
+    # The key and the class of the rows that it gives instead when no ID is named.
+    listing: tuple[str, type] | None = None
 
     @property
     def writes(self) -> bool:

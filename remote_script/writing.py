@@ -10,7 +10,7 @@ from ..core.live import notes
 from ..core.live.facts import same
 from . import reading
 from .finder import Finder, reaching_into
-from .refs import Refs
+from .refs import Refs, is_deleted
 from .settling import Settling
 
 if TYPE_CHECKING:
@@ -83,8 +83,14 @@ class Writer:
         native.set_fire_button_state(True)
 
     def release_clip(self, clip: str) -> None:
-        self._pressed[clip].set_fire_button_state(False)
-        del self._pressed[clip]
+        if (native := self._pressed.pop(clip, None)) is None:
+            raise LookupError("the clip has been deleted")
+        try:
+            native.set_fire_button_state(False)
+        except Exception:
+            if not is_deleted(native):
+                self._pressed[clip] = native
+            raise
 
     def copy_clip(self, clip: str, track: str, slot: int | None, beat: float | None) -> None:
         native, source = self._find.track(track), self._clip(clip)

@@ -59,6 +59,7 @@ class Client:
         self.timeout = timeout
         self.deadline = deadline
         self.archive = archive
+        self.simulated = False
         self._ids = count(1)
         self._state_version: int | None = None
         # The run that last answered, and how far its clock is ahead of ours.
@@ -184,17 +185,14 @@ class Client:
         patience = wait + min(_RESEND_SECONDS, self.timeout)
         failure = NoAnswer(f"Live did not answer in {self.timeout:g} s. Is a menu or dialog open?")
         while True:
-            began = transport.now()
             try:
                 if (answer := transport.exchange(data, patience)) is not None:
                     return answer
                 sent = True
             except NotConnected as error:
-                # Failing at once means no Live. Running out of time means a stall or a Set load.
-                if transport.now() - began < patience:
-                    failure = error
+                failure = error
+                if not isinstance(error, NoAnswer):
                     break
-                failure = NoAnswer(str(error))
             if transport.now() >= give_up:
                 break
         raise _Unanswered(failure) if sent else failure
@@ -202,6 +200,7 @@ class Client:
     def _read_reply(self, data: bytes) -> Reply:
         message = msgpack.unpackb(data)
         self._host_clock = (message["run"], message["now"] - self.transport.now())
+        self.simulated = message["simulated"]
         body = message.get("error") or message["result"]
         self._state_version = body["stateVersion"]
         if "error" in message:

@@ -26,6 +26,10 @@ class Absent(NotConnected):
     """Live cannot be reached now, but waiting may help."""
 
 
+class Quit(NotConnected):
+    """The Live that this client had reached has ended."""
+
+
 class Answer(Enum):
     """What came of an attempt to log in."""
 
@@ -113,10 +117,7 @@ class LocalLive:
         """Where the Live that `find` settled on listens now."""
         ours = self._connection
         if self._process_was_seen and not process_exists(ours.pid):
-            raise NotConnected(
-                f"Live {_describe(ours)} has quit. If it was started again, connect again: "
-                "a client never moves to another Live by itself."
-            )
+            raise Quit(f"Live {_describe(ours)} has quit.")
         for each in self._connections():
             if each.instance == ours.instance:
                 self._connection = each

@@ -15,8 +15,8 @@ import zmq
 
 from ..host.home import home as default_home
 from ..host.zmtp import MAX_MESSAGE_BYTES, USER_NAME
-from .discovery import Absent, Address, Answer, FixedLive, LocalLive
-from .errors import NotConnected
+from .discovery import Absent, Address, Answer, FixedLive, LocalLive, Quit
+from .errors import NoAnswer, NotConnected
 
 _T = TypeVar("_T")
 
@@ -31,6 +31,8 @@ _ENDINGS = (
     | zmq.EVENT_HANDSHAKE_FAILED_AUTH
     | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
 )
+_STAYS = "If it was started again, connect again: a client never moves to another Live by itself."
+_REJOINS = "The next call looks for a running Live again; check which Set that one has open."
 _monitor_numbers = itertools.count()
 
 
@@ -39,6 +41,7 @@ class ZmqTransport:
 
     It opens nothing before the first exchange, which waits up to `wait` seconds for Live to
     start. `instance`, or else PUNCHIN_LIVE, picks one of several Lives by pid or instance.
+    With `rejoin`, the exchange that finds its Live gone fails, and the next one looks afresh.
     """
 
     def __init__(
@@ -49,6 +52,7 @@ class ZmqTransport:
         secret: str | None = None,
         instance: str | int | None = None,
         wait: float = 0.0,
+        rejoin: bool = False,
     ) -> None:
         if endpoint is None and secret is None:
             choice = os.environ.get("PUNCHIN_LIVE", "") if instance is None else str(instance)
@@ -58,6 +62,7 @@ class ZmqTransport:
         else:
             raise NotConnected("Give either an instance, or an endpoint and its secret.")
         self._wait = wait
+        self._rejoin = rejoin
         self._found = False
         self._finding = threading.Lock()
         self._pool = _Pool()
@@ -71,9 +76,15 @@ class ZmqTransport:
             )
         with self._pool as pool:
             if not self._found:
-                self._keep_trying(self._find, self.now() + self._wait)
+                self._keep_trying(self._find, self.now() + self._wait, NotConnected)
             deadline = self.now() + timeout
-            dealer = self._keep_trying(lambda: self._send(request, deadline), deadline)
+            try:
+                dealer = self._keep_trying(
+                    lambda: self._send(request, deadline), deadline, NoAnswer
+                )
+            except Quit as gone:
+                self._found = not self._rejoin
+                raise NotConnected(f"{gone} {_REJOINS if self._rejoin else _STAYS}") from None
             reply = None
             try:
                 reply = dealer.receive(deadline)
@@ -88,7 +99,9 @@ class ZmqTransport:
     def close(self) -> None:
         self._pool.close()
 
-    def _keep_trying(self, attempt: Callable[[], _T], deadline: float) -> _T:
+    def _keep_trying(
+        self, attempt: Callable[[], _T], deadline: float, failure: type[NotConnected]
+    ) -> _T:
         while True:
             try:
                 return attempt()
@@ -96,7 +109,7 @@ class ZmqTransport:
                 self._pool.require_open()
                 left = deadline - self.now()
                 if not left > 0:
-                    raise NotConnected(str(absence)) from None
+                    raise failure(str(absence)) from None
             time.sleep(min(left, _SLICE_SECONDS))
 
     def _find(self) -> None:

@@ -173,7 +173,9 @@ class Host:
 
     def _send(self, asked: _Asked, part: str, body: Reply, errors: str = "strict") -> None:
         head = {"protocol": PROTOCOL, "id": asked.id, "run": self.info.run}
-        reply = encode({**head, "now": self._clock.now(), part: body}, errors)
+        reply = encode(
+            {**head, "simulated": self.info.simulated, "now": self._clock.now(), part: body}, errors
+        )
         self._endpoint.send(asked.route, reply)
 
     def _status(self) -> Reply:
