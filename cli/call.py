@@ -2,11 +2,16 @@
 
 import json
 import math
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
+from rich.table import Table
 
+from .page import Page
+from .pasting import call_line, needs_plan
 from .replies import reporting_as_json
+from .review import interruptible
 from .terminal import console, print_json, printable
 
 if TYPE_CHECKING:
@@ -30,28 +35,35 @@ def call(tool: str | None, text: str, confirm: bool) -> None:
         return
     arguments = _parse(text)
     with reporting_as_json(), connect(lazy=True) as live:
+        _require_known(tool)
         print_json(_answer(live, tool, arguments, confirm=confirm))
 
 
 def _answer(live: "Live", tool: str, arguments: dict[str, Any], *, confirm: bool) -> Any:
-    if not _needs_plan(tool):
+    if not needs_plan(tool):
         return live.call(tool, arguments)
     if arguments.get("dryRun", True) is not True:
-        return live.call(tool, {"expectedStateVersion": 0, **arguments})
+        now = {} if "expectedStateVersion" in arguments else live.call("ping")
+        return live.call(tool, {"expectedStateVersion": now.get("stateVersion"), **arguments})
     plan = live.plan(tool, **arguments)
-    return live.call(tool, plan.confirmation) if confirm else plan.reply
+    if confirm:
+        with interruptible(tool, plan.command_id):
+            return live.call(tool, plan.confirmation)
+    if sys.stdout.isatty():
+        line = call_line(tool, plan.confirmation, confirm=False)
+        Page(console(stderr=True)).suggest("This only plans. To confirm this very plan:", line)
+    return plan.reply
 
 
-def _needs_plan(name: str) -> bool:
+def _require_known(tool: str) -> None:
     from ..adapters.client.errors import from_refusal
-    from ..core import Refusal, Workflow
+    from ..core import Refusal
     from ..core.workflows.catalogue import CATALOGUE
 
     try:
-        tool = CATALOGUE[name]
+        CATALOGUE[tool]
     except Refusal as refusal:
         raise from_refusal(refusal) from None
-    return isinstance(tool, Workflow) and tool.needs_plan
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -86,8 +98,6 @@ def _depth(value: object) -> int:
 
 
 def _list_tools() -> None:
-    from rich.table import Table
-
     from ..core.workflows.catalogue import CATALOGUE
 
     table = Table.grid(padding=(0, 2))

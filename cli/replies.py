@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..adapters.client.errors import CommandError, Partial
+from ..adapters.client.errors import CommandError, NotConnected, Partial
 from .terminal import print_json
 
 
@@ -16,4 +16,7 @@ def reporting_as_json() -> Iterator[None]:
         raise
     except Partial as partial:
         print_json(partial.reply)
+        raise
+    except NotConnected as absent:
+        print_json({"error": {"code": "not_connected", "message": str(absent)}})
         raise

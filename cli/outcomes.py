@@ -1,0 +1,33 @@
+"""Receipts in a sentence. Each says what was seen, and no more."""
+
+from typing import TYPE_CHECKING
+
+from .page import beats, counted
+
+if TYPE_CHECKING:
+    from ..core.live.receipts import HoldReceipt, ReturnReceipt, ReversalReceipt, TakeReceipt
+
+
+def clips_made(take: "TakeReceipt") -> str:
+    spans = ", ".join(beats(clip.start_beats, clip.end_beats) for clip in take.clips)
+    if not spans:
+        return "No new clip was seen."
+    return f"{counted(len(take.clips), 'new clip')} on {take.track_name!r}, at beats {spans}."
+
+
+def held(hold: "HoldReceipt") -> str:
+    playing = "was seen playing" if hold.playback_observed else "was never seen playing"
+    return f"Released after {hold.elapsed_seconds:.2f} s. The clip {playing}."
+
+
+def returned(receipt: "ReturnReceipt") -> str:
+    if count := len(receipt.requested_track_ids):
+        return f"{counted(count, 'track')} back in the Arrangement, with the transport untouched."
+    return "Nothing needed writing."
+
+
+def reversed_in(receipt: "ReversalReceipt") -> str:
+    where = f"the copy {receipt.copy.name!r} ({receipt.copy.id})" if receipt.copy else "the clip"
+    if receipt.write_requested:
+        return f"Every note of {where} reads back as planned."
+    return f"No note of {where} had to move."

@@ -1,0 +1,156 @@
+"""`punchin status`: the transport, the tracks, their clips, and what Punchin has under way."""
+
+from contextlib import nullcontext
+from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING, Any
+
+import click
+from rich.table import Table
+from rich.text import Text
+
+from .page import Page, beats
+from .replies import reporting_as_json
+from .terminal import console, one_line, print_json
+
+if TYPE_CHECKING:
+    from ..adapters.client.live import Live
+
+Reply = dict[str, Any]
+
+_CLIPS_SHOWN = 3
+
+
+@click.command()
+@click.argument("track", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")
+def status(track: str | None, as_json: bool) -> None:
+    """Show the transport, tracks, clips, takes and holds.
+
+    With TRACK, list all of that track's clips, with their IDs.
+    """
+    from ..adapters.client.live import connect
+
+    with reporting_as_json() if as_json else nullcontext(), connect() as live:
+        now = _read(live, track)
+        if as_json:
+            print_json(now)
+            return
+        page = Page(console())
+        _show_song(page, now)
+        _show_open_handles(page, live, now)
+    page.out.line()
+    page.out.print(_track_table(now["tracks"], brief=track is None))
+    if track is not None:
+        page.out.line()
+        page.out.print(_clip_table(now["tracks"][0]))
+
+
+def _read(live: "Live", only: str | None) -> Reply:
+    tracks = live.call("list_tracks")["tracks"]
+    if only is not None:
+        ref = live.track(only).ref
+        tracks = [track for track in tracks if track["ref"] == ref]
+    for track in tracks:
+        which = {"trackId": track["ref"]}
+        slots = live.call("list_clips", which)["clips"]
+        track["sessionClips"] = [slot for slot in slots if slot["hasClip"]]
+        track["arrangementClips"] = live.call("list_arrangement_clips", which)["clips"]
+    return {
+        **live.call("get_live_state"),
+        "transport": live.call("get_transport_recording_context"),
+        "tracks": tracks,
+        "takes": live.call("get_arrangement_take")["takes"],
+        "holds": live.call("get_session_clip_hold")["holds"],
+    }
+
+
+def _show_song(page: Page, now: Reply) -> None:
+    # This path type splits on both kinds of slash.
+    song = PureWindowsPath(now["filePath"]).name or "an unsaved Set"
+    page.say("live", f"{now['liveVersion']}{', simulated' * now['simulated']}, with {song}")
+    transport = now["transport"]
+    controls, loop = transport["arrangement"], transport["loop"]
+    doing = "playing" if transport["isPlaying"] else "stopped"
+    facts = {
+        f"{doing} at beat {round(transport['currentSongTime'], 2):.9g}": True,
+        f"{transport['tempo']:g} BPM": True,
+        f"{transport['numerator']}/{transport['denominator']}": True,
+        "counting in": transport["countingIn"],
+        "record on": controls["record"],
+        "Session record on": transport["session"]["record"],
+        f"looping {beats(loop['startBeats'], loop['endBeats'])}": loop["enabled"],
+        f"punch-in at {loop['startBeats']:.9g}": controls["punchIn"],
+        f"punch-out at {loop['endBeats']:.9g}": controls["punchOut"],
+    }
+    page.say("song", ", ".join(fact for fact, holds in facts.items() if holds))
+
+
+def _show_open_handles(page: Page, live: "Live", now: Reply) -> None:
+    from ..adapters.client.handles import Hold, Take
+    from .handles import describe, is_open
+
+    takes = [Take.of(live, raw) for raw in now["takes"]]
+    for handle in filter(is_open, [*takes, *(Hold.of(live, raw) for raw in now["holds"])]):
+        page.say("open", f"{describe(handle)} ID {handle.id}", "yellow")
+
+
+def _track_table(tracks: list[Reply], *, brief: bool) -> Table:
+    table = _table("ID", "Track", "Type", "State", *["Session", "Arrangement"] * brief)
+    depths: dict[str | None, int] = {}
+    for track in tracks:
+        depth = depths[track["id"]] = depths.get(track["groupTrackId"], -1) + 1
+        name = Text("  " * depth + one_line(track["name"]), "bold")
+        clips = [_few(track["sessionClips"]), _few(track["arrangementClips"])] * brief
+        table.add_row(Text(track["id"], "dim"), name, track["type"], _state(track), *clips)
+    return table
+
+
+def _state(track: Reply) -> Text:
+    flags = [
+        ("armed", "red", track["armed"]),
+        ("frozen", "blue", track["frozen"]),
+        ("in Session", "yellow", track["arrangementOverride"]),
+    ]
+    shown = [
+        Text(f"{word}?" if flag is None else word, colour)
+        for word, colour, flag in flags
+        if flag or (flag is None and not track["isGroup"])
+    ]
+    return Text(", ").join(shown)
+
+
+def _few(clips: list[Reply]) -> Text:
+    names = [_clip_name(clip) for clip in clips[:_CLIPS_SHOWN]]
+    if more := clips[_CLIPS_SHOWN:]:
+        names.append(Text(f"+{len(more)}", "dim"))
+    return Text(", ").join(names)
+
+
+def _clip_name(clip: Reply) -> Text:
+    name = one_line(clip["name"]) or _short_id(clip)
+    if clip.get("isPlaying") or clip.get("isTriggered"):
+        return Text(f"{name} ({'playing' if clip['isPlaying'] else 'launching'})", "green")
+    return Text(name)
+
+
+def _clip_table(track: Reply) -> Table:
+    table = _table("ID", "Clip", "Beats")
+    for slot in track["sessionClips"]:
+        table.add_row(
+            Text(_short_id(slot), "dim"), _clip_name(slot), f"{slot['lengthBeats']:g} long"
+        )
+    for span in track["arrangementClips"]:
+        where = beats(span["startBeats"], span["endBeats"])
+        table.add_row(Text(_short_id(span), "dim"), _clip_name(span), where)
+    return table
+
+
+def _short_id(clip: Reply) -> str:
+    return clip["id"].partition(":")[2]
+
+
+def _table(*headers: str) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for header in headers:
+        table.add_column(header, overflow="fold", no_wrap=header in ("ID", "Type"))
+    return table

@@ -1,0 +1,53 @@
+"""`punchin take`: record a range of the Arrangement."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ..adapters.client.errors import Partial
+from .outcomes import clips_made
+from .pasting import call_line
+from .review import NEGATIVE_NUMBERS, Review, reviewed
+
+if TYPE_CHECKING:
+    from ..adapters.client.handles import Take
+    from ..adapters.client.live import Live
+
+
+@click.command(context_settings=NEGATIVE_NUMBERS)
+@click.argument("track")
+@click.argument("start", type=float)
+@click.argument("end", type=float)
+@reviewed
+def take(live: "Live", review: Review, track: str, start: float, end: float) -> None:
+    """Record a take on the armed track.
+
+    START and END are beats of the song, counted from 0: in 4/4, bars 17 to 20 are 64 to 80.
+    """
+    from .handles import explain_partial, follow
+
+    plan, page = live.plan_take(track, start=start, end=end), review.page
+    review.show(plan)
+    page.say("input", _input(live, track), "dim")
+    try:
+        with review.carrying_out(plan):
+            made = follow(plan.confirm(), page.out)
+    except Partial as partial:
+        explain_partial(page, partial.receipt)
+        page.say("", clips_made(partial.receipt))
+        _offer_to_restore(review, partial.receipt)
+        raise
+    page.say("done", clips_made(made))
+    _offer_to_restore(review, made)
+    review.answer_with_receipt(made.id)
+
+
+def _input(live: "Live", track: str) -> str:
+    routing = live.routing(track)
+    source = ", ".join(p.name for p in (routing.input.type, routing.input.channel) if p and p.name)
+    return f"{source}; monitoring {routing.monitoring.name if routing.monitoring else 'unknown'}."
+
+
+def _offer_to_restore(review: Review, made: "Take") -> None:
+    restore = call_line("restore_setup", {"commandId": made.id})
+    review.page.suggest("To put your loop and punch settings back:", restore)
