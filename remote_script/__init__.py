@@ -16,7 +16,9 @@ def create_instance(c_instance: object) -> Surface:
     with surface.reporting_failure_to_start():
         import Live
 
+        from ..adapters.host.home import home
         from .process import this_process
 
         this_process().attach(surface, Live)
+        surface.log(f"home is {home()}")
     return surface

@@ -1,90 +1,18 @@
 """One engine for each Live process, however many slots select the script and Sets are opened."""
 
-import traceback
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from ..adapters.host.home import home
-from ..adapters.host.host import Host
 from ..adapters.host.rig import Rig
-from ..core.live.observations import About
 from ..core.version import VERSION
-from ..core.workflows.catalogue import CATALOGUE
+from .script import Script
 from .surface import Surface
-from .world import OpenSet
 
-TIMER_MILLISECONDS = 10
-_TIMER_SILENT_SECONDS = 0.06
-_MOST_FAULTS_LOGGED = 20
-
-
-class Script:
-    """One run: from the opening of a Set to its closing."""
-
-    def __init__(self, live: Any, song: Any, rig: Rig, log: Callable[[str], None]):
-        self.song = song
-        self._clock, self._log = rig.clock, log
-        self._ticking = False
-        self._faults = 0
-        self._last_timer_tick = rig.clock.now()
-        about = _about(live.Application.get_application())
-        with ExitStack() as started:
-            self.world = OpenSet(song, about, rig.clock, f"{rig.ids.getrandbits(48):012x}")
-            started.callback(self.world.close)
-            self.host = Host(
-                CATALOGUE, self.world, rig, title=song.name, simulated=about.simulated, log=log
-            )
-            started.callback(self.host.close)
-            self._timer = live.Base.Timer(self._timer_tick, TIMER_MILLISECONDS, True, True)
-            started.callback(self._timer.stop)
-            self._started = started.pop_all()
-
-    def display_tick(self) -> None:
-        """Carry on at the display's pace while the timer is silent, and try to revive it."""
-        if self._clock.now() - self._last_timer_tick > _TIMER_SILENT_SECONDS:
-            self._tick()
-            with suppress(Exception):
-                if not self._timer.running:
-                    self._timer.start()
-
-    def close(self) -> None:
-        self._contain(self._started.close)
-
-    def _timer_tick(self) -> None:
-        self._last_timer_tick = self._clock.now()
-        self._tick()
-
-    def _tick(self) -> None:
-        # A dialog raised by one of our own calls can run Live's timers from inside that call.
-        if not self._ticking:
-            self._ticking = True
-            try:
-                self._contain(self.world.tick)
-                self._contain(self.host.tick)
-            finally:
-                self._ticking = False
-
-    def _contain(self, work: Callable[[], None]) -> None:
-        """An exception that escaped would stop the timer for good."""
-        try:
-            work()
-        except Exception:
-            self._faults += 1
-            if self._faults <= _MOST_FAULTS_LOGGED:
-                with suppress(Exception):
-                    self._log(f"error: {traceback.format_exc()}")
-
-
-def _about(application: Any) -> About:
-    parts = (
-        application.get_major_version(),
-        application.get_minor_version(),
-        application.get_bugfix_version(),
-    )
-    variant = getattr(application, "get_variant", str)()
-    return About(".".join(map(str, parts)), simulated=variant == "Simulated")
+# On Windows a fixed port can stay busy for a moment after a Set load.
+_START_RETRIES = 10
+_DISPLAY_TICKS_A_RETRY = 10
 
 
 class Process:
@@ -92,32 +20,54 @@ class Process:
         self.rig = rig
         self.script: Script | None = None
         self._surfaces: list[Surface] = []
+        self._live: Any = None
+        self._retry_ticks = 0
 
     def attach(self, surface: Surface, live: Any) -> None:
-        song = surface.c_instance.song()
-        if self.script and self.script.song != song:
+        if self.script and self.script.song != surface.c_instance.song():
             self._stop()
-        if self.script is None:
-            self.script = Script(live, song, self.rig, surface.log)
-            surface.say(f"{VERSION} is ready.")
+        self._live, surface.process = live, self
         self._surfaces.append(surface)
-        surface.process = self
+        if self.script is None:
+            try:
+                self._start()
+            except OSError:
+                self._retry_ticks = _START_RETRIES * _DISPLAY_TICKS_A_RETRY
+                raise
 
     def detach(self, surface: Surface) -> None:
         surface.process = None
-        if surface in self._surfaces:
+        if self._surfaces == [surface]:
+            self._stop()
+        elif surface in self._surfaces:
             self._surfaces.remove(surface)
-            if not self._surfaces:
-                self._stop()
 
     def display_tick(self) -> None:
         if self.script:
             self.script.display_tick()
+        elif self._retry_ticks:
+            self._retry_ticks -= 1
+            if self._retry_ticks % _DISPLAY_TICKS_A_RETRY == 0:
+                with suppress(Exception):
+                    self._start()
+
+    def _start(self) -> None:
+        surface = self._surfaces[-1]
+        self.script = Script(self._live, surface.c_instance.song(), self.rig, self._log)
+        self._retry_ticks = 0
+        surface.say(f"{VERSION} is ready.")
 
     def _stop(self) -> None:
-        script, self.script, self._surfaces = self.script, None, []
+        script, self.script, self._retry_ticks = self.script, None, 0
         if script:
             script.close()
+            self._log("stopped.")
+        self._surfaces = []
+
+    def _log(self, message: str) -> None:
+        """Through a slot that is still selected: a deselected one's handle is dead."""
+        with suppress(Exception):
+            self._surfaces[-1].log(message)
 
 
 @cache

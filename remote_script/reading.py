@@ -103,7 +103,7 @@ def _playing_slot(native: Live.Track.Track, override: bool | None) -> int:
 
 
 def port(native: Live.Track.RoutingType | Live.Track.RoutingChannel, refs: Refs) -> Port:
-    source = getattr(native, "attached_object", None)
+    source = or_none(lambda: getattr(native, "attached_object", None))
     name = native.display_name
     return Port(name if is_deleted(source) else refs.of("track", source), name)
 
@@ -159,6 +159,12 @@ def span(native: Live.Clip.Clip, track_id: str, index: int, refs: Refs) -> Span:
 def clip(native: Live.Clip.Clip, id: str, ref: str, track: str, slot: int | None) -> Clip:
     # A Session clip's start_time moves with every launch.
     timeline = Range(native.start_time, native.end_time) if slot is None else None
+    # Launch settings mean nothing in the Arrangement, and no source says that they can be read.
+    mode, quantization, legato = (
+        (0, 0, False)
+        if slot is None
+        else (native.launch_mode, native.launch_quantization, native.legato)
+    )
     return Clip(
         id=id,
         ref=ref,
@@ -173,9 +179,9 @@ def clip(native: Live.Clip.Clip, id: str, ref: str, track: str, slot: int | None
             timeline=timeline,
             in_seconds=_in_seconds(native),
         ),
-        launch_mode=Choice.of(LAUNCH_MODES, native.launch_mode),
-        launch_quantization=Choice.of(CLIP_QUANTIZATION, native.launch_quantization),
-        launch_legato=native.legato,
+        launch_mode=Choice.of(LAUNCH_MODES, mode),
+        launch_quantization=Choice.of(CLIP_QUANTIZATION, quantization),
+        launch_legato=legato,
         is_recording=native.is_recording,
         notes_editable=hasattr(native, "apply_note_modifications"),
         is_playing=native.is_playing,

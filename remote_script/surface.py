@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -30,8 +30,10 @@ class Surface:
         try:
             yield
         except Exception as error:
-            self.log(traceback.format_exc())
             self.say(f"failed to start: {type(error).__name__}: {error}")
+            # Formatting a traceback can need modules that Live lacks.
+            with suppress(Exception):
+                self.log(traceback.format_exc())
 
     def update_display(self) -> None:
         if self.process:

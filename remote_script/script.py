@@ -1,0 +1,83 @@
+"""One run of the script, from the opening of a Set to its closing."""
+
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from ..adapters.host.host import Host
+from ..adapters.host.rig import Rig
+from ..core.live.observations import About
+from ..core.workflows.catalogue import CATALOGUE
+from .world import OpenSet
+
+TIMER_MILLISECONDS = 10
+_TIMER_SILENT_SECONDS = 0.06
+_MOST_FAULTS_LOGGED = 20
+
+
+class Script:
+    def __init__(self, live: Any, song: Any, rig: Rig, log: Callable[[str], None]):
+        self.song = song
+        self._clock, self._log = rig.clock, log
+        self._ticking = False
+        self._faults = 0
+        self._last_timer_tick = rig.clock.now()
+        about = _about(live.Application.get_application())
+        with ExitStack() as started:
+            self.world = OpenSet(song, about, rig.clock, f"{rig.ids.getrandbits(48):012x}")
+            started.callback(self.world.close)
+            self.host = Host(
+                CATALOGUE, self.world, rig, title=song.name, simulated=about.simulated, log=log
+            )
+            started.callback(self.host.close)
+            self._timer = live.Base.Timer(self._timer_tick, _TIMER_MILLISECONDS, True, True)
+            started.callback(self._timer.stop)
+            self._started = started.pop_all()
+
+    def display_tick(self) -> None:
+        """Carry on at the display's pace while the timer is silent, and try to revive it."""
+        if self._clock.now() - self._last_timer_tick > _TIMER_SILENT_SECONDS:
+            self._tick()
+            with suppress(Exception):
+                if not self._timer.running:
+                    self._timer.start()
+
+    def close(self) -> None:
+        self._contain(self._started.close)
+        # Live's timer refers back to us, in a cycle that Python's collector cannot see.
+        del self._timer
+
+    def _timer_tick(self) -> None:
+        self._last_timer_tick = self._clock.now()
+        self._tick()
+
+    def _tick(self) -> None:
+        # A dialog raised by one of our own calls can run Live's timers from inside that call.
+        if not self._ticking:
+            self._ticking = True
+            try:
+                self._contain(self.world.tick)
+                self._contain(self.host.tick)
+            finally:
+                self._ticking = False
+
+    def _contain(self, work: Callable[[], None]) -> None:
+        """An exception that escaped would stop the timer for good."""
+        try:
+            work()
+        except Exception:
+            self._faults += 1
+            if self._faults <= _MOST_FAULTS_LOGGED:
+                with suppress(Exception):
+                    self._log(f"error: {traceback.format_exc()}")
+
+
+def _about(application: Any) -> About:
+    parts = (
+        application.get_major_version(),
+        application.get_minor_version(),
+        application.get_bugfix_version(),
+    )
+    variant = getattr(application, "get_variant", str)()
+    return About(".".join(map(str, parts)), simulated=variant == "Simulated")
