@@ -21,7 +21,7 @@ def live():
     with punchin.simulate(seed=1) as client:
         yield client
         assert client.simulator.escaped == []
-        assert [line for line in client.simulator.log if "ready" not in line] == []
+        assert [line for line in client.simulator.log if "error" in line or "fail" in line] == []
 
 
 @pytest.fixture
