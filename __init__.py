@@ -7,6 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .adapters.client.asynchronous import (
+        AsyncHold,
+        AsyncLive,
+        AsyncPlan,
+        AsyncTake,
+        connect_async,
+    )
     from .adapters.client.client import Client
     from .adapters.client.errors import (
         NotConnected,
@@ -24,9 +31,14 @@ if TYPE_CHECKING:
     from .core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
     from .core.refusals import Blocker
     from .core.version import VERSION as VERSION
+    from .core.workflows.take_material import TakeInspection
     from .testing.simulation import simulate
 
 _HOMES = {
+    "AsyncHold": ".adapters.client.asynchronous",
+    "AsyncLive": ".adapters.client.asynchronous",
+    "AsyncPlan": ".adapters.client.asynchronous",
+    "AsyncTake": ".adapters.client.asynchronous",
     "Blocker": ".core.refusals",
     "Client": ".adapters.client.client",
     "Clip": ".adapters.client.live",
@@ -42,16 +54,22 @@ _HOMES = {
     "ReversalReceipt": ".core.live.receipts",
     "StillRunning": ".adapters.client.errors",
     "Take": ".adapters.client.handles",
+    "TakeInspection": ".core.workflows.take_material",
     "Track": ".core.live.observations",
     "Transport": ".adapters.client.transport",
     "VERSION": ".core.version",
     "WriteReceipt": ".core.live.receipts",
     "connect": ".adapters.client.live",
+    "connect_async": ".adapters.client.asynchronous",
     "simulate": ".testing.simulation",
 }
 
 __all__ = [
     "VERSION",
+    "AsyncHold",
+    "AsyncLive",
+    "AsyncPlan",
+    "AsyncTake",
     "Blocker",
     "Client",
     "Clip",
@@ -67,10 +85,12 @@ __all__ = [
     "ReversalReceipt",
     "StillRunning",
     "Take",
+    "TakeInspection",
     "Track",
     "Transport",
     "WriteReceipt",
     "connect",
+    "connect_async",
     "simulate",
 ]
 

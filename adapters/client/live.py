@@ -8,10 +8,11 @@ from typing import Any, Literal, TypeVar
 
 from attrs import frozen
 
-from ...core.codec import from_wire
+from ...core.codec import from_wire, parse_arguments, to_wire
 from ...core.live import codes, readings
 from ...core.live.observations import Slot, Span, Track
 from ...core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
+from ...core.workflows.take_material import INSPECT_TAKE, TakeInspection
 from ...journal import DiskStore, JournalReader
 from ..host.home import home as default_home
 from ..host.home import journal_folder
@@ -19,7 +20,8 @@ from ..host.messages import DEADLINE_SECONDS
 from .client import TIMEOUT_SECONDS, Client
 from .handles import Hold, Take
 from .names import find
-from .plan import Plan
+from .plan import Plan, Reply
+from .workers import stop_if_abandoned
 from .zeromq import ZmqTransport
 
 T = TypeVar("T")
@@ -165,6 +167,26 @@ class Live(Client):
         """Compare Live now with how a command found it and meant to leave it."""
         return self._read("inspect_command", readings.Inspection, commandId=command_id)
 
+    def inspect_take(self, take_id: str) -> TakeInspection:
+        """What an ended take captured, and whether that is empty, silent or short."""
+        return self._read(INSPECT_TAKE.name, TakeInspection, takeId=take_id)
+
+    def _answer(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        """Two tools run here in the client; Live answers the rest."""
+        stop_if_abandoned()
+        if tool == INSPECT_TAKE.name:
+            from .take_inspection import inspect_take
+
+            take_id = parse_arguments(arguments, INSPECT_TAKE.arguments).take_id
+            # A client that cannot read Live's journal cannot read its recordings either.
+            found = inspect_take(self, take_id, shares_files=self.archive is not None)
+            return {**to_wire(found), "stateVersion": self._state_version}
+        if tool == "get_producer_workflow":
+            from ...core.workflows.prompts import WhichWorkflow, producer_workflow
+
+            return to_wire(producer_workflow(parse_arguments(arguments, WhichWorkflow)))
+        return super()._answer(tool, arguments)
+
     def _ref(self, track: Track | str) -> str:
         return (self.track(track) if isinstance(track, str) else track).ref
 
@@ -189,14 +211,18 @@ def connect(
     timeout: float = TIMEOUT_SECONDS,
     deadline: float = DEADLINE_SECONDS,
     lazy: bool = False,
+    rejoin: bool = False,
 ) -> Live:
     """Connect to the Live on this computer, waiting up to `wait` seconds for it to start.
 
     With two running, `instance` takes a pid or an instance ID. `endpoint` and `secret` reach one
     through a tunnel. A `lazy` client connects at its first call, and so can exist without Live.
+    With `rejoin`, the call that finds its Live gone fails, and the next looks for a running one.
     """
     folder = default_home() if home is None else Path(home)
-    transport = ZmqTransport(folder, endpoint=endpoint, secret=secret, wait=wait, instance=instance)
+    transport = ZmqTransport(
+        folder, endpoint=endpoint, secret=secret, wait=wait, instance=instance, rejoin=rejoin
+    )
     archive = None if endpoint else JournalReader(DiskStore(journal_folder(folder)))
     live = Live(transport, archive=archive, timeout=timeout, deadline=deadline)
     try:

@@ -6,15 +6,18 @@ from . import (
     copy_steps,
     hold,
     inspection,
+    prompts,
     readers,
     return_tracks,
     reversal,
     take,
+    take_material,
     track_steps,
     transport_steps,
 )
 
 CATALOGUE = Catalogue(
+    prompts.GET_PRODUCER_WORKFLOW,
     readers.get_live_state,
     readers.list_tracks,
     readers.list_clips,
@@ -28,6 +31,7 @@ CATALOGUE = Catalogue(
     take.RECORD_TAKE,
     take.GET_TAKE,
     take.FINISH_TAKE,
+    take_material.INSPECT_TAKE,
     hold.HOLD_CLIP,
     hold.GET_HOLD,
     hold.FINISH_HOLD,

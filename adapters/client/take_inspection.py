@@ -1,0 +1,179 @@
+"""`inspect_arrangement_take`. It runs in the client, because Live must not wait on a file."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from ...core.codec import from_wire
+from ...core.live import codes
+from ...core.live.observations import Range, Span
+from ...core.live.readings import AudioClipState
+from ...core.live.receipts import TakeReceipt
+from ...core.workflows.take_material import (
+    SILENCE_DB,
+    CapturedAudio,
+    CapturedClip,
+    CapturedNotes,
+    FileState,
+    TakeInspection,
+    Window,
+    file_seconds,
+    windows,
+)
+from .audio_files import measure
+from .errors import Refused
+from .live import Clip
+
+if TYPE_CHECKING:
+    from .live import Live
+
+_GAP_BEATS = 1e-5
+_GAP_SECONDS = 0.001
+_OVER = ("stopped", "cancelled", "interrupted", "start_failed")
+
+_WHY_UNMEASURED: dict[FileState, str] = {
+    "being_written": "Its file is still being written, or was never finalized. Inspect it again.",
+    "missing": "Its file is missing.",
+    "on_another_computer": "Its file is on Live's computer, and can be measured only from there.",
+    "unreadable": "Its file could not be read as audio.",
+    "needs_audio_extra": (
+        'Measuring its file needs the audio extra. In Punchin\'s folder: pip install ".[audio]"'
+    ),
+}
+
+
+def inspect_take(live: "Live", take_id: str, *, shares_files: bool) -> TakeInspection:
+    """Look at a take's clips as they are now. No other clip ever stands in for one of them."""
+    take = live.take(take_id)
+    song = Range(take.start_beats, take.end_beats)
+    report = partial(
+        TakeInspection,
+        take_id=take.take_id,
+        status=take.status,
+        start_beats=take.start_beats,
+        end_beats=take.end_beats,
+    )
+    try:
+        track = live.track(take.track_ref)
+    except Refused as refused:
+        if refused.code != codes.UNKNOWN_TRACK.name:
+            raise
+        return report(findings=("Its track was deleted, or the script has restarted since.",))
+    if _may_be_recording(live, take):
+        return report(findings=("It may still be recording. Inspect it once that has ended.",))
+
+    spans = {span.ref: span for span in live.spans(track)}
+    found = [spans.pop(each.ref, None) for each in take.clips]
+    clips = [
+        _captured(live, Clip(now.id, now.ref, now.name, track, None), now, then, song, shares_files)
+        if now
+        else CapturedClip(id=None, ref=then.ref, name=then.name, findings=("It is gone.",))
+        for then, now in zip(take.clips, found, strict=True)
+    ]
+    findings = [f"Clip {clip.name!r}: {finding}" for clip in clips for finding in clip.findings]
+    strangers = any(_overlap(span, song) > _GAP_BEATS for span in spans.values())
+    if strangers:
+        findings.append("The range holds clips that the take did not report; they were not read.")
+    covered = sum(_overlap(span, song) for span in found if span)
+    length = song.end_beats - song.start_beats
+    gap = None if strangers or None in found else length - covered > _GAP_BEATS
+    if gap:
+        findings.append(f"Its clips cover {covered:g} of the {length:g} beats.")
+    unread = [None] * strangers
+    return report(
+        empty=_all([*(clip.empty for clip in clips), *unread]),
+        silent=_all([*(clip.silent for clip in clips), *unread]),
+        short=_any([gap, *(clip.short for clip in clips)]),
+        findings=tuple(findings),
+        clips=tuple(clips),
+    )
+
+
+def _may_be_recording(live: "Live", take: TakeReceipt) -> bool:
+    if take.status == "ownership_lost":
+        return live.transport_state().arrangement.record
+    return take.status not in _OVER
+
+
+def _captured(
+    live: "Live", clip: Clip, now: Span, then: Span, song: Range, shares_files: bool
+) -> CapturedClip:
+    played = windows(live.timing(clip), song)
+    if now.type == "midi":
+        captured = _midi(live, clip, played)
+    else:
+        captured = _audio(clip, _file(live, clip, played, shares_files))
+    if (now.start_beats, now.end_beats) != (then.start_beats, then.end_beats):
+        moved = "Its edges have moved since the take; only what is inside the range counts."
+        return evolve(captured, findings=(moved, *captured.findings))
+    return captured
+
+
+def _midi(live: "Live", clip: Clip, played: Sequence[Window]) -> CapturedClip:
+    inside = [
+        note
+        for note in live.notes(clip)
+        if any(
+            note.start < each.end - _GAP_BEATS
+            and note.start + note.duration > each.start + _GAP_BEATS
+            for each in played
+        )
+    ]
+    muted = sum(note.mute or not note.probability for note in inside)
+    silent = muted == len(inside)
+    finding = "Every note inside the range is muted." if inside else "No note is inside the range."
+    return CapturedClip(
+        id=clip.id,
+        ref=clip.ref,
+        name=clip.name,
+        notes=CapturedNotes(count=len(inside), muted=muted),
+        empty=not inside,
+        silent=silent,
+        short=False,
+        findings=(finding,) * silent,
+    )
+
+
+def _file(live: "Live", clip: Clip, played: Sequence[Window], shares_files: bool) -> CapturedAudio:
+    reply = live.call("get_audio_clip_state", {"trackId": clip.track.ref, "clipId": clip.ref})
+    state = from_wire(reply, AudioClipState)
+    if not shares_files:
+        return CapturedAudio(path=state.source.path, state="on_another_computer")
+    if state.warping:
+        if len(state.warp_markers) < 2:  # Live adds the second as the recording ends.
+            return CapturedAudio(path=state.source.path, state="being_written")
+        seconds = partial(file_seconds, markers=state.warp_markers)
+        played = [Window(seconds(each.start), seconds(each.end), each.passes) for each in played]
+    return measure(state.source, played)
+
+
+def _audio(clip: Clip, audio: CapturedAudio) -> CapturedClip:
+    captured = partial(CapturedClip, id=clip.id, ref=clip.ref, name=clip.name, audio=audio)
+    peak, wanted, missing = audio.peak, audio.window_seconds, audio.missing_seconds
+    if peak is None or wanted is None or missing is None:
+        return captured(findings=(_WHY_UNMEASURED[audio.state],))
+    empty, short = wanted - missing <= 0, missing > _GAP_SECONDS
+    silent = peak < 10 ** (SILENCE_DB / 20)
+    findings = {
+        "No audio is inside the range.": empty,
+        f"Its peak inside the range is under {SILENCE_DB:g} dBFS.": silent and not empty,
+        f"Its file lacks {missing:.3f} of the {wanted:.3f} s that it should play.": short,
+    }
+    said = tuple(finding for finding, applies in findings.items() if applies)
+    return captured(empty=empty, silent=silent, short=short, findings=said)
+
+
+def _overlap(span: Span, song: Range) -> float:
+    return max(min(span.end_beats, song.end_beats) - max(span.start_beats, song.start_beats), 0.0)
+
+
+def _all(flags: Iterable[bool | None]) -> bool | None:
+    seen = set(flags)
+    return False if False in seen else None if None in seen else True
+
+
+def _any(flags: Iterable[bool | None]) -> bool | None:
+    seen = set(flags)
+    return True if True in seen else None if None in seen else False

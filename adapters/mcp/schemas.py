@@ -1,0 +1,120 @@
+"""JSON Schemas of what a tool takes and gives, derived from its declaration."""
+
+from collections.abc import Mapping, Sequence
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import attrs
+
+from ...core import Blocker, Outcome, Tool, Workflow
+from ...core.codec import to_wire, wire_name
+from ...core.engine import Envelope
+
+Schema = dict[str, Any]
+
+_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
+
+
+def json_schema(kind: Any, *, as_input: bool = False) -> Schema:
+    """The wire form of an attrs class, or of a type in one. A type unknown here allows anything.
+
+    As input, unknown names are ruled out, and what has a default is left out rather than null.
+    """
+    origin, inner = get_origin(kind) or kind, get_args(kind)
+    if origin in _TYPES:
+        return {"type": _TYPES[origin]}
+    if origin is Literal:
+        types = _either([json_schema(kind) for kind in dict.fromkeys(map(type, inner))])
+        return {**types, "enum": list(inner)}
+    if origin in (Union, UnionType):
+        options = [each for each in inner if not (as_input and each is NoneType)]
+        return _either([json_schema(each, as_input=as_input) for each in options])
+    if origin in (tuple, list, Sequence):
+        items = [json_schema(each, as_input=as_input) for each in inner if each is not ...]
+        return {"type": "array", "items": _either(items)} if items else {"type": "array"}
+    if origin in (dict, Mapping):
+        return {"type": "object"}
+    return _class_schema(origin, as_input) if attrs.has(origin) else {}
+
+
+def input_schema(tool: Tool) -> Schema:
+    """A tool's own arguments and, if it is guarded, those of plan and confirm."""
+    schema = json_schema(tool.arguments, as_input=True)
+    if isinstance(tool, Workflow) and tool.needs_plan:
+        schema["properties"] |= json_schema(Envelope, as_input=True)["properties"]
+        schema["required"] = [*schema.get("required", ()), "expectedStateVersion"]
+    return schema
+
+
+def output_schema(tool: Tool) -> Schema:
+    """Every reply that a tool can give. Errors are among them, since some clients check those."""
+    result = json_schema(tool.result)
+    if isinstance(tool, Workflow):
+        replies = [_PLAN, _result_of(result)] if tool.needs_plan else [_result_of(result)]
+    elif tool.listing:
+        key, row = tool.listing
+        replies = [result, _object({key: {"type": "array", "items": json_schema(row)}})]
+    else:
+        replies = [result]
+    return {"type": "object", "properties": _IN_ANY_REPLY, "anyOf": [*replies, _ERROR]}
+
+
+def _class_schema(kind: type, as_input: bool) -> Schema:
+    hints, properties, required = get_type_hints(kind), {}, []
+    for field in attrs.fields(kind):
+        schema = json_schema(hints.get(field.name, field.type), as_input=as_input)
+        if description := field.metadata.get("description"):
+            schema["description"] = description
+        if not as_input or field.default is attrs.NOTHING:
+            required.append(wire_name(field))
+        elif isinstance(field.default, bool | int | float | str):
+            schema["default"] = to_wire(field.default)
+        properties[wire_name(field)] = schema
+    whole: Schema = {"type": "object", "properties": properties}
+    if required:
+        whole["required"] = required
+    return whole | {"additionalProperties": False} if as_input else whole
+
+
+def _either(options: list[Schema]) -> Schema:
+    return options[0] if len(options) == 1 else {"anyOf": options}
+
+
+def _object(properties: Mapping[str, Schema]) -> Schema:
+    return {"type": "object", "properties": dict(properties), "required": list(properties)}
+
+
+def _result_of(receipt: Schema) -> Schema:
+    # A receipt can be incomplete, or from an earlier release. A client that rejected it would
+    # report a write that happened as one that failed.
+    lenient = {key: value for key, value in receipt.items() if key != "required"}
+    return _object(
+        {
+            "dryRun": {"const": False},
+            "requested": {"type": "object"},
+            "observed": _either([lenient, json_schema(NoneType)]),
+            "commandId": json_schema(str),
+            "outcome": json_schema(Literal["pending", "applied", "partial"]),
+            "replayed": json_schema(bool),
+        }
+    )
+
+
+_TEXT = json_schema(str)
+_IN_ANY_REPLY = {"stateVersion": json_schema(int | None), "simulated": json_schema(bool)}
+_PLAN = _object(
+    {
+        "dryRun": {"const": True},
+        "plan": _object({"method": _TEXT, "summary": _TEXT, "leavesAlone": _TEXT}),
+        "confirmation": _object({"token": _TEXT, "planHash": _TEXT, "expiresAt": json_schema(int)}),
+        "warnings": json_schema(list[str]),
+    }
+)
+_FAULT = {
+    "code": _TEXT,
+    "message": _TEXT,
+    "outcome": json_schema(Outcome),
+    "commandId": json_schema(str | None),
+    "blockers": json_schema(list[Blocker]),
+}
+_ERROR = _object({"error": _object(_FAULT)})
