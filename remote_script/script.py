@@ -11,7 +11,7 @@ from ..core.live.observations import About
 from ..core.workflows.catalogue import CATALOGUE
 from .world import OpenSet
 
-TIMER_MILLISECONDS = 10
+_TIMER_MILLISECONDS = 10
 _TIMER_SILENT_SECONDS = 0.06
 _MOST_FAULTS_LOGGED = 20
 
