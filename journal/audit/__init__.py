@@ -1,0 +1,26 @@
+"""Questions put to a journal, with Live running or not. Only pruning changes anything."""
+
+from .accounts import Account, NativeCall, Step
+from .audit import Audit
+from .commands import Command, Filter, Listing
+from .files import Problem
+from .plain import plain
+from .pruning import Pruning
+from .reversals import NoteChange, NoteChanges
+from .verification import Verification
+
+__all__ = [
+    "Account",
+    "Audit",
+    "Command",
+    "Filter",
+    "Listing",
+    "NativeCall",
+    "NoteChange",
+    "NoteChanges",
+    "Problem",
+    "Pruning",
+    "Step",
+    "Verification",
+    "plain",
+]

@@ -1,0 +1,229 @@
+"""`punchin journal`: what happened, from the files alone, with Live running or not."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .failures import Exit
+from .journal_options import (
+    filter_options,
+    home_and_folder,
+    json_option,
+    live_runs,
+    open_audit,
+    progress_bar,
+    source_options,
+    time_option,
+)
+from .replies import reporting_as_json
+from .terminal import one_line, print_json
+
+
+@click.group()
+@source_options
+def journal() -> None:
+    """See what happened, with Live running or not."""
+
+
+@journal.command("list")
+@filter_options
+@click.option("-n", "--limit", type=click.IntRange(1, 100_000), default=50, show_default=True)
+@click.option("--all", "everything", is_flag=True, help="List them all, as they are read.")
+@json_option
+@source_options
+def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -> None:
+    """List commands, newest first."""
+    from ..journal.audit import Filter, plain
+    from . import journal_display as display
+
+    audit, wanted, more = open_audit(), Filter(**filters), False
+    commands = listing = audit.commands(wanted)
+    if not everything:
+        with progress_bar(audit):
+            commands, more = list(islice(listing, limit)), any(listing)
+    with progress_bar(audit, streaming=True) if everything else nullcontext():
+        if as_json:
+            rows = (f"{',' * bool(n)}\n{json.dumps(plain(c))}" for n, c in enumerate(commands))
+            _write(chain(['{"commands": ['], rows))
+            damage = json.dumps(plain(listing.damage))
+            click.echo(f'\n], "more": {json.dumps(more)}, "damage": {damage}}}')
+        elif not display.show_rows(commands):
+            nothing = "commands" if wanted == Filter() else "commands that fit"
+            click.echo(one_line(f"No {nothing} in {home_and_folder()[1]}."))
+        elif more:
+            click.echo(f"These are the newest {limit}. For more, use --limit or --all.")
+    display.warn_of(listing.damage)
+
+
+@journal.command()
+@click.argument("command_id", metavar="ID")
+@json_option
+@source_options
+def show(command_id: str, as_json: bool) -> None:
+    """Tell all of one command, take or hold. The start of its ID will do."""
+    from ..journal.audit import plain
+    from . import journal_display as display
+
+    with _finding_id(as_json):
+        account = open_audit().show(command_id)
+    if as_json:
+        print_json(plain(account))
+    else:
+        display.show_account(account)
+
+
+@journal.command()
+@click.argument("command_id", metavar="ID")
+@json_option
+@source_options
+def inspect(command_id: str, as_json: bool) -> None:
+    """Compare Live now with what a command found and intended. It repeats nothing."""
+    from ..adapters.client.live import connect
+    from . import journal_display as display
+
+    with _finding_id(as_json):
+        command_id = open_audit().show(command_id).command_id
+    with (
+        reporting_as_json() if as_json else nullcontext(),
+        connect(home=home_and_folder()[0]) as live,
+    ):
+        reply = live.call("inspect_command", {"commandId": command_id})
+    if as_json:
+        print_json(reply)
+    else:
+        display.show_inspection(reply)
+
+
+@journal.command()
+@click.option("-n", "--lines", type=click.IntRange(0, 100_000), default=10, show_default=True)
+@click.option("-f", "--follow", is_flag=True, help="Go on to print each change as it is recorded.")
+@json_option
+@source_options
+def tail(lines: int, follow: bool, as_json: bool) -> None:
+    """Print the last few commands, oldest first. As JSON, one a line."""
+    from ..journal.audit import plain
+    from . import journal_display as display
+
+    audit = open_audit()
+    coming = audit.follow() if follow else ()
+    listing = audit.commands()
+    commands = chain(list(islice(listing, lines))[::-1], coming)
+    display.warn_of(listing.damage)
+    if as_json:
+        for command in commands:
+            click.echo(json.dumps(plain(command)))
+    elif not display.show_rows(commands) and lines:
+        click.echo(one_line(f"No commands in {home_and_folder()[1]}."))
+
+
+@journal.command()
+@click.option("--json", is_flag=True, expose_value=False, help="It always prints JSON.")
+@source_options
+def export() -> None:
+    """Print every record as JSON Lines."""
+    audit = open_audit()
+    with progress_bar(audit, streaming=True):
+        _write(f"{json.dumps(record)}\n" for record in audit.export())
+
+
+@journal.command()
+@json_option
+@source_options
+def verify(as_json: bool) -> None:
+    """Check checksums, order and every event. Exits with 1 on damage."""
+    from ..journal.audit import plain
+    from . import journal_display as display
+
+    audit, folder = open_audit(), home_and_folder()[1]
+    with progress_bar(audit):
+        result = audit.verify()
+    if as_json:
+        print_json({"ok": result.ok, "folder": str(folder), **plain(result)})
+    else:
+        display.show_verification(result, folder)
+    if not result.ok:
+        raise SystemExit(Exit.FAILED)
+
+
+@journal.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="punchin-journal.html",
+    show_default=True,
+)
+@filter_options
+@json_option
+@source_options
+def report(output: Path, as_json: bool, **filters: Any) -> None:
+    """Write one HTML page with a timeline and piano rolls."""
+    from ..journal.audit import Filter
+
+    if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError(one_line(f"{output} exists and is not a page, so it is left alone."))
+    audit = open_audit()
+    with progress_bar(audit):
+        page = audit.report(Filter(**filters))
+    # Owner-only, like the journal that it tells of.
+    with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(page.encode())
+    if as_json:
+        print_json({"path": str(output.absolute())})
+    else:
+        click.echo(one_line(f"Wrote {output.absolute()}"))
+
+
+@journal.command()
+@time_option("--before", "Runs that ended before this.", default="30 days ago", show_default=True)
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@json_option
+@source_options
+def prune(before: datetime, yes: bool, as_json: bool) -> None:
+    """Delete old runs, but none that is running or has anything unresolved."""
+    from ..adapters.client.discovery import process_exists
+    from ..journal.audit import plain
+    from . import journal_display as display
+
+    audit = open_audit()
+    audit.live_runs = live_runs(home_and_folder()[0], proven=False)
+    with progress_bar(audit):
+        plan = audit.prunable(before, may_run=process_exists)
+    display.show_pruning(plan, before, stderr=as_json)
+    agreed = bool(plan.runs) and (yes or _agrees())
+    if agreed:
+        audit.prune(plan)
+    if as_json:
+        print_json({"deleted": agreed, **plain(plan)})
+    elif plan.runs:
+        click.echo("Deleted." if agreed else "Nothing was deleted. To skip the question: --yes")
+    if plan.runs and not agreed:
+        raise SystemExit(Exit.FAILED)
+
+
+def _agrees() -> bool:
+    click.echo("Delete them for good? [y/N] ", nl=False, err=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _write(parts: Iterable[str]) -> None:
+    sys.stdout.writelines(parts)
+    sys.stdout.flush()
+
+
+@contextmanager
+def _finding_id(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except LookupError as error:
+        if as_json:
+            print_json({"error": {"code": "unknown_command", "message": str(error)}})
+        raise click.ClickException(one_line(error)) from None

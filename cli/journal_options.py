@@ -1,0 +1,191 @@
+"""The options of `punchin journal`, and the audit that they describe."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, time, timedelta
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .terminal import console, one_line
+
+if TYPE_CHECKING:
+    from ..core import Catalogue
+    from ..journal.audit import Audit
+
+_UNITS = {
+    "seconds": "s sec secs second seconds",
+    "minutes": "m min mins minute minutes",
+    "hours": "h hr hrs hour hours",
+    "days": "d day days",
+    "weeks": "w week weeks",
+}
+_CLOCKS = ("%H:%M", "%H:%M:%S", "%I%p", "%I:%M%p")
+_FORMS = (
+    "10m, '2 hours ago', 14:30, 9pm, today, 'yesterday 21:00', 2025-03-31 or '2025-03-31 14:30'"
+)
+
+
+def parse_time(text: str, now: datetime, *, end_of_day: bool = False) -> datetime:
+    """A time as people type it, in local time. A bare time of day is the latest one past."""
+    words = " ".join(text.lower().split())
+    with suppress(ValueError, OverflowError, OSError):
+        if words == "now":
+            return now.astimezone()
+        if ago := re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?([a-z]+)(?: ago)?", words):
+            for unit, names in _UNITS.items():
+                if ago[2] in names.split():
+                    return now.astimezone() - timedelta(**{unit: float(ago[1])})
+        if clock := _time_of_day(words):
+            day = now.date() - timedelta(days=clock > now.time())
+            return datetime.combine(day, clock).astimezone()
+        first, _, rest = words.partition(" ")
+        whole_day = time.max if end_of_day else time.min
+        if (day := _day(first, now.date())) and (
+            clock := _time_of_day(rest) if rest else whole_day
+        ):
+            return datetime.combine(day, clock).astimezone()
+        return datetime.fromisoformat(words.upper()).astimezone()
+    raise ValueError(f"{text!r} is not a time that can be read in only one way. Try {_FORMS}.")
+
+
+def _day(word: str, today: date) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(word)
+    return {"today": today, "yesterday": today - timedelta(days=1)}.get(word)
+
+
+def _time_of_day(words: str) -> time | None:
+    for form in _CLOCKS:
+        with suppress(ValueError):
+            return datetime.strptime(words.replace(" ", ""), form).time()
+    return None
+
+
+def time_option(name: str, help: str, **options: Any) -> Any:
+    def convert(_: click.Context, __: click.Parameter, text: str | None) -> datetime | None:
+        if text is None:
+            return None
+        try:
+            return parse_time(text, datetime.now(), end_of_day=name == "--until")
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return click.option(name, metavar="TIME", callback=convert, help=help, **options)
+
+
+def _all_of(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda command: reduce(lambda so_far, option: option(so_far), options[::-1], command)
+
+
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    """So that these may stand before the subcommand or after it."""
+    if value is not None:
+        context.meta[f"journal.{option.name}"] = value
+
+
+source_options = _all_of(
+    click.option(
+        "--folder",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        expose_value=False,
+        callback=_remember,
+        help="Another journal's folder, or the Punchin home that holds it.",
+    ),
+    click.option(
+        "--catalogue",
+        metavar="MODULE:NAME",
+        expose_value=False,
+        callback=_remember,
+        help="The catalogue that wrote it, if that is your own. MODULE is imported.",
+    ),
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+filter_options = _all_of(
+    time_option("--since", "From this time on: 10m, 14:30, yesterday, 2025-03-31."),
+    time_option("--until", "Up to this time."),
+    click.option("--tool", default="", help="Any part of a tool's name, such as take."),
+    click.option("--track", default="", help="Any part of a track's name, or its ID."),
+    click.option("--unresolved", is_flag=True, help="Only what is under way or unaccounted for."),
+)
+
+
+def home_and_folder() -> tuple[Path, Path]:
+    from ..adapters.host.home import home, journal_folder
+
+    given: Path | None = click.get_current_context().meta.get("journal.folder")
+    if given is None:
+        return home(), journal_folder(home())
+    if journal_folder(given).is_dir():
+        return given, journal_folder(given)
+    if any(given.glob("*.journal")):
+        raise click.UsageError(one_line(f"{given} holds one run. Give the folder above it."))
+    return given.absolute().parent, given
+
+
+def live_runs(home: Path, *, proven: bool = True) -> set[str]:
+    """The runs whose process exists and whose port is open, which holds for a stalled Live too.
+
+    Without `proven`, either sign is enough.
+    """
+    from ..adapters.client.discovery import port_is_open, process_exists
+    from ..adapters.host.connection import read_connections
+
+    runs, ports = set(), set()
+    for each in read_connections(home):
+        exists = process_exists(each.pid)
+        if not proven and (exists or port_is_open(each.port)):
+            runs.add(each.run)
+        # With a fixed port, only the newest file can be the listener's.
+        elif proven and exists and each.port not in ports and port_is_open(each.port):
+            runs.add(each.run)
+            ports.add(each.port)
+    return runs
+
+
+def open_audit() -> "Audit":
+    from ..core.workflows.catalogue import CATALOGUE
+    from ..journal.audit import Audit
+
+    home, folder = home_and_folder()
+    named = click.get_current_context().meta.get("journal.catalogue")
+    return Audit(folder, _catalogue(named) if named else CATALOGUE, live_runs=live_runs(home))
+
+
+def _catalogue(named: str) -> "Catalogue":
+    from ..core import Catalogue
+    from ..core.refusals import describe
+
+    module, _, name = named.partition(":")
+    if not (module and name):
+        raise click.UsageError(f"--catalogue takes MODULE:NAME, as in lights:CUES, not {named!r}.")
+    sys.path.append(str(Path.cwd()))
+    try:
+        found = getattr(import_module(module.removesuffix(".py")), name)
+    except Exception as error:
+        raise click.UsageError(one_line(f"Cannot load {named}: {describe(error)}")) from None
+    if not isinstance(found, Catalogue):
+        raise click.UsageError(one_line(f"{named} is a {type(found).__name__}, not a Catalogue."))
+    return found
+
+
+@contextmanager
+def progress_bar(audit: "Audit", *, streaming: bool = False) -> Iterator[None]:
+    """On a terminal only, and not while results are `streaming` to it."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    with Progress(
+        *("Reading files", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty() or (streaming and sys.stdout.isatty()),
+    ) as bar:
+        task = bar.add_task("", total=None)
+        audit.progress = lambda done, total: bar.update(task, completed=done, total=total)
+        yield

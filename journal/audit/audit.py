@@ -1,0 +1,134 @@
+"""The one way in to every question."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...core import Catalogue
+from ...core.ports import locate
+from ...core.workflows.catalogue import CATALOGUE
+from ..stores import DiskStore, Store
+from . import pruning, report
+from .accounts import Account, account
+from .commands import Command, Commands, Filter, Listing, moment
+from .files import Files, Progress
+from .following import Follower
+from .plain import plain
+from .pruning import Pruning
+from .reversals import has_reversals, unpacked
+from .verification import Verification, verify
+
+_EVERYTHING = Filter()
+_MOST_CANDIDATES = 5
+_POLL_SECONDS = 0.1
+
+
+class Audit:
+    """A journal, as it is when each question is put.
+
+    `live_runs` are the runs known to be alive: only their commands can be `planned` or `pending`.
+    `progress` is told how many files have been read, and how many there are.
+    """
+
+    def __init__(
+        self,
+        journal: Store | str | PathLike[str],
+        catalogue: Catalogue = CATALOGUE,
+        *,
+        live_runs: Collection[str] = (),
+        progress: Progress | None = None,
+    ):
+        is_folder = isinstance(journal, str | PathLike)
+        self.store = DiskStore(Path(journal).expanduser()) if is_folder else journal
+        self.catalogue = catalogue
+        self.live_runs = live_runs
+        self.progress = progress
+
+    def commands(self, wanted: Filter = _EVERYTHING) -> Listing:
+        """Newest first. Files are read as they are needed, so stopping early is quick."""
+        return Listing(self._commands(), wanted)
+
+    def show(self, command_id: str) -> Account:
+        """A command, take or hold. Raises `LookupError` for a prefix of no ID, or of several.
+
+        A full ID that is not on record is `unknown`, not an error.
+        """
+        commands, prefix = self._commands(), command_id.strip().lower()
+        history = commands.look_up(prefix) if locate(prefix) else None
+        # An ID ends in a number, so one that lacks its last digits still looks complete.
+        if not (history and history.records) and (found := _only_id(commands, prefix)):
+            history = commands.look_up(found)
+        if history is None:
+            raise LookupError(f"No command in the journal has an ID that starts with {prefix!r}.")
+        return account(commands.summarize(history), history, self.catalogue)
+
+    def follow(self) -> Iterator[Command]:
+        """Each command again as its outcome or status changes, from this call on, without end."""
+        follower = Follower(self.store, self.live_runs)
+
+        def changes() -> Iterator[Command]:
+            while True:
+                yield from follower.poll()
+                time.sleep(_POLL_SECONDS)
+
+        return changes()
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Every record as JSON data, run by run. What is damaged appears with kind `damage`."""
+        files, unpack = self._files(), has_reversals(self.catalogue)
+        for run in files.of_run:
+            for stretch in files.stretches(run):
+                for problem in stretch.damage:
+                    about = {"sequence": None, "at": None, "commandId": None, "outcome": None}
+                    yield {"run": run, **about, "kind": "damage", "body": plain(problem)}
+                for record in stretch.records:
+                    yield {
+                        "run": run,
+                        "sequence": record.sequence,
+                        "at": plain(moment(record.at)),
+                        "commandId": record.command or None,
+                        "outcome": record.body["outcome"] if record.kind == "receipt" else None,
+                        "kind": record.kind,
+                        "body": plain(unpacked(record.body) if unpack else record.body),
+                    }
+
+    def verify(self) -> Verification:
+        """Check checksums, order and events. No effect is performed."""
+        return verify(self._files(), self.catalogue)
+
+    def report(self, wanted: Filter = _EVERYTHING) -> str:
+        """One HTML page that needs no script and no other file."""
+        return report.page(self._commands(), wanted, self.catalogue)
+
+    def prunable(
+        self, before: datetime, *, may_run: Callable[[int], bool] = lambda _: True
+    ) -> Pruning:
+        """What `prune` can delete of the runs that ended before a time. It deletes nothing.
+
+        A run with no record of its end is kept, unless `may_run` denies its process ID.
+        """
+        return pruning.plan(self._files(), before.astimezone(), self.live_runs, may_run)
+
+    def prune(self, plan: Pruning) -> None:
+        for run in plan.runs:
+            pruning.delete(self.store, run)
+
+    def _files(self) -> Files:
+        return Files(self.store, self.progress)
+
+    def _commands(self) -> Commands:
+        return Commands(self._files(), self.live_runs)
+
+
+def _only_id(commands: Commands, prefix: str) -> str | None:
+    found: set[str] = set()
+    for command_id in commands.starting_with(prefix) if prefix and prefix.isascii() else ():
+        found.add(command_id)
+        if len(found) == _MOST_CANDIDATES:
+            break
+    if len(found) > 1:
+        raise LookupError(f"{prefix!r} starts several IDs, such as {', '.join(sorted(found))}.")
+    return next(iter(found), None)

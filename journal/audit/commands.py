@@ -1,0 +1,287 @@
+"""Commands as the records tell them: how each stands, and which still need someone."""
+
+import heapq
+import math
+import time
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from itertools import count
+
+from attrs import field, frozen
+
+from ...core import Outcome, Target
+from ...core.ports import Record, locate
+from ...core.stories import Story
+from .. import frames
+from .files import Files, Problem
+
+_TELLING = ("plan", "intent", "receipt")
+_SETTLING = ("as_before", "as_intended")
+# Every platform can show these in local time, whatever a wrong clock has written.
+_EARLIEST, _LATEST = 200_000.0, 3e10
+
+
+@frozen(kw_only=True)
+class Command:
+    """`status` is a take's or hold's last word on itself; `confirmed` means an intent is on record.
+
+    `finding` is the latest inspection of an unknown outcome: an observation, which proves nothing.
+    """
+
+    command_id: str
+    tool: str
+    at: datetime | None
+    last_at: datetime | None
+    targets: tuple[Target, ...]
+    summary: str
+    outcome: Outcome
+    final: bool
+    status: str | None
+    confirmed: bool
+    finding: str | None
+    unresolved: bool
+
+
+@frozen
+class History:
+    """One command's records, in order. It is `whole` if none of its run's can be missing."""
+
+    id: str
+    records: Sequence[Record]
+    whole: bool
+
+    def of_kind(self, kind: str) -> list[Record]:
+        return [record for record in self.records if record.kind == kind]
+
+    def story(self) -> Story:
+        """As its own run last knew it."""
+        story = Story(self.id)
+        for record in self.records:
+            if not story.final:
+                story.add(record)
+        return story
+
+
+def _in_this_zone(when: datetime | None) -> datetime | None:
+    return when if when is None or when.tzinfo else when.astimezone()
+
+
+@frozen(kw_only=True)
+class Filter:
+    """Which commands are wanted. `tool` and `track` match any part of a name, in any case."""
+
+    since: datetime | None = field(default=None, converter=_in_this_zone)
+    until: datetime | None = field(default=None, converter=_in_this_zone)
+    tool: str = ""
+    track: str = ""
+    unresolved: bool = False
+
+    def admits(self, command: Command) -> bool:
+        return (
+            (command.unresolved or not self.unresolved)
+            and not (self.since and command.last_at and command.last_at < self.since)
+            and not (self.until and command.at and command.at > self.until)
+            and _folded(self.tool) in _folded(command.tool)
+            and (not self.track or any(map(self._is_the_track, command.targets)))
+        )
+
+    def _is_the_track(self, target: Target) -> bool:
+        wanted, is_clip = _folded(self.track), ":" in target.id
+        return not is_clip and (wanted in (target.id, target.ref) or wanted in _folded(target.name))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def moment(epoch: float) -> datetime:
+    return datetime.fromtimestamp(min(max(epoch, _EARLIEST), _LATEST), UTC)
+
+
+def run_of(command_id: str) -> str | None:
+    place = locate(command_id)
+    return place and place[0]
+
+
+def summarize(history: History, *, alive: bool) -> Command:
+    """Only a final receipt proves an outcome. Short of one, a run that is `alive` can vouch."""
+    story, confirmed = history.story(), bool(history.of_kind("intent"))
+    outcome = story.outcome
+    if not story.final and not (alive and history.whole and _may_yet_go_on(history, story)):
+        outcome = "unknown"
+    findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == "unknown"]
+    finding = str(findings[-1].get("finding")) if findings and outcome == "unknown" else None
+    # An intent is on disk before any write, so a plan with none and no hole after it is no worry.
+    idle_plan = story.outcome == "planned" and history.whole
+    settled = finding in _SETTLING if outcome == "unknown" else story.final
+    own = [record for record in history.records if record.kind not in ("finding", "repeat")]
+    status = story.observed.get("status") if isinstance(story.observed, dict) else None
+    return Command(
+        command_id=history.id,
+        tool=story.tool,
+        at=moment(own[0].at) if own else None,
+        last_at=moment(own[-1].at) if own else None,
+        targets=tuple(Target(each["id"], each["ref"], each["name"]) for each in story.targets),
+        summary=story.plan.get("summary", "The journal holds no plan for it."),
+        outcome=outcome,
+        final=story.final,
+        status=status if isinstance(status, str) else None,
+        confirmed=confirmed,
+        finding=finding,
+        unresolved=not (settled or idle_plan),
+    )
+
+
+def _may_yet_go_on(history: History, story: Story) -> bool:
+    """A stalled run records no expiry, yet a plan past its time can no longer be confirmed."""
+    if story.outcome != "planned":
+        return True
+    expiries = [plan.body.get("expiresAt") for plan in history.of_kind("plan")]
+    return any(type(at) is int and at >= time.time() * 1000 for at in expiries)
+
+
+class Commands:
+    def __init__(self, files: Files, live_runs: Collection[str]):
+        self.files = files
+        self._live_runs = live_runs
+
+    def newest_first(self, wanted: Filter) -> Iterator[tuple[Command, History]]:
+        return self._wanted(self._merged(wanted.since), wanted)
+
+    def of_run(self, run: str, wanted: Filter) -> Iterator[tuple[Command, History]]:
+        return self._wanted(self._backwards(run), wanted)
+
+    def _wanted(
+        self, histories: Iterator[History], wanted: Filter
+    ) -> Iterator[tuple[Command, History]]:
+        for history in histories:
+            command = self.summarize(history)
+            if command.outcome == "unknown":
+                command = self.summarize(self.with_afterwords(history))
+            if wanted.admits(command):
+                yield command, history
+
+    def summarize(self, history: History) -> Command:
+        return summarize(history, alive=run_of(history.id) in self._live_runs)
+
+    def with_afterwords(self, history: History) -> History:
+        """Add what other runs recorded about it: inspections, and confirms sent again."""
+        return History(
+            history.id, [*history.records, *self.afterwords.get(history.id, ())], history.whole
+        )
+
+    @cached_property
+    def afterwords(self) -> dict[str, list[Record]]:
+        found: dict[str, dict[tuple[str, int], Record]] = {}
+        for name in self.files:
+            data = self.files.read(name)
+            for kind in ("finding", "repeat"):
+                for record in frames.of_kind(name.run, data, kind):
+                    if run_of(record.command) != name.run:
+                        found.setdefault(record.command, {})[record[:2]] = record
+        return {command: _in_order(records) for command, records in found.items()}
+
+    def look_up(self, command_id: str) -> History:
+        """By a search of the bytes, so that few records but its own are decoded."""
+        run, sequence = locate(command_id) or ("", 0)
+        found = {
+            record[:2]: record
+            for name in self.files
+            for record in frames.of_command(name.run, self.files.read(name), command_id)
+        }
+        records = _in_order(found)
+        own = [record for record in records if record.run == run]
+        afterwords = [r for r in records if r.run != run and r.kind in ("finding", "repeat")]
+        whole = bool(own) and self._is_whole(run, sequence, own)
+        return History(command_id, own + afterwords, whole)
+
+    def starting_with(self, prefix: str) -> Iterator[str]:
+        """Command IDs, each at least once."""
+        for name in self.files:
+            if prefix.encode() in (data := self.files.read(name)):
+                for kind in _TELLING:
+                    found = (record.command for record in frames.of_kind(name.run, data, kind))
+                    yield from (each for each in found if each.startswith(prefix) and locate(each))
+
+    def _is_whole(self, run: str, start: int, records: Sequence[Record]) -> bool:
+        end = _final_sequence(records)
+        for stretch in self.files.stretches(run, start):
+            if any(start <= hole and (end is None or hole < end) for hole in stretch.holes):
+                return False
+            if end and stretch.records and stretch.records[-1].sequence >= end:
+                break
+        return True
+
+    def _merged(self, since: datetime | None) -> Iterator[History]:
+        """Runs can overlap. Each is opened only once nothing newer than its end is left."""
+        heap: list[tuple[float, int, History | None, Iterator[History]]] = []
+        order = count()
+        for run in reversed(self.files.of_run):
+            last = self.files.last_record(run)
+            end = last.at if last else math.inf
+            if not (since and moment(end) < since):
+                heapq.heappush(heap, (-end, next(order), None, self._backwards(run)))
+        while heap:
+            _, _, history, rest = heapq.heappop(heap)
+            if history:
+                yield history
+            if older := next(rest, None):
+                heapq.heappush(heap, (-older.records[0].at, next(order), older, rest))
+
+    def _backwards(self, run: str) -> Iterator[History]:
+        """Read from the end, a command is complete once its plan's place is passed."""
+        unfinished: dict[str, list[Record]] = {}
+        holes: list[int] = []
+
+        def finish(command_id: str, start: int) -> Iterator[History]:
+            records = unfinished.pop(command_id)[::-1]
+            end = _final_sequence(records)
+            whole = not any(start <= hole and (end is None or hole < end) for hole in holes)
+            if any(record.kind in _TELLING for record in records):
+                yield History(command_id, records, whole)
+
+        for stretch in self.files.stretches(run, backwards=True):
+            holes += stretch.holes
+            for record in reversed(stretch.records):
+                if record.command in unfinished:
+                    unfinished[record.command].append(record)
+                elif run_of(record.command) == run:
+                    unfinished[record.command] = [record]
+                else:
+                    continue
+                if record.kind == "plan":
+                    yield from finish(record.command, record.sequence)
+            reached = stretch.records[0].sequence if stretch.records else None
+            for command_id in list(unfinished):
+                if reached and _start_of(command_id) >= reached:
+                    yield from finish(command_id, _start_of(command_id))
+        for command_id in list(unfinished):
+            yield from finish(command_id, _start_of(command_id))
+
+
+class Listing(Iterator[Command]):
+    def __init__(self, commands: Commands, wanted: Filter):
+        self._files = commands.files
+        self._found = commands.newest_first(wanted)
+
+    def __next__(self) -> Command:
+        return next(self._found)[0]
+
+    @property
+    def damage(self) -> Problem | None:
+        """The first damage that was met so far. It may have taken whole commands."""
+        return self._files.first_damage
+
+
+def _start_of(command_id: str) -> int:
+    return (locate(command_id) or ("", 0))[1]
+
+
+def _final_sequence(records: Sequence[Record]) -> int | None:
+    return next((r.sequence for r in records if r.kind == "receipt" and r.body["final"]), None)
+
+
+def _in_order(records: dict[tuple[str, int], Record]) -> list[Record]:
+    return [records[place] for place in sorted(records)]

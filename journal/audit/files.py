@@ -1,0 +1,186 @@
+"""A run's files as one row of records: in order, without repeats, and with what is missing."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby
+
+from attrs import define, field, frozen
+
+from ...core.ports import Record
+from .. import frames
+from ..stores import FileName, Store
+
+Progress = Callable[[int, int], object]
+
+_TAIL_BYTES = 4096
+
+
+def tombstone(run: str) -> FileName:
+    """The empty file that says a run is being pruned. A writer's files count from 1."""
+    return FileName(run, 0, 0)
+
+
+@frozen
+class Problem:
+    """`file` is relative to the journal's folder, and `offset` is in bytes."""
+
+    file: str
+    offset: int
+    why: str
+
+
+@define
+class Stretch:
+    """The records from one file's first sequence number up to the next file's.
+
+    `holes` are the sequence numbers at which records are, or may be, missing.
+    """
+
+    records: list[Record] = field(factory=list)
+    places: dict[int, tuple[FileName, int]] = field(factory=dict)
+    holes: list[int] = field(factory=list)
+    damage: list[Problem] = field(factory=list)
+    torn: list[Problem] = field(factory=list)
+    release: object = None
+
+    def problem(self, sequence: int, why: str) -> Problem:
+        name, offset = self.places[sequence]
+        return Problem(str(name), offset, why)
+
+
+@define
+class _Contents:
+    """What the files that start at one sequence number hold. Each disk fault adds such a file."""
+
+    records: dict[int, Record] = field(factory=dict)
+    places: dict[int, tuple[FileName, int]] = field(factory=dict)
+    damage: list[Problem] = field(factory=list)
+    torn: list[Problem] = field(factory=list)
+    release: object = None
+    ends_in_damage: bool = False
+
+
+class Files:
+    """The files that a journal had at one moment. `progress` hears of each one that is decoded."""
+
+    def __init__(self, store: Store, progress: Progress | None = None):
+        self.store = store
+        listed = {run: store.files(run) for run in store.runs()}
+        self.half_pruned = [run for run, names in listed.items() if tombstone(run) in names]
+        self.of_run = {
+            run: names for run, names in listed.items() if names and tombstone(run) not in names
+        }
+        self.count = sum(map(len, self.of_run.values()))
+        self.first_damage: Problem | None = None
+        self._progress = progress
+        self._decoded = 0
+
+    def __iter__(self) -> Iterator[FileName]:
+        return (name for names in self.of_run.values() for name in names)
+
+    def read(self, name: FileName) -> bytes:
+        """Nothing, if it cannot be read. `stretches` is what reports that."""
+        with suppress(OSError):
+            return self.store.read(name)
+        return b""
+
+    def last_record(self, run: str) -> Record | None:
+        for name in reversed(self.of_run[run]):
+            data = self.read(name)
+            for part in (data[-_TAIL_BYTES:], data):
+                if found := [each for each in frames.scan(run, part) if isinstance(each, Record)]:
+                    return found[-1]
+        return None
+
+    def stretches(self, run: str, start: int = 0, *, backwards: bool = False) -> Iterator[Stretch]:
+        """A run's stretches from the one that holds sequence `start`, two in memory at a time."""
+        groups = [list(names) for _, names in groupby(self.of_run.get(run, ()), lambda n: n.first)]
+        bounds = [*(names[0].first for names in groups), math.inf, math.inf]
+
+        @lru_cache(maxsize=2)
+        def load(index: int) -> _Contents:
+            return self._load(groups[index], bounds[index + 2]) if index >= 0 else _Contents()
+
+        wanted = [index for index in range(len(groups)) if bounds[index + 1] > start]
+        for index in reversed(wanted) if backwards else wanted:
+            # In this order, the cache keeps the one that the next turn needs.
+            if backwards:
+                own, earlier = load(index), load(index - 1)
+            else:
+                earlier, own = load(index - 1), load(index)
+            first = groups[index][0].first if index else 1
+            stretch = _join(earlier, own, groups[index][-1], first, bounds[index + 1])
+            self.first_damage = self.first_damage or next(iter(stretch.damage), None)
+            yield stretch
+
+    def _load(self, names: list[FileName], limit: float) -> _Contents:
+        contents = _Contents()
+        for name in names:
+            try:
+                _add(contents, name, self.store.read(name), limit)
+            except OSError as error:
+                contents.damage.append(Problem(str(name), 0, f"it cannot be read: {error}"))
+                contents.ends_in_damage = True
+            self._decoded += 1
+            if self._progress:
+                self._progress(min(self._decoded, self.count), self.count)
+        return contents
+
+
+def _add(contents: _Contents, name: FileName, data: bytes, limit: float) -> None:
+    last, after_damage = name.first - 1, False
+    for offset, found in frames.scan_with_offsets(name.run, data):
+        why = None
+        if isinstance(found, frames.Flaw):
+            if found.torn:
+                contents.torn.append(Problem(str(name), offset, found.why))
+                continue
+            why = found.why
+        elif found.kind == "file":
+            contents.release = found.body.get("release")
+        elif not last < found.sequence < limit:
+            why = f"record {found.sequence} is out of order"
+        elif _differ(contents.records.setdefault(found.sequence, found), found):
+            why = f"record {found.sequence} differs from its copy in an earlier file"
+        else:
+            last = found.sequence
+            contents.places[last] = (name, offset)
+        after_damage = why is not None
+        if why:
+            contents.damage.append(Problem(str(name), offset, why))
+    contents.ends_in_damage |= after_damage
+
+
+def _differ(one: Record, other: Record) -> bool:
+    return one is not other and repr(one) != repr(other)
+
+
+def _join(earlier: _Contents, own: _Contents, name: FileName, first: int, end: float) -> Stretch:
+    """What was not synced before a disk fault may be in the earlier file, the later, or both."""
+    records = {**earlier.records, **own.records}
+    stretch = Stretch(
+        records=[records[number] for number in sorted(records) if first <= number < end],
+        places={**earlier.places, **own.places},
+        damage=list(own.damage),
+        torn=own.torn,
+        release=own.release,
+    )
+
+    def note_gap(start: int, stop: float, place: tuple[FileName, int]) -> None:
+        stretch.holes.append(int(stop) - 1)
+        if not own.damage:
+            why = f"records {start} to {int(stop) - 1} are missing"
+            stretch.damage.append(Problem(str(place[0]), place[1], why))
+
+    expected = first
+    for record in stretch.records:
+        if record.sequence > expected:
+            note_gap(expected, record.sequence, stretch.places[record.sequence])
+        expected = record.sequence + 1
+    if expected < end < math.inf:
+        note_gap(expected, end, stretch.places.get(expected - 1, (name, 0)))
+    elif end == math.inf and own.ends_in_damage:
+        stretch.holes.append(expected)
+    return stretch

@@ -1,0 +1,63 @@
+"""Watching a journal grow."""
+
+from collections.abc import Collection, Iterator
+
+from ...core.ports import Record
+from .. import frames
+from ..reader import JournalReader
+from ..stores import FileName, Store
+from .commands import Command, History, run_of, summarize
+from .files import Files
+
+
+class Follower:
+    """Reports each change of outcome or status that is recorded after it was made."""
+
+    def __init__(self, store: Store, live_runs: Collection[str]):
+        files = Files(store)
+        self._store = store
+        self._at_rest = {run for run in list(files.of_run)[:-1] if run not in live_runs}
+        self._reached = {
+            run: last.sequence
+            for run in files.of_run
+            if run not in self._at_rest and (last := files.last_record(run))
+        }
+        self._sizes: dict[str, tuple[FileName, int]] = {}
+        self._open: dict[str, tuple[list[Record], Command]] = {}
+
+    def poll(self) -> Iterator[Command]:
+        for run in self._store.runs():
+            for record in () if run in self._at_rest else self._news(run):
+                if record.kind == "end":
+                    self._at_rest.add(run)
+                elif record.kind in ("plan", "intent", "receipt") and run_of(record.command) == run:
+                    yield from self._changes(record)
+
+    def _news(self, run: str) -> Iterator[Record]:
+        names = self._store.files(run)
+        # Before this poll's first record, only the last file that starts there or earlier matters.
+        passed = sum(name.first <= self._reached.get(run, 0) + 1 for name in names)
+        for name in names[max(passed - 1, 0) :]:
+            try:
+                data = self._store.read(name)
+            except FileNotFoundError:
+                continue
+            if self._sizes.get(run) != (name, len(data)):
+                self._sizes[run] = (name, len(data))
+                for found in frames.scan(run, data):
+                    if isinstance(found, Record) and found.sequence > self._reached.get(run, 0):
+                        self._reached[run] = found.sequence
+                        yield found
+
+    def _changes(self, record: Record) -> Iterator[Command]:
+        earlier, was = self._open.pop(record.command, ([], None))
+        if was is None and record.kind != "plan":
+            stored = JournalReader(self._store).of_command(record.command)
+            earlier = [each for each in stored if each.sequence < record.sequence]
+        records = [*(each for each in earlier if each.kind in ("plan", "intent")), record]
+        # Its run was alive when it wrote this.
+        now = summarize(History(record.command, records, whole=True), alive=True)
+        if not now.final:
+            self._open[record.command] = (records, now)
+        if was is None or (was.outcome, was.status) != (now.outcome, now.status):
+            yield now

@@ -1,0 +1,89 @@
+"""Deleting old runs. A run goes whole or stays whole, so no command is left half told."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from attrs import frozen
+
+from .. import frames
+from ..reader import JournalReader
+from ..stores import Store
+from .commands import Commands, Filter, moment, run_of
+from .files import Files, tombstone
+
+RECENT = "recent"
+RUNNING = "may be running"
+NEEDED = "may be needed by one that is running"
+UNRESOLVED = "has an unresolved command"
+DAMAGED = "damaged"
+REFERS = "tells of a command that is kept"
+
+
+@frozen(kw_only=True)
+class Pruning:
+    """The runs that can go, oldest first, and why each of the others is `kept`."""
+
+    runs: tuple[str, ...]
+    files: int
+    bytes: int
+    kept: dict[str, str]
+
+
+def plan(
+    files: Files, before: datetime, live_runs: Collection[str], may_run: Callable[[int], bool]
+) -> Pruning:
+    kept: dict[str, str] = {}
+    starts = {run: _start(files, run) for run in files.of_run}
+    for run, start in starts.items():
+        last, pid = files.last_record(run), start.get("pid")
+        ended = last is not None and last.kind == "end"
+        if run in live_runs or not (ended or (type(pid) is int and not may_run(pid))):
+            kept[run] = RUNNING
+    if running := [starts[run].get("instance") for run in kept]:
+        # Its clients may ask about its earlier Sets, and its plans recall the latest marks.
+        marked = {mark.run for mark in JournalReader(files.store).latest("mark")}
+        needed = [r for r in starts if r in marked or starts[r].get("instance") in running]
+        kept = dict.fromkeys(needed, NEEDED) | kept
+    commands = Commands(files, live_runs)
+    for run in [run for run in starts if run not in kept]:
+        if why := _why_keep(files, commands, run, before):
+            kept[run] = why
+    mentions = {(each.run, run_of(id)) for id, said in commands.afterwords.items() for each in said}
+    while more := {run for run, about in mentions if about in kept and run not in kept}:
+        kept |= dict.fromkeys(more, REFERS)
+    going = tuple(sorted([*files.half_pruned, *(run for run in starts if run not in kept)]))
+    names = [name for run in going for name in files.store.files(run)]
+    size = sum(len(files.read(name)) for name in names)
+    return Pruning(runs=going, files=len(names), bytes=size, kept=dict(sorted(kept.items())))
+
+
+def _start(files: Files, run: str) -> dict[str, Any]:
+    """A disk that failed at once can have put the first record in any file that starts at 1."""
+    for name in files.of_run[run]:
+        if name.first == 1 and (
+            found := next(frames.of_kind(run, files.read(name), "start"), None)
+        ):
+            return found.body
+    return {}
+
+
+def _why_keep(files: Files, commands: Commands, run: str, before: datetime) -> str | None:
+    last = files.last_record(run)
+    if last is None or moment(last.at) >= before:
+        return RECENT
+    if any(stretch.damage for stretch in files.stretches(run)):
+        return DAMAGED
+    return UNRESOLVED if any(commands.of_run(run, Filter(unresolved=True))) else None
+
+
+def delete(store: Store, run: str) -> None:
+    """The tombstone comes first and goes last, so that a prune that is cut short hides the rest."""
+    marker = tombstone(run)
+    # A full disk may have no room for even an empty file, and that is when pruning matters most.
+    with suppress(OSError):
+        store.create(marker).close()
+    for name in sorted(store.files(run), key=marker.__eq__):
+        with suppress(FileNotFoundError):
+            store.delete(name)

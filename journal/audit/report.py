@@ -1,0 +1,210 @@
+"""The journal as one HTML page."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from ...core import Catalogue
+from ...core.history import MEANINGS
+from . import wording
+from .accounts import Account, account, workflow_of
+from .commands import Command, Commands, Filter, run_of
+from .files import Problem
+from .markup import Html, tag
+from .rolls import piano_rolls
+from .wording import counted
+
+MOST_COMMANDS = 300
+MOST_NOTES = 20_000
+_MOST_STEPS = 60
+_DAMAGED = tag("span", "damage", class_="badge unknown")
+_PAUSE = timedelta(minutes=10)
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+class _Entry(NamedTuple):
+    command: Command
+    start: datetime
+    end: datetime
+    lane: str
+    html: Html
+
+
+def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
+    """It shows the newest commands, and as many older ones that are unresolved."""
+    entries: list[_Entry] = []
+    outcomes: Counter[str] = Counter()
+    unresolved, notes_left = 0, MOST_NOTES
+    for command, history in commands.newest_first(wanted):
+        outcomes[command.outcome] += 1
+        unresolved += command.unresolved
+        room = len(entries) < MOST_COMMANDS or (command.unresolved and unresolved <= MOST_COMMANDS)
+        if room and command.at and command.last_at:
+            whole = account(command, commands.with_afterwords(history), catalogue)
+            notes = len(whole.notes.notes) if whole.notes else 0
+            html = _command(whole, command.at, draw=notes <= notes_left)
+            notes_left -= notes if notes <= notes_left else 0
+            workflow = workflow_of(catalogue, command.tool)
+            lane = f"{workflow.handle.noun}s" if workflow and workflow.handle else "commands"
+            entries.append(_Entry(command, command.at, command.last_at, lane, html))
+    head = tag(
+        "head",
+        Html('<meta charset="utf-8">'),
+        Html(f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'),
+        Html('<meta name="viewport" content="width=device-width, initial-scale=1">'),
+        tag("title", "Punchin journal"),
+        tag("style", Html(Path(__file__).with_suffix(".css").read_text("utf-8"))),
+    )
+    body = tag(
+        "body",
+        _header(outcomes, len(entries), wanted),
+        _damage(commands.files.first_damage),
+        _unresolved([entry for entry in entries if entry.command.unresolved], unresolved),
+        *(_sitting(sitting) for sitting in _sittings(entries)),
+        tag("footer", "Times are those of the computer that made this page. ", _VERIFY),
+    )
+    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
+
+
+_VERIFY = tag("span", "To check the files for damage, run ", tag("code", "punchin journal verify"))
+
+
+def _header(outcomes: Counter[str], shown: int, wanted: Filter) -> Html:
+    total = outcomes.total()
+    said = f"{counted(total, 'command')}{' that fit the filters' * (wanted != Filter())}."
+    if shown < total:
+        said += (
+            f" Only {shown:,} are shown: the newest {MOST_COMMANDS}, and older ones that are "
+            "unresolved. Use --since and --until to see others."
+        )
+    counts = (
+        tag("li", tag("b", f"{outcomes[name]:,}"), name, class_=name, title=meaning)
+        for name, meaning in MEANINGS.items()
+        if outcomes[name]
+    )
+    return tag(
+        "header", tag("h1", "Punchin journal"), tag("p", said), tag("ul", *counts, class_="counts")
+    )
+
+
+def _damage(first: Problem | None) -> Html:
+    if first is None:
+        return Html()
+    found = f"{first.file}, offset {first.offset}: {first.why}."
+    return tag(
+        "section",
+        tag("h2", "The journal is damaged, so commands may be missing"),
+        tag("ul", tag("li", _DAMAGED, found)),
+        class_="unresolved",
+    )
+
+
+def _unresolved(entries: Sequence[_Entry], total: int) -> Html:
+    if not total:
+        return tag("p", "None of these is unresolved.", class_="calm")
+    title = f"{total:,} unresolved" + f"; the newest {len(entries)}" * (len(entries) < total)
+    links = (
+        tag(
+            "li",
+            _badge(entry.command),
+            tag("a", entry.command.summary, href=f"#{entry.command.command_id}"),
+            tag("time", f"{entry.start.astimezone():%d %b %H:%M}"),
+        )
+        for entry in entries
+    )
+    return tag("section", tag("h2", title), tag("ul", *links), class_="unresolved")
+
+
+def _sittings(entries: Sequence[_Entry]) -> list[list[_Entry]]:
+    """Newest first: the commands of one run, oldest first, with no long pause among them."""
+    sittings: list[list[_Entry]] = []
+    latest: dict[str | None, list[_Entry]] = {}
+    for entry in entries:
+        run = run_of(entry.command.command_id)
+        if run not in latest or latest[run][-1].start - entry.end > _PAUSE:
+            sittings.append([])
+            latest[run] = sittings[-1]
+        latest[run].append(entry)
+    return [sitting[::-1] for sitting in sittings]
+
+
+def _sitting(entries: Sequence[_Entry]) -> Html:
+    start, end = min(each.start for each in entries), max(each.end for each in entries)
+    span = max(end - start, timedelta(seconds=1))
+
+    def bar(entry: _Entry) -> Html:
+        left, width = (entry.start - start) / span, max((entry.end - entry.start) / span, 0)
+        command, place = entry.command, f"left:{left:.2%};width:{width:.2%}"
+        about = f"{command.outcome}: {command.summary}"
+        link = f"#{command.command_id}"
+        return tag("a", class_=command.outcome, style=place, title=about, href=link)
+
+    lanes = (
+        tag("div", tag("span", lane), tag("div", *(bar(e) for e in entries if e.lane == lane)))
+        for lane in sorted({each.lane for each in entries}, reverse=True)
+    )
+    times = (tag("time", f"{(start + span * part / 2).astimezone():%H:%M:%S}") for part in range(3))
+    title = f"{start.astimezone():%A %d %B %Y, %H:%M}"
+    return tag(
+        "section",
+        tag("h2", title, tag("small", f"run {run_of(entries[0].command.command_id)}")),
+        tag("div", *lanes, tag("p", *times), class_="timeline"),
+        *(each.html for each in entries),
+    )
+
+
+def _badge(command: Command) -> Html:
+    return tag("span", command.outcome, class_=f"badge {command.outcome}")
+
+
+def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
+    line = tag(
+        "summary",
+        tag("time", f"{at.astimezone():%H:%M:%S}"),
+        _badge(whole),
+        tag("span", whole.summary, class_="what"),
+        tag("small", wording.standing(whole)),
+    )
+    words = tag(
+        "dl",
+        *_term("Command", [f"{whole.tool}  {whole.command_id}"], "id"),
+        *_term("Known", whole.known),
+        *_term("Not known", whole.not_known),
+        *_term("Next step", [whole.next_step]),
+        *_term("Planned", wording.changes_in_brief(whole), "id"),
+    )
+    rolls = Html()
+    if whole.notes:
+        too_many = f"No piano roll: this page draws at most {MOST_NOTES:,} notes."
+        rolls = piano_rolls(whole.notes) if draw else tag("p", too_many, class_="calm")
+    inside = tag("div", words, rolls, _steps(whole, at), id=whole.command_id)
+    return tag("details", line, inside, open="" if whole.unresolved or whole.notes else None)
+
+
+def _term(name: str, lines: Sequence[str], style: str | None = None) -> Iterator[Html]:
+    if lines:
+        yield tag("dt", name)
+        yield tag("dd", *(tag("p", line) for line in lines), class_=style)
+
+
+def _steps(whole: Account, start: datetime) -> Html:
+    steps = list(zip(whole.steps, wording.observations_in_brief(whole), strict=True))
+    rows = (
+        tag(
+            "tr",
+            tag("td", f"+{(step.at - start).total_seconds():.2f} s"),
+            tag("td", step.event or ""),
+            tag(
+                "td",
+                *([tag("p", f"saw {seen}", class_="saw")] if seen else []),
+                *(tag("p", f"{wording.call_in_brief(call)} {call.result}") for call in step.calls),
+            ),
+        )
+        for step, seen in steps[-_MOST_STEPS:]
+    )
+    title = f"{counted(len(steps), 'event')} and {counted(len(whole.calls), 'native call')}"
+    title += f"; the last {_MOST_STEPS} events are shown" * (len(steps) > _MOST_STEPS)
+    table = tag("details", tag("summary", title), tag("table", *rows), class_="steps")
+    return table if steps else Html()

@@ -1,0 +1,147 @@
+"""Checking a journal: its bytes, its order, and that the core agrees with every event."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import Factory, define
+
+from ...core import Catalogue, Workflow
+from ...core.ports import Record
+from ...core.refusals import describe
+from ...core.replay import disagreements, replay
+from ...core.version import VERSION
+from .accounts import workflow_of
+from .files import Files, Problem, Stretch
+
+MOST_LISTED = 100
+
+
+@define
+class Verification:
+    """`damage` and `torn_tails` list the first hundred; `damage_count` counts all.
+
+    `folded` commands had each event applied. `decided_again` are those of this release, whose
+    recorded inputs were also put to the machine. `unchecked` ones lack records or a known tool.
+    """
+
+    runs: int = 0
+    files: int = 0
+    records: int = 0
+    commands: int = 0
+    folded: int = 0
+    decided_again: int = 0
+    unchecked: int = 0
+    unknown_tools: list[str] = Factory(list)
+    damage_count: int = 0
+    damage: list[Problem] = Factory(list)
+    torn_tails: list[Problem] = Factory(list)
+
+    @property
+    def ok(self) -> bool:
+        return not self.damage_count
+
+
+@define
+class _Open:
+    """A command with no final receipt so far, and where each of its records lies."""
+
+    start: int
+    records: list[Record] = Factory(list)
+    places: list[Any] = Factory(list)
+
+
+def verify(files: Files, catalogue: Catalogue) -> Verification:
+    result = Verification(runs=len(files.of_run), files=files.count)
+    for run in files.of_run:
+        for problem in _RunCheck(catalogue, result).problems(files.stretches(run)):
+            result.damage_count += 1
+            if len(result.damage) < MOST_LISTED:
+                result.damage.append(problem)
+    return result
+
+
+class _RunCheck:
+    def __init__(self, catalogue: Catalogue, result: Verification):
+        self._catalogue = catalogue
+        self._result = result
+        self._open: dict[str, _Open] = {}
+        self._holes: list[int] = []
+        self._release: object = None
+
+    def problems(self, stretches: Iterator[Stretch]) -> Iterator[Problem]:
+        result = self._result
+        for stretch in stretches:
+            yield from stretch.damage
+            result.torn_tails += stretch.torn[: MOST_LISTED - len(result.torn_tails)]
+            result.records += len(stretch.records)
+            self._holes += stretch.holes
+            self._release = stretch.release or self._release
+            for record in stretch.records:
+                if record.kind not in ("start", "end", "repeat", "finding"):
+                    yield from self._add(record, stretch)
+        for command in self._open.values():
+            yield from self._check(command)
+
+    def _add(self, record: Record, stretch: Stretch) -> Iterator[Problem]:
+        command = self._open.get(record.command)
+        if command is None and record.kind == "plan":
+            command = self._open[record.command] = _Open(record.sequence)
+            self._result.commands += 1
+        if command is None:
+            if not (self._holes and self._holes[0] < record.sequence):
+                why = f"this {record.kind} belongs to no command that is under way"
+                yield stretch.problem(record.sequence, why)
+            return
+        command.records.append(record)
+        command.places.append(stretch.places[record.sequence])
+        if record.kind == "receipt" and record.body["final"]:
+            yield from self._check(self._open.pop(record.command))
+
+    def _check(self, command: _Open) -> Iterator[Problem]:
+        result, records = self._result, command.records
+        tool = records[0].body["tool"]
+        workflow = workflow_of(self._catalogue, tool)
+        if workflow is None and tool not in result.unknown_tools[:MOST_LISTED]:
+            result.unknown_tools = [*result.unknown_tools, tool][:MOST_LISTED]
+        if workflow is None or any(command.start < at < records[-1].sequence for at in self._holes):
+            result.unchecked += 1
+            return
+        same_release = self._release == VERSION
+        if fault := _first_fault(workflow, records, same_release=same_release):
+            name, offset = command.places[fault[0]]
+            yield Problem(str(name), offset, f"{records[0].command}: {fault[1]}")
+        else:
+            result.folded += 1
+            result.decided_again += same_release
+
+
+def _first_fault(
+    workflow: Workflow[Any, Any, Any], records: list[Record], *, same_release: bool
+) -> tuple[int, str] | None:
+    """The index of the first record that the core does not agree with, and why."""
+    intents = [index for index, record in enumerate(records) if record.kind == "intent"]
+    if len(intents) > 1:
+        return intents[1], "it has a second intent"
+    for index, record in enumerate(records[: intents[0] if intents else None]):
+        if record.kind in ("event", "call"):
+            return index, f"this {record.kind} has no intent before it"
+    reached = 0
+
+    def counting() -> Iterator[Record]:
+        nonlocal reached
+        for reached, record in enumerate(records):  # noqa: B007 - read after an error
+            yield record
+
+    try:
+        state = replay(workflow.machine, counting())
+        if same_release and (event := next(disagreements(workflow, counting()), None)):
+            return reached, f"its recorded input does not lead to event {event.body[0]!r}"
+        last = records[-1]
+        claimed = last.body["outcome"] if last.kind == "receipt" and last.body["final"] else None
+        if same_release and claimed in ("applied", "partial"):
+            due = workflow.outcome(state) if state else "not started"
+            if due != claimed:
+                return len(records) - 1, f"its receipt says {claimed}, but its events say {due}"
+    except Exception as error:
+        return reached, f"this {records[reached].kind} does not fold: {describe(error)}"
+    return None

@@ -1,0 +1,194 @@
+"""An account in plain words, the same in a terminal and on a page."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...core import Workflow
+from ...core.history import MEANINGS
+
+if TYPE_CHECKING:
+    from .accounts import Account, NativeCall
+    from .commands import Command
+
+_LONGEST_VALUE = 60
+_MOST_FACTS = 8
+_PITCHES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
+
+_NEVER_VERIFIED = {
+    "performanceVerified": "What was played or captured: only the clips' spans are checked.",
+    "buttonStateVerified": "Whether the button is up: Live says only that a call returned.",
+    "hiddenExpressionVerified": "Per-note expression and envelopes, which cannot be read.",
+}
+_AFTER_INSPECTION = {
+    "as_intended": "Do not repeat it: things already looked as it intended.",
+    "as_before": "If it is still wanted, make a new plan. The old one can never run again.",
+}
+
+
+class Evidence(NamedTuple):
+    whole: bool
+    workflow: Workflow[Any, Any, Any] | None
+    can_inspect: bool
+
+
+def explain(account: "Account", evidence: Evidence) -> tuple[tuple[str, ...], tuple[str, ...], str]:
+    """What is known, what is not, and the safe next step."""
+    known, not_known = tuple(_known(account)), tuple(_not_known(account, evidence))
+    return known, not_known, _next_step(account, evidence)
+
+
+def _known(account: "Account") -> Iterator[str]:
+    receipt = account.observed if isinstance(account.observed, dict) else {}
+    if account.outcome != "unknown":
+        yield MEANINGS[account.outcome]
+    elif account.confirmed:
+        yield "It was confirmed, and its intent was recorded. It will never be attempted again."
+    elif account.plan:
+        yield "It was planned. No confirm is on record."
+    yield from (f"{blocker.message} ({blocker.code})" for blocker in account.blockers)
+    if made := [call for call in account.calls if call.attempted]:
+        raised = sum(call.error is not None for call in made)
+        how = f"{raised} raised" if raised else "none raised"
+        yield f"{counted(len(made), 'native call')} on record; {how}."
+    if account.status:
+        reason = f" ({receipt['reason']})" if receipt.get("reason") else ""
+        yield f"Its {'' if account.final else 'last recorded '}status is {account.status}{reason}."
+    for key in ("error", "observationError", "cleanupErrors"):
+        errors = receipt.get(key) or []
+        yield from (f"Error: {each}" for each in (errors if isinstance(errors, list) else [errors]))
+    if account.outcome == "partial" and (unmet := _false_flags(receipt)):
+        yield f"False in its receipt: {', '.join(unmet)}."
+    if account.repeats:
+        yield f"Its confirm came {counted(account.repeats, 'more time')}, which wrote nothing."
+    for each in account.inspections[-1:]:
+        found = f"An inspection found {each.get('finding')}. {each.get('explanation')}"
+        yield f"{found} This is an observation, not proof."
+
+
+def _false_flags(receipt: dict[str, Any]) -> list[str]:
+    return [key for key, value in _leaves(receipt) if value is False and key not in _NEVER_VERIFIED]
+
+
+def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
+    workflow = evidence.workflow
+    if account.at is None:
+        yield "Anything: the journal has no record of it. It may be pruned, or in another folder."
+        return
+    if not evidence.whole:
+        yield "What its missing records said, if it has any: the journal is damaged around it."
+    if account.outcome == "unknown" and not account.unresolved and not account.finding:
+        yield (
+            "Whether it ran. Most likely not, as an intent reaches the disk before any write; "
+            "but its run did not record that, and a file can lose its end."
+        )
+        if workflow and workflow.perform:
+            yield "A cancel is the exception: it acts first. See the take or hold that it names."
+    elif account.outcome == "unknown":
+        yield "How it ended. Calls after the last record may have been made, and taken effect."
+        if workflow and workflow.handle:
+            yield f"Whether this {workflow.handle.noun} was ended: a stop or release is unproven."
+    elif not account.final and account.confirmed:
+        yield "How it will end. Its run is alive, and this is its latest record."
+    if any(call.attempted and call.error for call in account.calls):
+        yield "How far a call that raised had got."
+    receipt = account.observed if isinstance(account.observed, dict) else {}
+    yield from (words for flag, words in _NEVER_VERIFIED.items() if receipt.get(flag) is False)
+
+
+def _next_step(account: "Account", evidence: Evidence) -> str:
+    look = "Look at its targets"
+    if evidence.can_inspect and account.plan:
+        look = f"Run `punchin journal inspect {account.command_id[:8]}` to see how things stand"
+    match account.outcome:
+        case "planned":
+            return (
+                "Confirm it, or let it expire. A confirm may be on its way: do not plan it twice."
+            )
+        case "not_executed" | "refused":
+            remedies = dict.fromkeys(blocker.remedy for blocker in account.blockers)
+            return " ".join(remedies) or "If it is still wanted, plan it again."
+        case "pending":
+            return "Wait for it to settle. Do not plan it again."
+        case "applied":
+            return "None. Planning it again would do it a second time."
+        case "partial" if not account.final:
+            return "It needs attention. Look at what is running; a cancel tries again to end it."
+        case "partial":
+            return f"Do not simply repeat it: nothing was rolled back. {look}."
+    step = f"Do not repeat it. {look}."
+    if account.finding or account.at is None:
+        by_hand = "Do not repeat it before you have looked at its targets yourself."
+        step = _AFTER_INSPECTION.get(account.finding or "", by_hand)
+    if account.confirmed and evidence.workflow and evidence.workflow.handle:
+        return f"{step} Check that it has left nothing running."
+    return step
+
+
+def standing(command: "Command") -> str:
+    """What a list adds to the outcome."""
+    if command.finding:
+        return f"inspected: {command.finding}"
+    if command.outcome == "unknown" and not command.confirmed:
+        return "no confirm on record"
+    return (
+        f"last {command.status}"
+        if command.status and command.outcome == "unknown"
+        else (command.status or "")
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def pitch_name(pitch: int) -> str:
+    """As Live names it: 60 is C3."""
+    return f"{_PITCHES[pitch % 12]}{pitch // 12 - 2}"
+
+
+def brief(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
+    text = json.dumps(value, ensure_ascii=False)
+    if len(text) <= _LONGEST_VALUE:
+        return text
+    return f"[{len(value)} items]" if isinstance(value, list) else f"{text[:_LONGEST_VALUE]}…"
+
+
+def call_in_brief(call: "NativeCall") -> str:
+    arguments = call.arguments.items() if isinstance(call.arguments, dict) else ()
+    return f"{call.name}({', '.join(f'{key}={brief(value)}' for key, value in arguments)})"
+
+
+def changes_in_brief(account: "Account") -> list[str]:
+    return [
+        f"{change['fact']}: {brief(change.get('before'))} → {brief(change.get('intended'))}"
+        for change in account.plan.get("changes", ())
+    ]
+
+
+def observations_in_brief(account: "Account") -> Iterator[str]:
+    """For each step, how what it saw differs from the observation before."""
+    before: dict[str, Any] = {}
+    for step in account.steps:
+        if step.seen is None:
+            yield ""
+            continue
+        now = dict(_leaves(step.seen))
+        changed = [key for key, value in now.items() if key not in before or before[key] != value]
+        changed.sort(key=lambda key: key.count("."))
+        shown = [f"{key}={brief(now[key])}" for key in islice(changed, _MOST_FACTS)]
+        if len(changed) > _MOST_FACTS:
+            shown.append(f"and {len(changed) - _MOST_FACTS} more")
+        yield ", ".join(shown) or "no change"
+        before = now
+
+
+def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    if not isinstance(value, dict):
+        yield path or "value", value
+        return
+    for key, inner in value.items():
+        yield from _leaves(inner, f"{path}.{key}" if path else key)
