@@ -244,7 +244,7 @@ class Engine:
 
     def _result(self, tool: AnyWorkflow, story: Story, *, replayed: bool) -> Reply | Later:
         def later() -> Reply | None:
-            if story.outcome == "pending" and not (tool.handle or tool.replies_at_once):
+            if story.outcome == "pending" and tool.reply_waits:
                 return None
             return {**story.result(replayed=replayed), "stateVersion": self.state_version}
 

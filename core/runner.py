@@ -159,7 +159,7 @@ class Runner:
     def snapshot(self, command: Command) -> Snapshot[Any, Any]:
         workflow, state = command.workflow, command.state
         seen = command.seen
-        if workflow.handle:
+        if not workflow.reply_waits:
             seen = self._try_to_see(command, workflow.glance or workflow.observe)
         return Snapshot(
             command.id, state.phase, state.data, command.outcome, seen, self._clock.now()

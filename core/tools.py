@@ -122,6 +122,11 @@ class Workflow(Tool, Generic[A, B, D]):
         if gap := next(self._unhandled(), None):
             raise ValueError(f"Workflow {self.name!r}: {gap}.")
 
+    @property
+    def reply_waits(self) -> bool:
+        """Whether a confirm is answered only once the command has settled."""
+        return not (self.handle or self.replies_at_once)
+
     def outcome(self, state: State[D]) -> Outcome:
         if state.phase in self.machine.ended:
             return "applied" if self.succeeded(state) else "partial"
