@@ -15,7 +15,7 @@ from ...core import Outcome, Target
 from ...core.ports import Record, locate
 from ...core.stories import Story
 from .. import frames
-from .files import Files, Problem
+from .files import Files, Problem, has_hole
 
 _TELLING = ("plan", "intent", "receipt")
 _SETTLING = ("as_before", "as_intended")
@@ -208,9 +208,9 @@ class Commands:
     def _is_whole(self, run: str, start: int, records: Sequence[Record]) -> bool:
         end = _final_sequence(records)
         for stretch in self.files.stretches(run, start):
-            if any(start <= hole and (end is None or hole < end) for hole in stretch.holes):
+            if has_hole(stretch.holes, start, end):
                 return False
-            if end and stretch.records and stretch.records[-1].sequence >= end:
+            if stretch.records and stretch.records[-1].sequence >= end:
                 break
         return True
 
@@ -237,13 +237,12 @@ class Commands:
 
         def finish(command_id: str, start: int) -> Iterator[History]:
             records = unfinished.pop(command_id)[::-1]
-            end = _final_sequence(records)
-            whole = not any(start <= hole and (end is None or hole < end) for hole in holes)
+            whole = not has_hole(holes, start, _final_sequence(records))
             if any(record.kind in _TELLING for record in records):
                 yield History(command_id, records, whole)
 
         for stretch in self.files.stretches(run, backwards=True):
-            holes += stretch.holes
+            holes[:0] = stretch.holes
             for record in reversed(stretch.records):
                 if record.command in unfinished:
                     unfinished[record.command].append(record)
@@ -279,8 +278,8 @@ def _start_of(command_id: str) -> int:
     return (locate(command_id) or ("", 0))[1]
 
 
-def _final_sequence(records: Sequence[Record]) -> int | None:
-    return next((r.sequence for r in records if r.kind == "receipt" and r.body["final"]), None)
+def _final_sequence(records: Sequence[Record]) -> float:
+    return next((r.sequence for r in records if r.kind == "receipt" and r.body["final"]), math.inf)
 
 
 def _in_order(records: dict[tuple[str, int], Record]) -> list[Record]:

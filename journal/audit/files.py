@@ -1,7 +1,8 @@
 """A run's files as one row of records: in order, without repeats, and with what is missing."""
 
 import math
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
@@ -20,6 +21,11 @@ _TAIL_BYTES = 4096
 def tombstone(run: str) -> FileName:
     """The empty file that says a run is being pruned. A writer's files count from 1."""
     return FileName(run, 0, 0)
+
+
+def has_hole(holes: Sequence[int], start: int, end: float) -> bool:
+    """Whether one of the sorted `holes` lies from sequence `start` up to `end`."""
+    return bisect_left(holes, start) < bisect_left(holes, end)
 
 
 @frozen

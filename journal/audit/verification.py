@@ -10,8 +10,9 @@ from ...core.ports import Record
 from ...core.refusals import describe
 from ...core.replay import disagreements, replay
 from ...core.version import VERSION
+from ..stores import FileName
 from .accounts import workflow_of
-from .files import Files, Problem, Stretch
+from .files import Files, Problem, Stretch, has_hole
 
 MOST_LISTED = 100
 
@@ -45,9 +46,8 @@ class Verification:
 class _Open:
     """A command with no final receipt so far, and where each of its records lies."""
 
-    start: int
     records: list[Record] = Factory(list)
-    places: list[Any] = Factory(list)
+    places: list[tuple[FileName, int]] = Factory(list)
 
 
 def verify(files: Files, catalogue: Catalogue) -> Verification:
@@ -85,7 +85,7 @@ class _RunCheck:
     def _add(self, record: Record, stretch: Stretch) -> Iterator[Problem]:
         command = self._open.get(record.command)
         if command is None and record.kind == "plan":
-            command = self._open[record.command] = _Open(record.sequence)
+            command = self._open[record.command] = _Open()
             self._result.commands += 1
         if command is None:
             if not (self._holes and self._holes[0] < record.sequence):
@@ -103,7 +103,7 @@ class _RunCheck:
         workflow = workflow_of(self._catalogue, tool)
         if workflow is None and tool not in result.unknown_tools[:MOST_LISTED]:
             result.unknown_tools = [*result.unknown_tools, tool][:MOST_LISTED]
-        if workflow is None or any(command.start < at < records[-1].sequence for at in self._holes):
+        if workflow is None or has_hole(self._holes, records[0].sequence, records[-1].sequence):
             result.unchecked += 1
             return
         same_release = self._release == VERSION
