@@ -34,6 +34,8 @@ def call(tool: str | None, text: str, confirm: bool) -> None:
         _list_tools()
         return
     arguments = _parse(text)
+    if confirm and arguments.get("dryRun") is True:
+        raise click.UsageError('"dryRun": true and --confirm ask for opposite things.')
     with reporting_as_json(), connect(lazy=True) as live:
         _require_known(tool)
         print_json(_answer(live, tool, arguments, confirm=confirm))
@@ -69,7 +71,7 @@ def _require_known(tool: str) -> None:
 def _parse(text: str) -> dict[str, Any]:
     from ..adapters.host.messages import MAX_NESTING, MAX_REQUEST_BYTES
 
-    source = click.get_binary_stream("stdin").read(MAX_REQUEST_BYTES + 1) if text == "-" else text
+    source = sys.stdin.buffer.read(MAX_REQUEST_BYTES + 1) if text == "-" else text
     try:
         if len(source) > MAX_REQUEST_BYTES:
             raise ValueError(f"it is longer than {MAX_REQUEST_BYTES} bytes")

@@ -29,24 +29,23 @@ def cancel(live: "Live", review: Review, which: str | None, everything: bool) ->
     ID is the one that `punchin status` shows, or the name of the take's track or the held clip.
     With only one under way, you need not give it.
     """
-    from ..core.codec import to_wire
-    from .handles import describe, explain_partial, is_open, retained
+    from .handles import describe, explain_partial, is_open, retained, standing
 
     if which is not None and everything:
         raise click.UsageError("Give an ID or --all, not both.")
     page, handles = review.page, retained(live)
     chosen = [_named(handles, which)] if which is not None else list(filter(is_open, handles))
     if not any(map(is_open, chosen)):
-        page.say("done", " ".join(["Nothing to cancel.", *map(describe, chosen)]))
+        page.say("done", " ".join(["Nothing to cancel.", *map(standing, chosen)]))
         review.answer({"handles": []})
         return
     if len(chosen) > 1 and not everything:
         for each in chosen:
-            page.say("running", f"{describe(each)} {each.id}")
+            page.say("running", f"{standing(each)} ID {each.id}")
         raise click.UsageError("Several are under way. Give one's ID, or --all.")
 
     for each in chosen:
-        page.say("plan", f"Cancel this. {describe(each)}")
+        page.say("plan", f"Cancel the {describe(each)}.")
     page.say("keeps", "What is already recorded, and all that Punchin did not start.", "dim")
     review.ask({"dryRun": True, "cancels": [each.id for each in chosen]})
     try:
@@ -63,9 +62,9 @@ def cancel(live: "Live", review: Review, which: str | None, everything: bool) ->
         page.suggest("Interrupted, so it may still be running. To see:", "punchin status")
         raise
     for each in ended:
-        page.say("done", describe(each))
+        page.say("done", standing(each))
     if review.as_json:
-        review.answer({"handles": [to_wire(live.receipt(each.id).observed) for each in ended]})
+        review.answer({"handles": [live.receipt(each.id).observed for each in ended]})
 
 
 def _named(handles: "list[Take | Hold]", wanted: str) -> "Take | Hold":

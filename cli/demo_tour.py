@@ -95,7 +95,8 @@ class _Tour:
         plan = live.plan_take(track, start=start, end=end)
         self._begin("1. Record a take", plan)
         take = follow(plan.confirm(), self._page.out)
-        self._page.say("done", outcomes.clips_made(take))
+        material = outcomes.captured(live.inspect_take(take.id))
+        self._page.say("done", f"{outcomes.clips_made(take)} {material}")
         live.plan_restore(take.id).confirm()
         live.plan_arm(track, armed=False).confirm()
         live.plan_play().confirm()
@@ -131,7 +132,7 @@ class _Tour:
         recovered = unlucky.call(plan.tool, plan.confirmation)
         _require(line.dropped is not None, "no reply came that could be dropped")
         page.say("lost", "The reply is dropped and the connection cut. Did it run?")
-        page.say("journal", f"Yes. The files say that {plan.command_id} is {recovered['outcome']}.")
+        page.say("journal", f"Read from disk: {plan.command_id} was {recovered['outcome']}.")
 
         again = live.call(plan.tool, plan.confirmation)
         _require(again["replayed"], "the second confirm was not answered from the record")

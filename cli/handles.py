@@ -30,10 +30,12 @@ def name_of(handle: Take | Hold) -> str:
 
 def describe(handle: Take | Hold) -> str:
     if isinstance(handle, Take):
-        what = f"Take on {handle.track_name!r}, beats {beats(handle.start_beats, handle.end_beats)}"
-    else:
-        what = f"Hold of {handle.name!r} for {handle.duration_seconds:g} s"
-    return f"{what}: {handle.status.replace('_', ' ')}."
+        return f"take on {handle.track_name!r}, beats {beats(handle.start_beats, handle.end_beats)}"
+    return f"hold of {handle.name!r} for {handle.duration_seconds:g} s"
+
+
+def standing(handle: Take | Hold) -> str:
+    return f"The {describe(handle)}: {handle.status.replace('_', ' ')}."
 
 
 def follow(handle: H, out: Console) -> H:
@@ -67,6 +69,6 @@ def _progress(handle: Take | Hold) -> tuple[float, str]:
 
 
 def explain_partial(page: Page, handle: Take | Hold) -> None:
-    page.say("partial", describe(handle))
+    page.say("partial", standing(handle))
     if is_open(handle):
         page.suggest("It is not over. To end it:", f"punchin cancel {handle.id}")

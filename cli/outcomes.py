@@ -1,11 +1,13 @@
 """Receipts in a sentence. Each says what was seen, and no more."""
 
+import math
 from typing import TYPE_CHECKING
 
 from .page import beats, counted
 
 if TYPE_CHECKING:
     from ..core.live.receipts import HoldReceipt, ReturnReceipt, ReversalReceipt, TakeReceipt
+    from ..core.workflows.take_material import TakeInspection
 
 
 def clips_made(take: "TakeReceipt") -> str:
@@ -13,6 +15,16 @@ def clips_made(take: "TakeReceipt") -> str:
     if not spans:
         return "No new clip was seen."
     return f"{counted(len(take.clips), 'new clip')} on {take.track_name!r}, at beats {spans}."
+
+
+def captured(found: "TakeInspection") -> str:
+    notes = [clip.notes.count for clip in found.clips if clip.notes]
+    sentences = [f"It holds {counted(sum(notes), 'note')}."] if notes else []
+    for audio in (clip.audio for clip in found.clips):
+        if audio and audio.window_seconds and audio.peak:
+            peak = f"{20 * math.log10(audio.peak):.1f} dBFS"
+            sentences.append(f"It holds {audio.window_seconds:.2f} s of audio, peaking at {peak}.")
+    return " ".join(sentences)
 
 
 def held(hold: "HoldReceipt") -> str:

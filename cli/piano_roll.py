@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from attrs import frozen
@@ -28,23 +29,18 @@ class PianoRoll:
     after: "Sequence[NoteRow]"
     titles: tuple[str, str] = ("before", "after")
 
-    def __rich_console__(self, _: Console, options: ConsoleOptions) -> RenderResult:
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         room = (options.max_width - _NAME_WIDTH - len(_GAP)) // 2
         columns = max(min(room, _MOST_COLUMNS) // 8 * 8, 8)
         sides = [self._cells(notes, columns) for notes in (self.before, self.after)]
         pitches = sorted({pitch for side in sides for pitch, _ in side}, reverse=True)
         share = max(math.ceil(len(pitches) / _MOST_ROWS), 1)
-        note, rest = "#." if options.ascii_only else "■·"
+        marks = "#." if options.ascii_only else "■·"
         yield Text(" " * _NAME_WIDTH + _GAP.join(t.ljust(columns) for t in self.titles), "dim")
         for first in range(0, len(pitches), share):
             row = pitches[first : first + share]
             left, right = (
-                Text.assemble(
-                    *(
-                        (note, colour) if any((p, column) in side for p in row) else (rest, "dim")
-                        for column in range(columns)
-                    )
-                )
+                _lane([any((p, at) in side for p in row) for at in range(columns)], marks, colour)
                 for side, colour in zip(sides, ("cyan", "magenta"), strict=True)
             )
             yield Text.assemble((_name(row[0]).ljust(_NAME_WIDTH), "dim"), left, _GAP, right)
@@ -61,6 +57,13 @@ class PianoRoll:
                 math.floor(column(note.start)), math.ceil(column(note.start + note.duration))
             )
         }
+
+
+def _lane(sounding: list[bool], marks: str, colour: str) -> Text:
+    lane, (note, rest) = Text(), marks
+    for sounds, run in groupby(sounding):
+        lane.append((note if sounds else rest) * len(list(run)), colour if sounds else "dim")
+    return lane
 
 
 def _name(pitch: int) -> str:

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..adapters.client.errors import PunchinError, Refused
+from ..adapters.client.errors import PunchinError
+from ..core.codec import to_wire
 from .failures import Exit
 from .page import Page
 from .pasting import call_line
+from .remedies import in_shell_terms
 from .replies import reporting_as_json
 from .terminal import console, print_json
 
@@ -52,22 +54,23 @@ class Review:
             self.page.say("", "Pass --yes to go ahead without asking.")
             self.answer(proposal)
             raise SystemExit(Exit.USAGE)
-        if not click.confirm("Go ahead?", err=True):
-            self.page.say("stopped", "Nothing was written.")
-            self.answer(proposal)
-            raise SystemExit(Exit.FAILED)
+        try:
+            if click.confirm("Go ahead?", err=True):
+                return
+            code = Exit.FAILED
+        except click.Abort:
+            self.page.out.line()
+            code = Exit.INTERRUPTED
+        self.page.say("stopped", "Nothing was written.")
+        self.answer(proposal)
+        raise SystemExit(code)
 
     @contextmanager
     def carrying_out(self, plan: "Plan[Any]") -> Iterator[None]:
         """Ask, then run the block that confirms."""
         self.ask(plan.reply)
-        try:
-            with interruptible(plan.tool, plan.command_id):
-                yield
-        except Refused as refused:
-            if refused.code == "plan_expired":
-                self.page.say("expired", "The plan ran out while it waited. Run the command again.")
-            raise
+        with interruptible(plan.tool, plan.command_id):
+            yield
 
     @contextmanager
     def afterwards(self) -> Iterator[None]:
@@ -83,7 +86,8 @@ class Review:
 
     def answer_with_receipt(self, command_id: str, **more: object) -> None:
         if self.as_json:
-            print_json(self.live.call("get_command_receipt", {"commandId": command_id}) | more)
+            receipt = self.live.call("get_command_receipt", {"commandId": command_id})
+            print_json(receipt | to_wire(more))
 
 
 @contextmanager
@@ -94,15 +98,23 @@ def interruptible(tool: str, command_id: str) -> Iterator[None]:
     except KeyboardInterrupt:
         page = Page(console(stderr=True))
         page.out.line()
-        page.say("warning", f"Interrupted. Live carries on with command {command_id} if it has it.")
+        page.say("warning", f"Interrupted, but command {command_id} may be running or done.")
         if noun := _HANDLES.get(tool):
             page.suggest(
-                f"A {noun} that is still running ends by itself, on time. To stop it now:",
+                f"Live ends a running {noun} by itself, on time. To end it now:",
                 f"punchin cancel {command_id} --yes",
             )
         receipt = call_line("get_command_receipt", {"commandId": command_id})
-        page.suggest("See what became of it before you repeat it:", receipt)
+        page.suggest("To see what became of it, before you repeat it:", receipt)
         raise
+
+
+@contextmanager
+def connected(*, as_json: bool) -> Iterator["Live"]:
+    from ..adapters.client.live import connect
+
+    with in_shell_terms(), reporting_as_json() if as_json else nullcontext(), connect() as live:
+        yield live
 
 
 def reviewed(command: Callable[..., None]) -> Callable[..., None]:
@@ -113,12 +125,10 @@ def reviewed(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
     @wraps(command)
     def run(*, yes: bool, dry_run: bool, as_json: bool, **own: Any) -> None:
-        from ..adapters.client.live import connect
-
-        with reporting_as_json() if as_json else nullcontext(), connect() as live:
+        with connected(as_json=as_json) as live:
             review = Review(live, yes=yes, dry_run=dry_run, as_json=as_json)
             if live.state().simulated:
-                review.page.say("live", "simulated", "dim")
+                review.page.say("note", "This Live is simulated.", "dim")
             command(live, review, **own)
 
     return run

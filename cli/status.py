@@ -1,6 +1,5 @@
 """`punchin status`: the transport, the tracks, their clips, and what Punchin has under way."""
 
-from contextlib import nullcontext
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from .page import Page, beats
-from .replies import reporting_as_json
+from .review import connected
 from .terminal import console, one_line, print_json
 
 if TYPE_CHECKING:
@@ -28,9 +27,7 @@ def status(track: str | None, as_json: bool) -> None:
 
     With TRACK, list all of that track's clips, with their IDs.
     """
-    from ..adapters.client.live import connect
-
-    with reporting_as_json() if as_json else nullcontext(), connect() as live:
+    with connected(as_json=as_json) as live:
         now = _read(live, track)
         if as_json:
             print_json(now)
@@ -67,7 +64,7 @@ def _read(live: "Live", only: str | None) -> Reply:
 def _show_song(page: Page, now: Reply) -> None:
     # This path type splits on both kinds of slash.
     song = PureWindowsPath(now["filePath"]).name or "an unsaved Set"
-    page.say("live", f"{now['liveVersion']}{', simulated' * now['simulated']}, with {song}")
+    page.say("set", f"{'Simulated ' * now['simulated']}Live {now['liveVersion']}, with {song}")
     transport = now["transport"]
     controls, loop = transport["arrangement"], transport["loop"]
     doing = "playing" if transport["isPlaying"] else "stopped"
@@ -82,16 +79,16 @@ def _show_song(page: Page, now: Reply) -> None:
         f"punch-in at {loop['startBeats']:.9g}": controls["punchIn"],
         f"punch-out at {loop['endBeats']:.9g}": controls["punchOut"],
     }
-    page.say("song", ", ".join(fact for fact, holds in facts.items() if holds))
+    page.say("now", ", ".join(fact for fact, holds in facts.items() if holds))
 
 
 def _show_open_handles(page: Page, live: "Live", now: Reply) -> None:
     from ..adapters.client.handles import Hold, Take
-    from .handles import describe, is_open
+    from .handles import is_open, standing
 
     takes = [Take.of(live, raw) for raw in now["takes"]]
     for handle in filter(is_open, [*takes, *(Hold.of(live, raw) for raw in now["holds"])]):
-        page.say("open", f"{describe(handle)} ID {handle.id}", "yellow")
+        page.say("open", f"{standing(handle)} ID {handle.id}", "yellow")
 
 
 def _track_table(tracks: list[Reply], *, brief: bool) -> Table:

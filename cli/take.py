@@ -1,17 +1,22 @@
 """`punchin take`: record a range of the Arrangement."""
 
-from typing import TYPE_CHECKING
+import time
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..adapters.client.errors import Partial
-from .outcomes import clips_made
+from .outcomes import captured, clips_made
 from .pasting import call_line
 from .review import NEGATIVE_NUMBERS, Review, reviewed
 
 if TYPE_CHECKING:
     from ..adapters.client.handles import Take
     from ..adapters.client.live import Live
+    from ..core.workflows.take_material import TakeInspection
+
+# How long Live may take to finish writing an audio file.
+_FILE_SECONDS = 3.0
 
 
 @click.command(context_settings=NEGATIVE_NUMBERS)
@@ -28,7 +33,7 @@ def take(live: "Live", review: Review, track: str, start: float, end: float) -> 
 
     plan, page = live.plan_take(track, start=start, end=end), review.page
     review.show(plan)
-    page.say("input", _input(live, track), "dim")
+    page.say("input", _input(plan.details["routing"]), "dim")
     try:
         with review.carrying_out(plan):
             made = follow(plan.confirm(), page.out)
@@ -38,14 +43,31 @@ def take(live: "Live", review: Review, track: str, start: float, end: float) -> 
         _offer_to_restore(review, partial.receipt)
         raise
     page.say("done", clips_made(made))
+    inspection = None
+    with review.afterwards():
+        inspection = _inspect(live, made)
+        if material := captured(inspection):
+            page.say("", material)
+        for finding in inspection.findings:
+            page.say("warning", finding)
     _offer_to_restore(review, made)
-    review.answer_with_receipt(made.id)
+    review.answer_with_receipt(made.id, inspection=inspection)
 
 
-def _input(live: "Live", track: str) -> str:
-    routing = live.routing(track)
-    source = ", ".join(p.name for p in (routing.input.type, routing.input.channel) if p and p.name)
-    return f"{source}; monitoring {routing.monitoring.name if routing.monitoring else 'unknown'}."
+def _inspect(live: "Live", made: "Take") -> "TakeInspection":
+    give_up = time.monotonic() + _FILE_SECONDS
+    while True:
+        found = live.inspect_take(made.id)
+        unfinished = any(c.audio and c.audio.state == "being_written" for c in found.clips)
+        if not unfinished or time.monotonic() > give_up:
+            return found
+        time.sleep(0.1)
+
+
+def _input(routing: dict[str, Any]) -> str:
+    parts = [routing["inputType"], routing["inputChannel"]]
+    source = ", ".join(part["name"] for part in parts if part and part["name"]) or "None"
+    return f"{source}; monitoring {(routing['monitoring'] or {}).get('name', 'unknown')}."
 
 
 def _offer_to_restore(review: Review, made: "Take") -> None:
