@@ -8,6 +8,7 @@ import attrs
 
 from ..codec import from_wire, to_wire
 from ..machine import Effect
+from ..stories import Story
 from .facts import same
 from .observations import Setup, Transport
 from .world import LiveContext
@@ -72,12 +73,25 @@ def setup_key(context: LiveContext) -> str:
     return f"setup/{context.world.identity() or context.ledger.journal.run}"
 
 
+def last_change(context: LiveContext) -> tuple[str, SetupChange] | None:
+    """The last command that set this Set's controls, and what it left."""
+    if (mark := context.ledger.recall(setup_key(context))) is None:
+        return None
+    story = context.ledger.story(mark[0])
+    return None if story.outcome == "refused" else (story.id, as_left(story, mark[1]))
+
+
+def as_left(story: Story, planned: object) -> SetupChange:
+    """A command that ended early left some controls on their way; its receipt says where."""
+    change, receipt = from_wire(planned, SetupChange), story.observed or {}
+    reached = receipt.get("setupRequested") or receipt.get("setupReached")
+    return attrs.evolve(change, ours=from_wire(reached, Setup)) if reached else change
+
+
 def users_setup(context: LiveContext, now: Setup) -> Setup:
     """The controls as the user had them: those that still hold our value look further back."""
-    mark = context.ledger.recall(setup_key(context))
-    if mark is None or mark[1] is None:
-        return now
-    return attrs.evolve(now, **restorable(now, from_wire(mark[1], SetupChange)))
+    last = last_change(context)
+    return attrs.evolve(now, **restorable(now, last[1])) if last else now
 
 
 def restorable(now: Setup, change: SetupChange) -> dict[str, Any]:

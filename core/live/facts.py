@@ -6,9 +6,11 @@ from typing import Any
 
 from ..proposals import Change
 from . import notes
-from .limits import SPAN_TOLERANCE
-from .observations import Clip, Span
+from .limits import OVERWRITE_TOLERANCE, SPAN_TOLERANCE
+from .observations import NOTHING_FIRED, Clip, Span
 from .world import LiveWorld
+
+AUDIO_PHRASE = "audio"
 
 
 def read(world: LiveWorld, change: Change) -> Any:
@@ -16,7 +18,11 @@ def read(world: LiveWorld, change: Change) -> Any:
     kind, _, name = change.fact.partition(".")
     if special := _DERIVED.get(change.fact):
         return special(world, change.target or "", *change.at)
-    value = getattr(_SUBJECTS[kind](world, change.target or ""), name)
+    return plain(getattr(_SUBJECTS[kind](world, change.target or ""), name))
+
+
+def plain(value: object) -> Any:
+    """A port as its ID, and a choice as its number."""
     return getattr(value, "id", getattr(value, "value", value))
 
 
@@ -32,6 +38,13 @@ def covers(spans: Sequence[Span], start: float, end: float) -> bool:
         if span.start_beats <= reached + SPAN_TOLERANCE:
             reached = max(reached, span.end_beats)
     return reached >= end - SPAN_TOLERANCE
+
+
+def occupants(world: LiveWorld, track: str, start: float, end: float) -> tuple[Span, ...]:
+    """The first few Arrangement clips that writing from `start` to `end` would cut, if barely."""
+    near = world.spans(track, start - 2 * SPAN_TOLERANCE, end + 2 * SPAN_TOLERANCE, most=4)
+    low, high = start + OVERWRITE_TOLERANCE, end - OVERWRITE_TOLERANCE
+    return tuple(span for span in near if span.end_beats > low and span.start_beats < high)
 
 
 def clip_in_slot(world: LiveWorld, track: str, slot: float) -> Clip | None:
@@ -53,7 +66,7 @@ def _clip(world: LiveWorld, ref: str) -> Clip:
 def _phrase(world: LiveWorld, clip: Clip | None) -> str | None:
     if clip is None:
         return None
-    return notes.fingerprint(world.notes(clip.ref)[1]) if clip.type == "midi" else "audio"
+    return notes.fingerprint(world.notes(clip.ref)[1]) if clip.type == "midi" else AUDIO_PHRASE
 
 
 def _filling(world: LiveWorld, track: str, start: float, end: float) -> str:
@@ -66,8 +79,17 @@ def _launched(world: LiveWorld, ref: str) -> bool:
     return world.track(clip.track).has_launched(clip.slot)
 
 
-def _of_track_at(world: LiveWorld, _: str, index: float, field: str) -> Any:
-    return getattr(world.find_track(f"track-{int(index)}"), field, None)
+def _launch_pending(world: LiveWorld, track: str) -> bool | None:
+    fired = world.track(track).fired_slot_index
+    return None if fired is None else fired != NOTHING_FIRED
+
+
+def _sounding(world: LiveWorld, ref: str) -> bool:
+    return _clip(world, ref).is_playing and world.transport().playing
+
+
+def _of_track_at(field: str) -> Callable[[LiveWorld, str, float], Any]:
+    return lambda world, _, index: getattr(world.find_track(f"track-{int(index)}"), field, None)
 
 
 _SUBJECTS: dict[str, Callable[[LiveWorld, str], object]] = {
@@ -80,10 +102,13 @@ _SUBJECTS: dict[str, Callable[[LiveWorld, str], object]] = {
 
 _DERIVED: dict[str, Callable[..., Any]] = {
     "song.track_count": lambda world, _: world.track_count(),
-    "song.track_name": lambda *where: _of_track_at(*where, field="name"),
-    "song.track_id": lambda *where: _of_track_at(*where, field="id"),
-    "song.track_armed": lambda *where: _of_track_at(*where, field="armed"),
+    "song.track_name": _of_track_at("name"),
+    "song.track_type": _of_track_at("type"),
+    "song.track_id": _of_track_at("id"),
+    "song.track_armed": _of_track_at("armed"),
+    "track.launch_pending": _launch_pending,
     "clip.launched": _launched,
+    "clip.sounding": _sounding,
     "clip.phrase": lambda world, ref: _phrase(world, _clip(world, ref)),
     "slot.name": lambda *where: getattr(clip_in_slot(*where), "name", None),
     "slot.phrase": lambda world, *where: _phrase(world, clip_in_slot(world, *where)),

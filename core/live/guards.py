@@ -1,13 +1,24 @@
 """Guards that the workflows share. Each checks one condition, and repairs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sized
 
-from ..refusals import Blocker
+from ..refusals import Blocker, Refusal
 from . import codes
 from .limits import MAX_BEATS_PAST_SONG, MAX_PASSAGE_BEATS, MAX_SONG_BEATS, SPAN_TOLERANCE
 from .observations import STOP_FIRED, Clip, Span, Track, Transport
 
 Blockers = Iterator[Blocker]
+
+
+def require(blockers: Iterable[Blocker]) -> None:
+    """Refuse at once, where reading on would make no sense."""
+    if found := list(blockers):
+        raise Refusal(*found)
+
+
+def one_to(most: int, given: Sized, what: str) -> Blockers:
+    if not 1 <= len(given) <= most:
+        yield codes.OUT_OF_RANGE(f"Give 1 to {most} {what}, not {len(given)}.")
 
 
 def stopped(transport: Transport) -> Blockers:
@@ -96,7 +107,10 @@ def at_most(count: int, limit: int, what: str) -> Blockers:
 
 def vacant(track: Track, occupants: tuple[Span, ...]) -> Blockers:
     if occupants:
-        listed = ", ".join(f"{s.name!r} ({s.start_beats:g} to {s.end_beats:g})" for s in occupants)
+        listed = ", ".join(
+            f"{span.name!r} ({span.start_beats:.12g} to {span.end_beats:.12g})"
+            for span in occupants
+        )
         yield codes.RANGE_OCCUPIED(f"On track {track.name!r} the range already holds {listed}.")
 
 
@@ -112,7 +126,7 @@ def fits_loop_brace(start: float, end: float, transport: Transport) -> Blockers:
         yield codes.OUT_OF_RANGE(f"The end, beat {end:g}, must come after the start, {start:g}.")
     elif length < 1 - SPAN_TOLERANCE:
         yield codes.OUT_OF_RANGE(f"{length:g} beats is under one, so Live would widen the range.")
-    elif length > MAX_PASSAGE_BEATS:
+    elif length > MAX_PASSAGE_BEATS + SPAN_TOLERANCE:
         yield codes.OUT_OF_RANGE(f"{length:g} beats is over the limit of {MAX_PASSAGE_BEATS:g}.")
     if past > MAX_BEATS_PAST_SONG:
         found = f"It ends {past:g} beats past the Set's end; the limit is {MAX_BEATS_PAST_SONG:g}."

@@ -16,3 +16,5 @@ MAX_HOLD_SECONDS = 8.0
 
 SPAN_TOLERANCE = 1e-5
 NOTE_TOLERANCE = 2e-7
+# Live overwrites by any overlap, however small, so only the error of an addition is forgiven.
+OVERWRITE_TOLERANCE = 1e-10

@@ -18,7 +18,10 @@ from .limits import NOTE_TOLERANCE
 
 _ROW = struct.Struct("<qBdddddd?")
 _MOVE = struct.Struct("<qd")
+_SOUND = struct.Struct("<qBqffff?")
 _TICKS_A_BEAT = 960
+# Keeps musical times away from the points where rounding to a tick flips.
+_OFF_GRID = 0.13
 # Live keeps velocities and probability in single precision.
 _FIELD_TOLERANCE = 1e-4
 
@@ -62,14 +65,22 @@ def unpack_moves(packed: bytes) -> dict[int, float]:
 
 
 def fingerprint(packed: bytes, moves: Moves | None = None) -> str:
-    """What the notes sound like once moved: the same for a copy, and after a restart."""
-    new, per_beat = moves or {}, _TICKS_A_BEAT
-    # The odd offset keeps musical times away from the edges of the grid.
-    ticks = [
-        (int(new.get(id, start) * per_beat + 0.37 + 2**31), pitch, int(length * per_beat + 0.37))
-        for id, pitch, start, length, _, _, _, _, _ in rows_by_id(packed).values()
+    """Every exposed field but the ID, once moved: the same for a copy, and after a restart."""
+    new_start = (moves or {}).get
+    sounds = [
+        _SOUND.pack(
+            round(new_start(row[0], row[2]) * _TICKS_A_BEAT + _OFF_GRID),
+            row[1],
+            round(row[3] * _TICKS_A_BEAT + _OFF_GRID),
+            *row[4:],
+        )
+        for row in _ROW.iter_unpack(packed)
     ]
-    return hashlib.sha256(repr(sorted(ticks)).encode()).hexdigest()[:16]
+    return checksum(b"".join(sorted(sounds)))
+
+
+def checksum(packed: bytes) -> str:
+    return hashlib.sha256(packed).hexdigest()[:16]
 
 
 def touching(packed: bytes, start: float, end: float) -> tuple[int, ...]:

@@ -128,7 +128,10 @@ class NoteRow:
 
 @frozen(kw_only=True)
 class NotePage:
-    """`next_offset` is None on the last page. Pages belong together if `revision` is the same."""
+    """`next_offset` is None on the last page. Pages belong together if `revision` is the same.
+
+    Past 4,096 notes, `revision` follows only their number.
+    """
 
     notes: tuple[NoteRow, ...]
     length_beats: float

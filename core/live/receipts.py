@@ -145,7 +145,10 @@ class Readback:
 
 @frozen(kw_only=True)
 class WriteReceipt:
-    """The receipt of a simple write. The last three fields are for tools that make something."""
+    """The receipt of a simple write. The fields after `error` are each for a few tools.
+
+    They are None unless it is `verified`; `setup_reached` only needs a readback.
+    """
 
     write_requested: bool
     verified: bool
@@ -154,3 +157,6 @@ class WriteReceipt:
     copied_clip_id: str | None = None
     track_id: str | None = None
     armed: bool | None = None
+    is_playing: bool | None = None
+    launch_pending: bool | None = None
+    setup_reached: Setup | None = None

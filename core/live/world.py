@@ -4,7 +4,8 @@ A track or clip is named by its ID or its ref. One that does not exist is a `Ref
 the `find_` methods, which give None.
 """
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from ..ports import World
 from ..runner import Context
@@ -22,6 +23,8 @@ from .observations import (
     Transport,
 )
 
+T = TypeVar("T")
+
 
 class Layout(Protocol):
     """The part of the Set that can be watched by listeners instead of being read again."""
@@ -33,8 +36,16 @@ class Layout(Protocol):
     def routing(self, track: str) -> Routing: ...
 
 
+class Watched(Layout, Protocol):
+    def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]: ...
+
+    def keep(self, key: str, read: Callable[[], T]) -> T:
+        """The last result of `read`, until a listener marks a change."""
+        ...
+
+
 class LiveWorld(World, Layout, Protocol):
-    def watched(self) -> Layout:
+    def watched(self) -> Watched:
         """The layout as last read, read again only when a listener has marked it as changed."""
         ...
 

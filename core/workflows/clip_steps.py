@@ -2,21 +2,23 @@
 
 from attrs import field, frozen
 
-from .. import Change, Claims, Effect, Proposal, argument
-from ..live import controls, guards
+from .. import Change, Claims, Effect, Proposal, Refusal, argument
+from ..live import controls, facts, guards
 from ..live.choices import choose
 from ..live.guards import Blockers
 from ..live.observations import (
     CLIP_QUANTIZATION,
     LAUNCH_MODES,
     NOTHING_FIRED,
+    Choice,
     Clip,
     Track,
     Transport,
 )
 from ..live.world import LiveContext
 from ..refusals import INVALID_ARGUMENTS
-from .write_machine import Step, Writes, simple_write, step, writing
+from .destinations import clips_of
+from .write_machine import Step, Writes, in_words, simple_write, together, write, writing
 
 
 @frozen
@@ -40,8 +42,19 @@ class OnClip:
     def words(self) -> str:
         return f"{self.clip.name!r} on {self.track.name!r}"
 
+    def becomes(self, launched: bool) -> Change:
+        return Change("clip.launched", self.launched, launched, self.clip.ref)
+
+    def reports(self) -> dict[str, Change]:
+        """A quantized launch or stop reads back before it is heard; these tell the two apart."""
+        return {
+            "is_playing": Change("clip.sounding", None, None, self.clip.ref),
+            "launch_pending": Change("track.launch_pending", None, None, self.track.ref),
+        }
+
     def claims(self) -> Claims:
-        return Claims([self.track.ref], [self.track.ref, controls.TRANSPORT])
+        held = [self.track.ref, clips_of(self.track)]
+        return Claims(held, [*held, controls.TRANSPORT])
 
 
 def _bind(context: LiveContext, request: WhichClip) -> OnClip:
@@ -58,40 +71,38 @@ class SetClipTiming(WhichClip):
     )
     launch_legato: bool | None = None
 
+    def settings(self) -> dict[str, Choice | bool]:
+        settings = {
+            "launch_mode": choose("launchMode", LAUNCH_MODES, self.launch_mode),
+            "launch_quantization": choose(
+                "launchQuantization", CLIP_QUANTIZATION, self.launch_quantization
+            ),
+            "launch_legato": self.launch_legato,
+        }
+        if given := {name: value for name, value in settings.items() if value is not None}:
+            return given
+        raise Refusal(INVALID_ARGUMENTS("Give launchMode, launchQuantization or launchLegato."))
+
 
 def _guard_timing(request: SetClipTiming, bound: OnClip) -> Blockers:
-    if (request.launch_mode, request.launch_quantization, request.launch_legato) == (None,) * 3:
-        yield INVALID_ARGUMENTS("Give launchMode, launchQuantization or launchLegato.")
+    request.settings()  # A bad value is named before anyone stops playback for it.
     yield from guards.in_session(bound.clip)
     yield from guards.editable(bound.track)
     yield from guards.idle(bound.transport)
 
 
+def _set_clip(clip: Clip, name: str, wanted: Choice | bool) -> Step:
+    before, value = facts.plain(getattr(clip, name)), facts.plain(wanted)
+    effect = Effect("set_clip", {"clip": clip.ref, "setting": name, "value": value})
+    return write([effect], Change(f"clip.{name}", before, value, clip.ref))
+
+
 def _propose_timing(request: SetClipTiming, bound: OnClip) -> Proposal[Writes]:
-    clip = bound.clip
-    mode = choose("launchMode", LAUNCH_MODES, request.launch_mode)
-    grid = choose("launchQuantization", CLIP_QUANTIZATION, request.launch_quantization)
-    legato = request.launch_legato
-    settings = [
-        ("launch_mode", clip.launch_mode.value, mode and mode.value, mode and mode.name),
-        (
-            "launch_quantization",
-            clip.launch_quantization.value,
-            grid and grid.value,
-            grid and grid.name,
-        ),
-        ("launch_legato", clip.launch_legato, legato, "on" if legato else "off"),
-    ]
-    writes, words = list[tuple[Change, Effect]](), list[str]()
-    for name, before, value, word in settings:
-        if value is not None:
-            effect = Effect("set_clip", {"clip": clip.ref, "setting": name, "value": value})
-            writes.append((Change(f"clip.{name}", before, value, clip.ref), effect))
-            words.append(f"{name.replace('_', ' ')} to {word}")
+    settings = request.settings()
     return writing(
-        step(*writes),
-        summary=f"For {bound.words}, set {' and '.join(words)}.",
-        targets=(bound.track.target, clip.target),
+        together(_set_clip(bound.clip, *setting) for setting in settings.items()),
+        summary=f"For {bound.words}, set {in_words(settings)}.",
+        targets=(bound.track.target, bound.clip.target),
         leaves_alone="Its notes, loop and markers. It is not launched.",
     )
 
@@ -107,38 +118,39 @@ SET_CLIP_TIMING = simple_write(
 )
 
 
-def _guard_launch(_: WhichClip, bound: OnClip) -> Blockers:
+def _may_fire(bound: OnClip) -> Blockers:
     yield from guards.in_session(bound.clip)
     yield from guards.readable(bound.track)
     # Arrangement Record writes Session playback over the track's Arrangement.
     yield from guards.not_recording(bound.transport)
-    if bound.clip.launch_mode.name == "toggle" and bound.launched and bound.playing:
-        yield from guards.no_clip_playing(bound.track)
-    if bound.track.fired_slot_index == bound.clip.slot:
-        yield from guards.no_pending_launch(bound.track)
+
+
+def _guard_launch(_: WhichClip, bound: OnClip) -> Blockers:
+    yield from _may_fire(bound)
+    yield from guards.no_pending_launch(bound.track)
 
 
 def _propose_launch(_: WhichClip, bound: OnClip) -> Proposal[Writes]:
-    track, clip = bound.track, bound.clip
-    shows = [Change("clip.launched", bound.launched, True, clip.ref)]
-    shows += [Change("transport.playing", False, True)] * (not bound.playing)
+    """A clip that plays is not fired again: nothing would show it, and a Toggle clip would stop."""
+    fire = Effect("fire_clip", {"clip": bound.clip.ref})
     return writing(
-        Step((Effect("fire_clip", {"clip": clip.ref}),), tuple(shows)),
+        write([fire], bound.becomes(True), Change("transport.playing", bound.playing, True)),
+        reports=bound.reports(),
         summary=f"Launch {bound.words}, in place of whatever that track plays.",
-        targets=(track.target, clip.target),
-        leaves_alone="Every other track.",
-        warnings=("This starts playback.",) * (not bound.playing),
+        targets=(bound.track.target, bound.clip.target),
+        leaves_alone="Every other track's clips.",
+        warnings={"This starts playback.": not bound.playing},
     )
 
 
 def _claims_launch(bound: OnClip) -> Claims:
-    needs = bound.claims().needs
-    return Claims([bound.track.ref] if bound.playing else [*needs, controls.START], needs)
+    claims = bound.claims()
+    return claims if bound.playing else Claims([*claims.needs, controls.START], claims.needs)
 
 
 LAUNCH_CLIP = simple_write(
     name="launch_clip",
-    description="Launch a Session clip once, at its quantization. From a stop it starts playback.",
+    description="Launch a Session clip at its quantization, unless it plays. It starts playback.",
     arguments=WhichClip,
     bind=_bind,
     guard=_guard_launch,
@@ -148,9 +160,7 @@ LAUNCH_CLIP = simple_write(
 
 
 def _guard_stop(_: WhichClip, bound: OnClip) -> Blockers:
-    yield from guards.in_session(bound.clip)
-    yield from guards.readable(bound.track)
-    yield from guards.not_recording(bound.transport)
+    yield from _may_fire(bound)
     # The stop is the track's, so it would also drop another clip's launch, or stop its playing.
     slots = {bound.track.playing_slot_index, bound.track.fired_slot_index}
     if bound.launched and slots - {NOTHING_FIRED, bound.clip.slot}:
@@ -161,7 +171,8 @@ def _propose_stop(_: WhichClip, bound: OnClip) -> Proposal[Writes]:
     track, clip = bound.track, bound.clip
     stop = Effect("stop_track", {"track": track.ref, "quantized": bound.playing})
     return writing(
-        step((Change("clip.launched", bound.launched, False, clip.ref), stop)),
+        write([stop], bound.becomes(False)),
+        reports=bound.reports(),
         summary=f"Stop {bound.words}. The track stays out of the Arrangement until it is returned.",
         targets=(track.target, clip.target),
         leaves_alone="Playback and every other track.",

@@ -1,38 +1,57 @@
 """Copying clips into empty slots, or into empty Arrangement space."""
 
+from collections.abc import Iterable
+
 from attrs import field, frozen
 
-from .. import Proposal, Refusal, argument
-from ..live import codes, guards
+from .. import Claims, Proposal, argument
+from ..live import codes, facts, guards, notes
 from ..live.guards import Blockers
-from ..live.limits import MAX_VARIATIONS
+from ..live.limits import MAX_NOTES, MAX_VARIATIONS
 from ..live.observations import Clip, Track, Transport
-from ..live.world import LiveContext
+from ..live.world import LiveContext, LiveWorld
 from . import destinations
-from .destinations import Destination
-from .write_machine import Step, Writes, simple_write, writing
+from .destinations import Destination, Place
+from .write_machine import Step, Writes, simple_write, together, write, writing
 
 
 @frozen
 class Copying:
+    """`phrase` is the fingerprint of the source's notes, which each copy must show."""
+
     track: Track
     clip: Clip
+    phrase: str
+    note_count: int
     destinations: tuple[Destination, ...]
     transport: Transport = field(eq=False)
 
+    def copy(self, place: Place, name: str) -> Step:
+        shows = place.change("name", name), place.change("phrase", self.phrase)
+        return write(place.copy_here(self.clip.ref, name), *shows)
+
+    @property
+    def summary(self) -> str:
+        places = ", ".join(str(each.place) for each in self.destinations)
+        return f"Copy {self.clip.name!r} on {self.track.name!r} to {places}."
+
+    def claims(self) -> Claims:
+        return destinations.claims(self.track, self.destinations[0])
+
+
+def _copying(world: LiveWorld, track: Track, clip: Clip, to: Iterable[Destination]) -> Copying:
+    count, phrase = 0, facts.AUDIO_PHRASE
+    if clip.type == "midi":
+        count, packed = world.notes(clip.ref, 0, MAX_NOTES)
+        phrase = notes.fingerprint(packed)
+    return Copying(track, clip, phrase, count, tuple(to), world.transport())
+
 
 def _guard(_: object, bound: Copying) -> Blockers:
+    yield from guards.at_most(bound.note_count, MAX_NOTES, "notes in the clip")
     yield from destinations.may_edit(bound.track, bound.clip, bound.transport)
     for destination in bound.destinations:
         yield from destinations.guard(destination, bound.track, bound.clip, bound.transport)
-
-
-def _copies(bound: Copying, names: list[str]) -> Step:
-    named = list(zip((each.place for each in bound.destinations), names, strict=True))
-    return Step(
-        tuple(effect for place, name in named for effect in place.copy_here(bound.clip.ref, name)),
-        tuple(place.change("name", name) for place, name in named),
-    )
 
 
 @frozen
@@ -49,17 +68,12 @@ class DuplicateVariations:
 
 
 def _bind_variations(context: LiveContext, request: DuplicateVariations) -> Copying:
-    world, count = context.world, len(request.variants)
-    if not 1 <= count <= MAX_VARIATIONS:
-        raise Refusal(codes.OUT_OF_RANGE(f"Give 1 to {MAX_VARIATIONS} variants, not {count}."))
+    guards.require(guards.one_to(MAX_VARIATIONS, request.variants, "variants"))
+    world = context.world
     track = world.track(request.track_id)
+    clip = world.clip(track.ref, request.source_clip_id)
     slots = (world.slot(track.ref, variant.clip_id) for variant in request.variants)
-    return Copying(
-        track,
-        world.clip(track.ref, request.source_clip_id),
-        tuple(destinations.in_slot(track, slot) for slot in slots),
-        world.transport(),
-    )
+    return _copying(world, track, clip, (destinations.in_slot(world, track, s) for s in slots))
 
 
 def _guard_variations(request: DuplicateVariations, bound: Copying) -> Blockers:
@@ -70,10 +84,10 @@ def _guard_variations(request: DuplicateVariations, bound: Copying) -> Blockers:
 
 
 def _propose_variations(request: DuplicateVariations, bound: Copying) -> Proposal[Writes]:
-    places = ", ".join(str(each.place) for each in bound.destinations)
+    pairs = zip(bound.destinations, request.variants, strict=True)
     return writing(
-        _copies(bound, [variant.name for variant in request.variants]),
-        summary=f"Copy {bound.clip.name!r} on {bound.track.name!r} to {places}.",
+        together(bound.copy(destination.place, variant.name) for destination, variant in pairs),
+        summary=bound.summary,
         targets=(bound.track.target, bound.clip.target),
         leaves_alone="The source and every other clip.",
     )
@@ -86,7 +100,7 @@ DUPLICATE_VARIATIONS = simple_write(
     bind=_bind_variations,
     guard=_guard_variations,
     propose=_propose_variations,
-    claims=lambda bound: destinations.claims(bound.track, bound.destinations[0]),
+    claims=Copying.claims,
 )
 
 
@@ -102,19 +116,20 @@ def _bind_arrangement(context: LiveContext, request: DuplicateToArrangement) -> 
     world = context.world
     track = world.track(request.track_id)
     clip = world.clip(track.ref, request.clip_id)
-    destination = destinations.on_timeline(world, clip, request.start_beats)
-    return Copying(track, clip, (destination,), world.transport())
+    return _copying(
+        world, track, clip, [destinations.on_timeline(world, clip, request.start_beats)]
+    )
 
 
 def _propose_arrangement(request: DuplicateToArrangement, bound: Copying) -> Proposal[Writes]:
     place = bound.destinations[0].place
     return writing(
-        _copies(bound, [bound.clip.name if request.name is None else request.name]),
+        bound.copy(place, bound.clip.name if request.name is None else request.name),
         reports={"copied_clip_id": place.change("clip_id", None)},
-        summary=f"Copy {bound.clip.name!r} on {bound.track.name!r} to {place}.",
+        summary=bound.summary,
         targets=(bound.track.target, bound.clip.target),
         leaves_alone="The source and every other clip. The copy may lose clip envelopes.",
-        warnings=(destinations.MOVES_PLAYHEAD,),
+        warnings={destinations.MOVES_PLAYHEAD: True},
     )
 
 
@@ -125,5 +140,5 @@ DUPLICATE_TO_ARRANGEMENT = simple_write(
     bind=_bind_arrangement,
     guard=_guard,
     propose=_propose_arrangement,
-    claims=lambda bound: destinations.claims(bound.track, bound.destinations[0]),
+    claims=Copying.claims,
 )

@@ -13,11 +13,12 @@ MOVES_PLAYHEAD = "Copying into the Arrangement moves Live's playhead."
 
 @frozen
 class Place:
-    """A slot of a track, or a beat on its timeline."""
+    """A slot of a track, or a beat on its timeline. `scene` finds the slot if scenes move."""
 
     track: str
     slot: int | None = None
     beat: float | None = None
+    scene: str | None = None
 
     def __str__(self) -> str:
         return f"slot {self.slot}" if self.beat is None else f"beat {self.beat:g}"
@@ -29,15 +30,17 @@ class Place:
         return Change(f"timeline.{fact}", None, intended, self.track, (self.beat,))
 
     def clip(self, world: LiveWorld) -> Clip | None:
-        if self.beat is None:
-            return facts.clip_in_slot(world, self.track, self.slot or 0)
-        return facts.clip_starting_at(world, self.track, self.beat)
+        if self.beat is not None:
+            return facts.clip_starting_at(world, self.track, self.beat)
+        scenes = world.scenes()
+        if self.scene not in scenes:
+            return None
+        return facts.clip_in_slot(world, self.track, scenes.index(self.scene))
 
     def copy_here(self, clip: str, name: str) -> tuple[Effect, Effect]:
         where = {"track": self.track, "slot": self.slot, "beat": self.beat}
-        return Effect("copy_clip", {"clip": clip, **where}), Effect(
-            "name_clip", {**where, "name": name}
-        )
+        copy = Effect("copy_clip", {"clip": clip, **where})
+        return copy, Effect("name_clip", {**where, "name": name})
 
 
 @frozen
@@ -50,14 +53,14 @@ class Destination:
     clip_count: int = field(default=0, eq=False)
 
 
-def in_slot(track: Track, slot: Slot) -> Destination:
-    return Destination(Place(track.ref, slot=slot.index), slot=slot)
+def in_slot(world: LiveWorld, track: Track, slot: Slot) -> Destination:
+    return Destination(Place(track.ref, slot.index, scene=world.scenes()[slot.index]), slot)
 
 
 def on_timeline(world: LiveWorld, clip: Clip, beat: float) -> Destination:
     return Destination(
         Place(clip.track, beat=beat),
-        occupants=world.spans(clip.track, beat, beat + _longest_copy(clip), most=3),
+        occupants=facts.occupants(world, clip.track, beat, beat + _longest_copy(clip)),
         clip_count=world.clip_count(clip.track, arrangement=True),
     )
 
@@ -97,8 +100,12 @@ def may_edit(track: Track, clip: Clip, transport: Transport) -> Blockers:
     yield from guards.no_pending_launch(track)
 
 
+def clips_of(track: Track) -> str:
+    """The claim on a track's clips. An edit disturbs no hold, so it leaves the track unclaimed."""
+    return f"{track.ref}/clips"
+
+
 def claims(track: Track, destination: Destination | None) -> Claims:
-    """An edit does not disturb a hold, so it claims the track's clips and not the track."""
-    clips = f"{track.ref}/clips"
+    clips = clips_of(track)
     moves_playhead = destination and destination.slot is None
     return Claims([clips], [clips, controls.TRANSPORT] if moves_playhead else [clips])

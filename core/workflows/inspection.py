@@ -1,5 +1,7 @@
 """Settling an unknown outcome by looking, never by repeating."""
 
+from typing import Any
+
 from attrs import evolve, frozen
 
 from .. import Change, Refusal, Target, argument
@@ -58,12 +60,7 @@ def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
     changes = from_wire(story.plan["changes"], tuple[Change, ...])
     if all(facts.same(change.before, change.intended) for change in changes):
         raise _CannotIdentify("this command leaves no lasting difference to look for.")
-    refs: dict[str | None, str] = {}
-    if not context.ledger.of_this_run(story.id):
-        if not story.world or story.world != world.identity():
-            raise _CannotIdentify("the open Set is unsaved, or is not the one that it ran on.")
-        targets = from_wire(story.targets, tuple[Target, ...])
-        refs = {target.ref: _namesake_in_place(world, target) for target in targets}
+    refs = {} if context.ledger.of_this_run(story.id) else _new_refs(world, story, changes)
     return tuple(
         Readback(
             change.fact,
@@ -76,8 +73,21 @@ def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
     )
 
 
-def _namesake_in_place(world: LiveWorld, target: Target) -> str:
+def _new_refs(world: LiveWorld, story: Story, changes: tuple[Change, ...]) -> dict[Any, str]:
     """Refs die with their run. After a restart, the same name at the same position must do."""
+    if not story.world or story.world != world.identity():
+        raise _CannotIdentify("the open Set is unsaved, or is not the one that it ran on.")
+    inputs = [(c.before, c.intended) for c in changes if c.fact == "routing.input_type"]
+    if any(str(port).startswith("track@") for pair in inputs for port in pair):
+        raise _CannotIdentify("its input was another track, known only by a ref of that run.")
+    # A copy's source is left out: the copy itself can have renumbered it.
+    changed = {change.target for change in changes}
+    targets = from_wire(story.targets, tuple[Target, ...])
+    needed = (target for target in targets if target.ref in changed or ":" not in target.id)
+    return {target.ref: _namesake_in_place(world, target) for target in needed}
+
+
+def _namesake_in_place(world: LiveWorld, target: Target) -> str:
     track, _, clip = target.id.partition(":")
     found = world.clip(track, target.id) if clip else world.track(track)
     if found.name != target.name:

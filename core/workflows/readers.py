@@ -2,14 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import starmap
 from typing import Any
 
 from attrs import frozen
 
-from .. import Blocker, NoArguments, Reader, Refusal, argument
-from ..codec import digest
+from .. import NoArguments, Reader, Refusal, argument
 from ..live import codes, guards, notes, readings
 from ..live.limits import MAX_NOTES
 from ..live.observations import Clip
@@ -155,12 +154,12 @@ def get_clip_timing(context: LiveContext, which: WhichClip) -> readings.ClipTimi
 @reader("A MIDI clip's notes with their IDs, a page at a time, until nextOffset is null.")
 def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> readings.NotePage:
     clip = context.world.clip(which.track_id, which.clip_id)
-    _require(guards.midi(clip))
-    if which.offset < 0 or which.limit < 1:
-        raise Refusal(codes.OUT_OF_RANGE("offset starts at 0, and limit at 1."))
+    guards.require(guards.midi(clip))
+    if not 0 <= which.offset < 2**31 or which.limit < 1:
+        raise Refusal(codes.OUT_OF_RANGE("offset must be a note's position, and limit at least 1."))
     stop = which.offset + min(which.limit, NOTES_A_PAGE)
     # Past the size that can be reversed, a page costs only its own notes.
-    first = 0 if stop <= MAX_NOTES else which.offset
+    first = 0 if which.offset <= MAX_NOTES else which.offset
     total, packed = context.world.notes(clip.ref, first, max(stop, MAX_NOTES))
     page = notes.unpack(packed)[which.offset - first : stop - first]
     return readings.NotePage(
@@ -168,7 +167,7 @@ def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> rea
         length_beats=clip.timing.loop.end_beats - clip.timing.loop.start_beats,
         total=total,
         next_offset=stop if stop < total else None,
-        revision=digest(hash(packed) if total <= MAX_NOTES else total),
+        revision=notes.checksum(packed) if total <= MAX_NOTES else str(total),
     )
 
 
@@ -210,8 +209,3 @@ def _timing(clip: Clip) -> dict[str, Any]:
         "loop": readings.Loop(timing.looping, timing.loop.start_beats, timing.loop.end_beats),
         "markers": timing.markers,
     }
-
-
-def _require(blockers: Iterable[Blocker]) -> None:
-    if found := list(blockers):
-        raise Refusal(*found)

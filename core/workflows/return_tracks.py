@@ -1,18 +1,20 @@
 """Return tracks to the Arrangement, leaving the transport and every other track alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import field, frozen
 
-from .. import Change, Claims, Proposal, Refusal, State, Workflow, argument
+from .. import Change, Claims, Proposal, State, Workflow, argument
 from ..codec import digest
-from ..live import codes, guards
+from ..live import codes, controls, guards
 from ..live.guards import Blockers
 from ..live.limits import MAX_RETURNED_TRACKS
 from ..live.observations import Slot, Timeline, Track, Transport
 from ..live.receipts import ReturnReceipt
 from ..live.world import Layout, LiveContext, LiveWorld
+from ..refusals import INVALID_ARGUMENTS
+from .destinations import clips_of
 from .return_machine import RETURN, Preserved, Return, ReturnSeen, report
 
 _SPANS_SHOWN = 3
@@ -43,16 +45,17 @@ class Bound:
 
 
 def bind(context: LiveContext, request: ReturnTracks) -> Bound:
-    world, count = context.world, len(request.track_ids)
-    if not 1 <= count <= MAX_RETURNED_TRACKS:
-        raise Refusal(codes.OUT_OF_RANGE(f"Name 1 to {MAX_RETURNED_TRACKS} tracks, not {count}."))
-    transport, running = world.transport(), context.runner.running.values()
+    guards.require(guards.one_to(MAX_RETURNED_TRACKS, request.track_ids, "tracks"))
+    world, running = context.world, context.runner.running.values()
+    transport = world.transport()
     return Bound(
         sources=tuple(_source(world, world.track(track)) for track in request.track_ids),
         transport=transport,
         controls=_controls(world, transport),
         tracks=world.tracks(),
-        held=frozenset(claim for command in running for claim in command.claims.holds),
+        held=frozenset(
+            claim for each in running if each.workflow.handle for claim in each.claims.holds
+        ),
     )
 
 
@@ -65,27 +68,32 @@ def _source(world: LiveWorld, track: Track) -> Source:
 def guard(_: ReturnTracks, bound: Bound) -> Blockers:
     targets = {source.track.ref: source.track for source in bound.sources}
     if len(targets) < len(bound.sources):
-        yield codes.OUT_OF_RANGE("A track is named more than once.")
+        yield INVALID_ARGUMENTS("A track is named more than once.")
     yield from guards.not_recording(bound.transport)
     for track in targets.values():
         yield from _group(track, bound) if track.is_group else guards.returnable(track)
 
 
 def _group(group: Track, bound: Bound) -> Blockers:
-    inside, free, blocked = {group.id}, list[str](), list[str]()
-    for track in bound.tracks:
-        if track.group_track_id in inside:
-            inside.add(track.id)
-            why = [b.code for b in guards.returnable(track)] + ["track_held"] * (
-                track.ref in bound.held
-            )
-            if not track.is_group:
-                named = f"{track.name!r} ({', '.join([track.id, *why])})"
-                (blocked if why else free).append(named)
+    free, blocked = list[str](), list[str]()
+    for track in _ordinary_descendants(group, bound.tracks):
+        why = [blocker.code for blocker in guards.returnable(track)]
+        if track.ref in bound.held:
+            why.append(codes.TRACK_HELD.name)
+        (blocked if why else free).append(f"{track.name!r} ({', '.join([track.id, *why])})")
     yield codes.GROUP_TRACK(
         f"Track {group.name!r} is a Group, whose return would reach every track inside it. "
         f"Returnable: {', '.join(free) or 'none'}. Blocked: {', '.join(blocked) or 'none'}."
     )
+
+
+def _ordinary_descendants(group: Track, tracks: Iterable[Track]) -> Iterator[Track]:
+    groups = {group.id}
+    for track in tracks:
+        if track.group_track_id in groups and track.is_group:
+            groups.add(track.id)
+        elif track.group_track_id in groups:
+            yield track
 
 
 def propose(_: ReturnTracks, bound: Bound) -> Proposal[Return]:
@@ -148,7 +156,9 @@ def _controls(world: LiveWorld, transport: Transport) -> str:
 
 
 def _sources(timelines: Iterable[Timeline], session_clips: int) -> str:
-    return digest(([hash(timeline) for timeline in timelines], session_clips))
+    return digest(
+        ([(" ".join(t.refs), hash((t.starts, t.ends))) for t in timelines], session_clips)
+    )
 
 
 def _preserved(
@@ -190,8 +200,9 @@ def glance(context: LiveContext, state: State[Return]) -> ReturnSeen:
 
 
 def _claims(bound: Bound) -> Claims:
-    refs = [source.track.ref for source in bound.sources]
-    return Claims(refs, refs)
+    tracks = [source.track for source in bound.sources]
+    held = [*(track.ref for track in tracks), *map(clips_of, tracks)]
+    return Claims(held, [*held, controls.TRANSPORT])
 
 
 RETURN_TRACKS = Workflow(

@@ -18,6 +18,10 @@ from .reversal_machine import REVERSAL, Reversal, ReversalSeen, examples, report
 
 _START = "In the clip's own quarter notes: not song time, not an offset from the loop."
 _END = "At most 1024 beats after the start."
+_KEPT = (
+    "Other notes, durations, loop and markers. Per-note expression and envelopes are neither "
+    "reversed nor verified."
+)
 
 
 @frozen
@@ -90,7 +94,8 @@ def bind(context: LiveContext, request: ReversePhrase) -> Bound:
         track_count=world.track_count(),
         clip_count=world.clip_count(track.ref, arrangement=clip.slot is None),
         fingerprint=fingerprint,
-        earlier=context.ledger.recall(_mark(document, track.name, clip.name, fingerprint)),
+        earlier=context.ledger.recall(_mark(fingerprint, clip.ref))
+        or context.ledger.recall(_mark(fingerprint, document, track.name, clip.name)),
         document=document,
     )
 
@@ -101,14 +106,16 @@ def _destination(
     if request.destination_start_beats is not None:
         return destinations.on_timeline(world, clip, request.destination_start_beats)
     if request.destination_clip_id is not None:
-        return destinations.in_slot(track, world.slot(track.ref, request.destination_clip_id))
+        return destinations.in_slot(
+            world, track, world.slot(track.ref, request.destination_clip_id)
+        )
     slot = None if clip.slot is None else world.first_empty_slot(track.ref)
-    return destinations.in_slot(track, slot) if slot else None
+    return destinations.in_slot(world, track, slot) if slot else None
 
 
-def _mark(document: str, track: str, clip: str, fingerprint: str) -> str:
-    """Names, not refs, so that the mark still fits after a restart."""
-    return f"reversed/{(document, track, clip, fingerprint)}"
+def _mark(fingerprint: str, *clip: str) -> str:
+    """A clip is marked by ref, which survives renaming, and by names, which survive a restart."""
+    return f"reversed/{fingerprint}/{clip}"
 
 
 def guard(request: ReversePhrase, bound: Bound) -> Blockers:
@@ -120,7 +127,7 @@ def guard(request: ReversePhrase, bound: Bound) -> Blockers:
     yield from guards.at_most(bound.clip_count, limits.MAX_CLIPS, "clips or slots beside it")
     yield from guards.at_most(bound.note_count, limits.MAX_NOTES, "notes in the clip")
     width = request.end_beats - request.start_beats
-    if not 0 < width <= limits.MAX_WINDOW_BEATS:
+    if not 0 < width <= limits.MAX_WINDOW_BEATS + limits.NOTE_TOLERANCE:
         limit = f"it must increase, by at most {limits.MAX_WINDOW_BEATS:g}"
         yield codes.OUT_OF_RANGE(f"The window is {width:g} beats wide; {limit}.")
     elif clip.type == "midi" and bound.note_count <= limits.MAX_NOTES:
@@ -183,21 +190,21 @@ def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:
     moved, after = notes.moved(packed, moves), notes.fingerprint(packed, moves)
     place = bound.destination and bound.destination.place
     name = f"{clip.name} (reversed)".lstrip() if request.name is None else request.name
-    where = f"in a copy named {name!r} at {place}" if place else "in place"
-    edited = name if place else clip.name
+    if place:
+        where, kept = f"in a copy named {name!r} at {place}", f"The original clip. {_KEPT}"
+        change = place.change("phrase", after)
+        marks = [_mark(after, bound.document, track.name, name)]
+    else:
+        where, kept = "in place", _KEPT
+        change = Change("clip.phrase", bound.fingerprint, after, clip.ref)
+        marks = [_mark(after, bound.document, track.name, clip.name), _mark(after, clip.ref)]
+    count = "1 note" if len(moves) == 1 else f"{len(moves)} notes"
     return Proposal(
-        summary=f"Reverse {len(moves)} notes of {clip.name!r} on {track.name!r} from beat "
+        summary=f"Reverse {count} of {clip.name!r} on {track.name!r} from beat "
         f"{window.start_beats:g} to {window.end_beats:g}, {where}.",
         targets=(track.target, clip.target),
-        changes=(
-            place.change("phrase", after)
-            if place
-            else Change("clip.phrase", bound.fingerprint, after, clip.ref),
-        ),
-        leaves_alone="The original clip. "
-        * bool(place)
-        + "Other notes, durations, loop and markers. Per-note expression and envelopes are "
-        "neither reversed nor verified.",
+        changes=(change,),
+        leaves_alone=kept,
         warnings=tuple(_warnings(bound, after, moves_any=bool(moved))),
         details={
             "mode": request.mode,
@@ -208,7 +215,7 @@ def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:
             "examples": examples(packed, moves),
             "destination": place,
         },
-        marks={_mark(bound.document, track.name, edited, after): bound.fingerprint},
+        marks=dict.fromkeys(marks if moved else (), bound.fingerprint),
         data=Reversal(
             track=track.target,
             clip=clip.target,

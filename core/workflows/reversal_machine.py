@@ -81,17 +81,22 @@ def wants_a_copy(reversal: Reversal, _: Confirmed) -> bool:
     return reversal.copy_to is not None
 
 
+def _signs_of_the_copy(reversal: Reversal, seen: ReversalSeen) -> tuple[bool, bool]:
+    """Whether the clip at the destination has the copy's name, and its notes."""
+    # The user can drag the original there, and it has both.
+    if seen.clip is None or seen.clip.ref == reversal.clip.ref:
+        return False, False
+    same_notes = notes.ids_in_copy(reversal.notes, seen.notes) is not None
+    return seen.clip.name == reversal.copy_name, same_notes
+
+
 def why_not_edit_the_copy(reversal: Reversal, seen: ReversalSeen) -> str | None:
     if reversal.error or seen.track is None or seen.clip is None:
-        return reversal.error or "The copy did not appear."
-    if blockers := list(destinations.may_edit(seen.track, seen.clip, seen.transport)):
-        return " ".join(blocker.message for blocker in blockers)
-    if (
-        seen.clip.name != reversal.copy_name
-        or notes.ids_in_copy(reversal.notes, seen.notes) is None
-    ):
-        return "The clip at the destination differs from the copy that was planned."
-    return None
+        return reversal.error or f"There is no copy at {reversal.copy_to}."
+    if not all(_signs_of_the_copy(reversal, seen)):
+        return f"The clip at {reversal.copy_to} differs from the copy that was planned."
+    blockers = destinations.may_edit(seen.track, seen.clip, seen.transport)
+    return " ".join(blocker.message for blocker in blockers) or None
 
 
 def copy_is_ready(reversal: Reversal, look: Look) -> bool:
@@ -143,9 +148,17 @@ def _copy_found(reversal: Reversal, look: Look) -> Facts:
 
 
 def _copy_abandoned(reversal: Reversal, look: Look) -> Facts:
-    copy = look.seen.clip and look.seen.clip.target
-    findings = Findings(reversal_verified=False)
-    return {"copy": copy, "error": why_not_edit_the_copy(reversal, look.seen), "findings": findings}
+    clip = look.seen.clip
+    return {
+        "copy": clip.target if clip and any(_signs_of_the_copy(reversal, look.seen)) else None,
+        "error": why_not_edit_the_copy(reversal, look.seen),
+        "findings": Findings(reversal_verified=False),
+    }
+
+
+def _copy_unseen(reversal: Reversal, unreadable: Unreadable) -> Facts:
+    left = f"A copy may be at {reversal.copy_to}; it was not reversed."
+    return {"error": reversal.error or left, "observation_error": unreadable.error}
 
 
 def _edit_sent(_: Reversal, performed: Performed) -> Facts:
@@ -202,10 +215,11 @@ REVERSAL = Machine("reversal", Reversal, [
         do=edit_copy, facts=_copy_found),
     Row("finding_copy", Observed, "copy_abandoned", "done", when=copy_is_unusable,
         facts=_copy_abandoned),
+    Row("finding_copy", Unreadable, "copy_unseen", "done", when=overdue, facts=_copy_unseen),
 
     Row("editing", Performed, "edit_sent", "verifying", facts=_edit_sent),
     Row("verifying", Observed, "read_back", "done", facts=_read_back),
-    Row(("finding_copy", "verifying"), Unreadable, "lost_sight", "done", when=overdue,
+    Row("verifying", Unreadable, "lost_sight", "done", when=overdue,
         facts=lambda _, unreadable: {"observation_error": unreadable.error}),
 ], ended=("done",))
 # fmt: on

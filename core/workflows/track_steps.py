@@ -5,13 +5,19 @@ from typing import Literal
 from attrs import field, frozen
 
 from .. import Change, Claims, Effect, Proposal, argument
-from ..live import codes, guards, limits
+from ..live import codes, facts, guards, limits
 from ..live.choices import choose
 from ..live.guards import Blockers
-from ..live.observations import MONITORING, Port, Ports, Routing, Track, Transport
+from ..live.observations import MONITORING, Choice, Port, Ports, Routing, Track, Transport
 from ..live.world import LiveContext
 from ..refusals import INVALID_ARGUMENTS
-from .write_machine import Step, Writes, simple_write, step, writing
+from .write_machine import Step, Writes, in_words, simple_write, together, write, writing
+
+_REARMS = "A controller such as Push may arm it again: then select another track in Live."
+
+
+def _set_track(track: str, setting: str, value: object) -> Effect:
+    return Effect("set_track", {"track": track, "setting": setting, "value": value})
 
 
 @frozen
@@ -30,28 +36,24 @@ class ArmTrack:
 
 
 def _guard_arm(request: ArmTrack, bound: OnTrack) -> Blockers:
-    yield from guards.editable(bound.track) if request.armed else guards.ordinary(bound.track)
+    yield from guards.ordinary(bound.track)
+    yield from guards.readable(bound.track)
+    if request.armed:
+        yield from guards.unfrozen(bound.track)
     # Arming while Live records would start recording over the track.
     yield from guards.not_recording(bound.transport)
 
 
 def _propose_arm(request: ArmTrack, bound: OnTrack) -> Proposal[Writes]:
     track, armed = bound.track, request.armed
-    effects = [Effect("set_track", {"track": track.ref, "setting": "arm", "value": armed})]
-    implicit = bool(track.implicit_arm and not armed)
-    if implicit:
-        off = {"track": track.ref, "setting": "implicit_arm", "value": False}
-        effects.append(Effect("set_track", off))
-    rearms = "A controller such as Push may arm it again: then select another track in Live."
+    settings = ("arm", "implicit_arm") if track.implicit_arm else ("arm",)
+    effects = (_set_track(track.ref, setting, armed) for setting in settings)
     return writing(
-        Step(
-            tuple(effects) if track.armed != armed else (),
-            (Change("track.armed", track.armed, armed, track.ref),),
-        ),
+        write(effects, Change("track.armed", track.armed, armed, track.ref)),
         summary=f"{'Arm' if armed else 'Disarm'} {track.name!r}.",
         targets=(track.target,),
         leaves_alone="Every other track's arm, whatever Exclusive Arm says.",
-        warnings=(rearms,) if implicit else (),
+        warnings={_REARMS: track.implicit_arm},
     )
 
 
@@ -78,19 +80,28 @@ class SetRouting:
 
 @frozen
 class Routed(OnTrack):
+    """`type` and `channel` are the ports that fit the request; a guard wants exactly one."""
+
     routing: Routing
-    inputs: Ports = field(eq=False)
     type: tuple[Port, ...]
     channel: tuple[Port, ...]
+    monitoring: Choice | None
+    settled: bool = field(eq=False)
 
 
 def _bind_routing(context: LiveContext, request: SetRouting) -> Routed:
-    world = context.world
+    world, asked = context.world, (request.input_type_id, request.input_channel_id)
     track = world.track(request.track_id)
-    inputs = world.ports(track.ref, "input")
-    type = _matching(inputs.types, request.input_type_id)
-    channel = _matching(inputs.channels or (), request.input_channel_id)
-    return Routed(track, world.transport(), world.routing(track.ref), inputs, type, channel)
+    inputs = Ports((), ()) if asked == (None, None) else world.ports(track.ref, "input")
+    return Routed(
+        track,
+        world.transport(),
+        world.routing(track.ref),
+        _matching(inputs.types, request.input_type_id),
+        _matching(inputs.channels or (), request.input_channel_id),
+        choose("monitoring", MONITORING, request.monitoring),
+        settled=inputs.channels is not None,
+    )
 
 
 def _matching(ports: tuple[Port, ...], wanted: str | None) -> tuple[Port, ...]:
@@ -108,7 +119,7 @@ def _guard_routing(request: SetRouting, bound: Routed) -> Blockers:
     yield from guards.not_recording(bound.transport)
     if type is not None:
         yield from _exactly_one(bound.track, "type", type, bound.type)
-    if channel is not None and (type is not None or bound.inputs.channels is None):
+    if channel is not None and (type is not None or not bound.settled):
         yield codes.ROUTING_UNSETTLED("A new input type's channels cannot be read at once.")
     elif channel is not None:
         yield from _exactly_one(bound.track, "channel", channel, bound.channel)
@@ -120,28 +131,28 @@ def _exactly_one(track: Track, what: str, wanted: str, found: tuple[Port, ...]) 
         yield codes.UNKNOWN_ROUTING(f"{track.name!r} has {count} {wanted!r}.", trackId=track.ref)
 
 
-def _propose_routing(request: SetRouting, bound: Routed) -> Proposal[Writes]:
-    track, routing = bound.track, bound.routing
-    writes, words = list[tuple[Change, Effect]](), list[str]()
-    for part, now, chosen in (
-        ("type", routing.input_type, bound.type),
-        ("channel", routing.input_channel, bound.channel),
-    ):
-        for port in chosen:
-            change = Change(f"routing.input_{part}", now and now.id, port.id, track.ref)
-            effect = Effect("set_input", {"track": track.ref, "part": part, "port": port.id})
-            writes.append((change, effect))
-            words.append(f"input {part} to {port.name!r}")
-    if wanted := choose("monitoring", MONITORING, request.monitoring):
-        before = routing.monitoring and routing.monitoring.value
-        setting = {"track": track.ref, "setting": "monitoring", "value": wanted.value}
-        change = Change("routing.monitoring", before, wanted.value, track.ref)
-        writes.append((change, Effect("set_track", setting)))
-        words.append(f"monitoring to {wanted.name}")
+def _route(bound: Routed, name: str, wanted: Port | Choice) -> Step:
+    ref, value = bound.track.ref, facts.plain(wanted)
+    if isinstance(wanted, Choice):
+        effect = _set_track(ref, name, value)
+    else:
+        part = name.removeprefix("input_")
+        effect = Effect("set_input", {"track": ref, "part": part, "port": value})
+    before = facts.plain(getattr(bound.routing, name))
+    return write([effect], Change(f"routing.{name}", before, value, ref))
+
+
+def _propose_routing(_: SetRouting, bound: Routed) -> Proposal[Writes]:
+    wanted = {
+        "input_type": next(iter(bound.type), None),
+        "input_channel": next(iter(bound.channel), None),
+        "monitoring": bound.monitoring,
+    }
+    settings = {name: value for name, value in wanted.items() if value}
     return writing(
-        step(*writes),
-        summary=f"On {track.name!r}, set {' and '.join(words)}.",
-        targets=(track.target,),
+        together(_route(bound, *setting) for setting in settings.items()),
+        summary=f"On {bound.track.name!r}, set {in_words(settings)}.",
+        targets=(bound.track.target,),
         leaves_alone="The output, the arm and the transport.",
     )
 
@@ -172,7 +183,9 @@ class Roster:
     transport: Transport = field(eq=False)
 
 
-def _guard_create(_: CreateTrack, bound: Roster) -> Blockers:
+def _guard_create(request: CreateTrack, bound: Roster) -> Blockers:
+    if not request.name.strip():
+        yield INVALID_ARGUMENTS("name must not be blank.")
     yield from guards.at_most(bound.track_count, limits.MAX_TRACKS - 1, "tracks")
     # A new MIDI track can come armed, and would join the recording.
     yield from guards.not_recording(bound.transport)
@@ -181,16 +194,13 @@ def _guard_create(_: CreateTrack, bound: Roster) -> Blockers:
 def _propose_create(request: CreateTrack, bound: Roster) -> Proposal[Writes]:
     count, name = bound.track_count, request.name
     at = (float(count),)
+    create = Effect("create_track", {"type": request.type, "index": count})
     return writing(
-        Step(
-            (
-                Effect("create_track", {"type": request.type, "index": count}),
-                Effect("set_track", {"track": f"track-{count}", "setting": "name", "value": name}),
-            ),
-            (
-                Change("song.track_count", count, count + 1),
-                Change("song.track_name", None, name, at=at),
-            ),
+        write(
+            [create, _set_track(f"track-{count}", "name", name)],
+            Change("song.track_count", count, count + 1),
+            Change("song.track_type", None, request.type, at=at),
+            Change("song.track_name", None, name, at=at),
         ),
         reports={
             "track_id": Change("song.track_id", None, None, at=at),
@@ -198,7 +208,7 @@ def _propose_create(request: CreateTrack, bound: Roster) -> Proposal[Writes]:
         },
         summary=f"Add the {request.type} track {name!r} after the last track.",
         leaves_alone="Every existing track.",
-        warnings=("Live may arm a new MIDI track; the receipt says.",) * (request.type == "midi"),
+        warnings={"Live may arm a new MIDI track; the receipt says.": request.type == "midi"},
     )
 
 

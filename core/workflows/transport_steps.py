@@ -1,23 +1,23 @@
 """Steps on the transport: play, stop, audition a passage, and put the user's setup back."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from attrs import evolve, field, frozen
 
 from .. import Change, Claims, Effect, NoArguments, Proposal, Refusal, argument
-from ..codec import from_wire
 from ..live import codes, controls, guards
 from ..live.controls import START, TRANSPORT, SetupChange
 from ..live.guards import Blockers
 from ..live.limits import MAX_RETURNED_TRACKS
 from ..live.observations import Setup, Track, Transport
 from ..live.world import LiveContext
+from ..ports import locate
+from ..refusals import INVALID_ARGUMENTS
 from .take_machine import TAKE
-from .write_machine import Step, Writes, simple_write, step, writing
+from .write_machine import Step, Writes, simple_write, together, write, writing
 
 _NOT_RECORDING = Change("transport.recording", False, False)
-_STOPPED = Change("transport.playing", False, False)
-_STARTS = Change("transport.playing", False, True)
 
 
 @frozen
@@ -34,7 +34,7 @@ def _propose_play(request: Play, transport: Transport) -> Proposal[Writes]:
     play = Effect("start_playing" if from_marker else "continue_playing")
     where = f"beat {transport.setup.start_marker:g}" if from_marker else "where it stopped"
     return writing(
-        step((Change("transport.playing", transport.playing, True), play)),
+        write([play], Change("transport.playing", transport.playing, True)),
         summary="Live is already playing." if transport.playing else f"Play from {where}.",
         leaves_alone="The loop, record and every clip.",
     )
@@ -78,17 +78,19 @@ def _guard_stop(_: NoArguments, bound: Anyhow) -> Blockers:
 def _propose_stop(_: NoArguments, bound: Anyhow) -> Proposal[Writes]:
     transport = bound.transport
     effects = [*controls.stop_playback(transport)]
-    effects += [controls.RECORD_OFF] * (transport.record or transport.counting_in)
-    effects += [Effect("end_session_record", always=True)] * transport.session_record
-    shows = (
-        Change("transport.playing", transport.playing, False),
-        Change("transport.recording", transport.recording, False),
-    )
+    if transport.record or transport.counting_in:
+        effects.append(controls.RECORD_OFF)
+    if transport.session_record:
+        effects.append(Effect("end_session_record", always=True))
     return writing(
-        Step(tuple(effects), shows),
+        write(
+            effects,
+            Change("transport.playing", transport.playing, False),
+            Change("transport.recording", transport.recording, False),
+        ),
         summary="Stop playback and turn record off.",
         leaves_alone="The playhead, Session overrides and every clip.",
-        warnings=("This ends a recording.",) * transport.recording,
+        warnings={"This ends a recording.": transport.recording},
     )
 
 
@@ -103,19 +105,17 @@ TRANSPORT_STOP = simple_write(
 )
 
 
-def _setup_steps(now: Setup, wanted: Setup) -> tuple[Step, Step, Step]:
-    """The marker goes last, since it cannot be set past the song's end, which the brace moves."""
+def _set(now: Setup, wanted: Setup, names: Iterable[str]) -> Step:
+    values = ((name, getattr(now, name), getattr(wanted, name)) for name in names)
+    return together(
+        write([controls.set_control(name, value)], Change(f"setup.{name}", before, value))
+        for name, before, value in values
+    )
 
-    def write(name: str) -> tuple[Change, Effect]:
-        value = getattr(wanted, name)
-        return Change(f"setup.{name}", getattr(now, name), value), controls.set_control(name, value)
 
-    def writes(*names: str) -> Step:
-        return step(*map(write, controls.differing(now, wanted, names)))
-
-    brace = writes(*controls.BRACE)
-    walk = Step(shows=brace.shows, brace=wanted) if brace.effects else brace
-    return writes(*controls.SWITCHES), walk, writes("start_marker")
+def _walk(now: Setup, wanted: Setup) -> Step:
+    """It goes before the marker, which cannot pass the song's end; the brace moves that end."""
+    return Step(shows=_set(now, wanted, controls.BRACE).shows, brace=wanted)
 
 
 @frozen
@@ -133,15 +133,10 @@ class Auditioning:
     users_setup: Setup = field(eq=False)
     setup_key: str = field(eq=False)
 
-    @property
-    def overridden(self) -> list[Track]:
-        return [track for track in self.targets if track.arrangement_override]
-
 
 def _bind_audition(context: LiveContext, request: Audition) -> Auditioning:
-    world, count = context.world, len(request.track_ids)
-    if not 1 <= count <= MAX_RETURNED_TRACKS:
-        raise Refusal(codes.OUT_OF_RANGE(f"Name 1 to {MAX_RETURNED_TRACKS} tracks, not {count}."))
+    guards.require(guards.one_to(MAX_RETURNED_TRACKS, request.track_ids, "tracks"))
+    world = context.world
     targets = {track.ref: track for track in map(world.track, request.track_ids)}
     others = (track for track in world.tracks() if track.ref not in targets and not track.is_group)
     transport = world.transport()
@@ -164,31 +159,33 @@ def _guard_audition(request: Audition, bound: Auditioning) -> Blockers:
             yield from guards.returnable(track)
 
 
+def _return(track: Track) -> Step:
+    follows = Change("track.arrangement_override", track.arrangement_override, False, track.ref)
+    return write([Effect("return_track", {"track": track.ref})], follows)
+
+
 def _propose_audition(request: Audition, bound: Auditioning) -> Proposal[Writes]:
     start, end, now = request.start_beats, request.end_beats, bound.transport.setup
     length = max(end - start, 1.0)
     wanted = evolve(now, loop=True, loop_start=start, loop_length=length, start_marker=start)
-    returns = (
-        (
-            Change("track.arrangement_override", True, False, ref),
-            Effect("return_track", {"track": ref}),
-        )
-        for ref in (track.ref for track in bound.overridden)
-    )
     setup = controls.setup_details(bound.users_setup, wanted)
     others = ", ".join(map(repr, bound.other_overrides))
-    returned = "".join(f" Return {track.name!r} first." for track in bound.overridden)
+    returned = "".join(
+        f" Return {t.name!r} first." for t in bound.targets if t.arrangement_override
+    )
     return writing(
-        step(*returns),
-        *_setup_steps(now, wanted),
-        step((_STARTS, Effect("start_playing"))),
+        together(map(_return, bound.targets)),
+        _set(now, wanted, ["loop"]),
+        _walk(now, wanted),
+        _set(now, wanted, ["start_marker"]),
+        write([Effect("start_playing")], Change("transport.playing", False, True)),
         transport=bound.transport,
-        conditions=(_STOPPED, _NOT_RECORDING),
+        conditions=(_NOT_RECORDING,),
         summary=f"Loop beats {start:g} to {end:g} and play.{returned}",
         targets=tuple(track.target for track in bound.targets),
         leaves_alone="Mute, solo and other tracks, which sound too. The loop stays afterwards, "
         "until restore_setup.",
-        warnings=(f"The Session still overrides {others}.",) if others else (),
+        warnings={f"The Session still overrides {others}.": others},
         details={"setup": setup},
         marks={bound.setup_key: setup},
     )
@@ -229,17 +226,19 @@ class Restoring:
 def _bind_restore(context: LiveContext, request: RestoreSetup) -> Restoring:
     ids = {request.command_id, request.take_id} - {None}
     if len(ids) != 1:
-        raise Refusal(codes.NOTHING_TO_RESTORE("Give one commandId or takeId."))
+        raise Refusal(INVALID_ARGUMENTS("Give one commandId or takeId."))
     story, document = context.ledger.story(ids.pop() or ""), context.world.identity()
     if "setup" not in story.plan or story.outcome in ("planned", "not_executed", "refused"):
         raise Refusal(codes.NOTHING_TO_RESTORE(f"{story.id!r} is no take or audition that ran."))
     this_run = context.ledger.of_this_run(story.id)
     if not this_run and not (document and document == story.world):
         raise Refusal(codes.NOTHING_TO_RESTORE("That command cannot be shown to be of this Set."))
-    change = from_wire(story.plan["setup"], SetupChange)
-    # A take that ended early may have left the brace on its way.
-    if reached := (story.observed or {}).get("setupRequested"):
-        change = evolve(change, ours=from_wire(reached, Setup))
+    # Later takes and auditions carry the user's setup along, and know what Live holds now.
+    last = controls.last_change(context)
+    if last and (locate(last[0]) or ()) >= (locate(story.id) or ()):
+        change = last[1]
+    else:
+        change = controls.as_left(story, story.plan["setup"])
     return Restoring(context.world.transport(), change, controls.setup_key(context))
 
 
@@ -247,9 +246,11 @@ def _propose_restore(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
     now, change = bound.transport.setup, bound.change
     back = controls.restorable(now, change)
     wanted = evolve(now, **back)
-    kept = [n for n in controls.differing(change.user, change.ours) if n not in back]
-    kept = controls.differing(now, change.user, tuple(kept))
-    switches, brace, marker = _setup_steps(now, wanted)
+    changed_by_us = tuple(controls.differing(change.user, change.ours))
+    kept = controls.differing(wanted, change.user, changed_by_us)
+    switches = _set(now, wanted, controls.differing(now, wanted, controls.SWITCHES))
+    brace = _walk(now, wanted) if controls.differing(now, wanted, controls.BRACE) else Step()
+    marker = _set(now, wanted, controls.differing(now, wanted, ("start_marker",)))
     return writing(
         # Looping comes back only once the brace is home, so that playback is not caught on the way.
         *((brace, marker, switches) if wanted.loop else (switches, brace, marker)),
@@ -257,11 +258,11 @@ def _propose_restore(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
         conditions=(_NOT_RECORDING,),
         summary=f"Put back {_spoken(back)}." if back else "No control still holds our value.",
         leaves_alone=f"Changed since, so kept: {_spoken(kept)}." if kept else "Arms and all clips.",
-        marks={bound.setup_key: None},
+        marks={bound.setup_key: controls.setup_details(wanted, now)},
     )
 
 
-def _spoken(names: list[str] | dict[str, object]) -> str:
+def _spoken(names: Iterable[str]) -> str:
     return ", ".join(name.replace("_", " ") for name in names)
 
 

@@ -1,9 +1,9 @@
 """The one machine behind every simple write: write a step, read it back, go on to the next."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from .. import (
     Blocker,
@@ -47,7 +47,8 @@ class Step:
 class Writes:
     """`changes` decide the outcome. `reports` only fill the receipt fields that they name.
 
-    Each of `conditions` must hold before any write after the first.
+    `conditions` are how Live must look once `step` has landed, for any later write to be made.
+    `setup` follows the transport's controls, as far as our writes to them were seen to land.
     """
 
     step: Step
@@ -55,8 +56,11 @@ class Writes:
     changes: tuple[Change, ...] = ()
     conditions: tuple[Change, ...] = ()
     reports: tuple[tuple[str, Change], ...] = ()
+    setup: Setup | None = None
     write_requested: bool = False
     verified: bool = False
+    observed: tuple[Any, ...] | None = None
+    reported: tuple[Any, ...] = ()
     error: str | None = None
 
 
@@ -89,6 +93,15 @@ def _next(steps: tuple[Step, ...], transport: Transport) -> tuple[Step, tuple[St
 def _unmet(changes: Iterable[Change], found: Iterable[Any]) -> list[str]:
     pairs = zip(changes, found, strict=True)
     return [change.fact for change, value in pairs if not facts.same(value, change.intended)]
+
+
+def _where(change: Change) -> tuple[object, ...]:
+    return change.fact, change.target, change.at
+
+
+def _once_landed(step: Step, conditions: Iterable[Change]) -> tuple[Change, ...]:
+    written = {_where(change): change for change in step.shows}
+    return tuple(written.get(_where(condition), condition) for condition in conditions)
 
 
 # Guards
@@ -125,7 +138,17 @@ def write_next(writes: Writes, look: Look) -> tuple[Effect, ...]:
 
 def _advanced(writes: Writes, look: Look) -> Facts:
     step, later = _next(writes.later, look.seen.transport) or (Step(), ())
-    return {"step": step, "later": later}
+    conditions = _once_landed(step, writes.conditions)
+    return {"step": step, "later": later, "conditions": conditions, "setup": _setup(writes, look)}
+
+
+def _setup(writes: Writes, look: Look) -> Setup | None:
+    landed = {
+        change.fact.removeprefix("setup."): change.intended
+        for change, found in zip(writes.step.shows, look.seen.shows, strict=True)
+        if change.fact.startswith("setup.") and facts.same(found, change.intended)
+    }
+    return writes.setup and evolve(writes.setup, **landed)
 
 
 def _sent(writes: Writes, performed: Performed) -> Facts:
@@ -133,12 +156,30 @@ def _sent(writes: Writes, performed: Performed) -> Facts:
     return {"write_requested": requested, "error": performed.error}
 
 
+def _shortfall(writes: Writes, seen: WritesSeen) -> str | None:
+    if unmet := _unmet(writes.step.shows, seen.shows):
+        return f"Not read back: {', '.join(unmet)}."
+    if _next(writes.later, seen.transport):
+        broken = _unmet(writes.conditions, seen.conditions) or ["the Set's length"]
+        return f"Stopped early because of {', '.join(broken)}."
+    unmet = _unmet(writes.changes, seen.changes)
+    return f"Changed meanwhile: {', '.join(unmet)}." if unmet else None
+
+
 def _read_back(writes: Writes, look: Look) -> Facts:
-    unmet, error = _unmet(writes.changes, look.seen.changes), writes.error
-    if unmet and not error:
-        broken = _unmet(writes.conditions, look.seen.conditions) if _landed(writes, look) else []
-        error = f"Changed meanwhile: {broken}." if broken else f"Not read back: {unmet}."
-    return {"verified": not unmet, "error": error}
+    shortfall = _shortfall(writes, look.seen)
+    return {
+        "verified": not shortfall,
+        "observed": look.seen.changes,
+        # Whatever is in that place after a failure need not be ours.
+        "reported": () if shortfall else look.seen.reports,
+        "setup": _setup(writes, look),
+        "error": writes.error or shortfall,
+    }
+
+
+def _lost_sight(writes: Writes, unreadable: Unreadable) -> Facts:
+    return {"error": writes.error or f"The readback raised {unreadable.error}"}
 
 
 # fmt: off
@@ -149,29 +190,24 @@ WRITE = Machine("write", Writes, [
         do=write_next, facts=_advanced),
     Row("verifying", Observed, "read_back", "done", when=nothing_more_to_wait_for,
         facts=_read_back),
-    Row("verifying", Unreadable, "lost_sight", "done", when=overdue,
-        facts=lambda writes, unreadable: {"error": writes.error or unreadable.error}),
+    Row("verifying", Unreadable, "lost_sight", "done", when=overdue, facts=_lost_sight),
 ], ended=("done",))
 # fmt: on
 
 
 def observe(context: LiveContext, state: State[Writes]) -> WritesSeen:
-    def read(changes: Iterable[Change]) -> tuple[Any, ...]:
-        return tuple(facts.read(context.world, change) for change in changes)
-
     writes = state.data
-    return WritesSeen(
-        context.world.transport(),
-        read(writes.step.shows),
-        read(writes.changes),
-        read(writes.conditions),
-        read(change for _, change in writes.reports),
-    )
+    lists = (writes.step.shows, writes.changes, writes.conditions, dict(writes.reports).values())
+    distinct = {_where(change): change for changes in lists for change in changes}
+    found = {where: facts.read(context.world, change) for where, change in distinct.items()}
+    values = (tuple(found[_where(change)] for change in changes) for changes in lists)
+    return WritesSeen(context.world.transport(), *values)
 
 
 def report(now: Snapshot[Writes, WritesSeen]) -> WriteReceipt:
-    writes, seen = now.data, now.seen
-    found = seen.changes if seen else (None,) * len(writes.changes)
+    """Only the last look counts: an earlier one says nothing of how the command ended."""
+    writes = now.data
+    found = writes.observed or [None] * len(writes.changes)
     return WriteReceipt(
         write_requested=writes.write_requested,
         verified=writes.verified,
@@ -180,34 +216,61 @@ def report(now: Snapshot[Writes, WritesSeen]) -> WriteReceipt:
             Readback(change.fact, change.target, change.before, change.intended, value)
             for change, value in zip(writes.changes, found, strict=True)
         ),
-        **dict(zip(dict(writes.reports), seen.reports if seen else (), strict=False)),
+        setup_reached=None if writes.observed is None else writes.setup,
+        **dict(zip(dict(writes.reports), writes.reported, strict=False)),
     )
+
+
+def write(effects: Iterable[Effect], *shows: Change) -> Step:
+    """If all the facts already hold there is no write, but they are still read back."""
+    done = all(facts.same(change.before, change.intended) for change in shows)
+    return Step(() if done else tuple(effects), shows)
+
+
+def together(steps: Iterable[Step]) -> Step:
+    """Several writes in one tick."""
+    steps = tuple(steps)
+    effects = tuple(effect for step in steps for effect in step.effects)
+    return Step(effects, tuple(change for step in steps for change in step.shows))
 
 
 def writing(
     *steps: Step,
     transport: Transport | None = None,
     conditions: Iterable[Change] = (),
-    reports: dict[str, Change] | None = None,
+    reports: Mapping[str, Change] | None = None,
+    warnings: Mapping[str, object] | None = None,
     **proposal: Any,
 ) -> Proposal[Writes]:
-    """Propose some steps. `transport` is needed only by a step that moves the brace."""
+    """Propose some steps, a tick each. `transport` is for those that set its controls.
+
+    `warnings` are given where their value is true.
+    """
     first, later = _next(steps, transport or Transport()) or (Step(), ())
-    changes = tuple(change for step in steps for change in step.shows)
+    changes = together(steps).shows
+    # What the user changes while we work is theirs, and is never written over.
+    untouched = [evolve(change, intended=change.before) for change in changes]
     data = Writes(
         step=first,
         later=later,
         changes=changes,
-        conditions=tuple(conditions),
+        conditions=_once_landed(first, [*conditions, *untouched]) if later else (),
         reports=tuple((reports or {}).items()),
+        setup=transport and transport.setup,
     )
-    return Proposal(changes=changes, data=data, **proposal)
+    given = [warning for warning, applies in (warnings or {}).items() if applies]
+    if not first.effects:
+        given = ["Live is already so, and nothing will be written."]
+    return Proposal(changes=changes, data=data, warnings=tuple(given), **proposal)
 
 
-def step(*writes: tuple[Change, Effect]) -> Step:
-    """One tick's writes. A fact that already holds gets none, but is still read back."""
-    needed = (effect for fact, effect in writes if not facts.same(fact.before, fact.intended))
-    return Step(tuple(needed), tuple(fact for fact, _ in writes))
+def in_words(settings: Mapping[str, object]) -> str:
+    """Such as "launch mode to gate and launch legato to off"."""
+
+    def word(value: Any) -> str:
+        return ("on" if value else "off") if isinstance(value, bool) else repr(value.name)
+
+    return " and ".join(f"{name.replace('_', ' ')} to {word(v)}" for name, v in settings.items())
 
 
 def simple_write(
