@@ -151,11 +151,13 @@ class LossyTransport:
 
     A lost message costs its sender the whole time-out, which `wait(seconds)` must let pass: give
     `time.sleep` on the wall clock, or the simulator's `advance`. A delayed request arrives after
-    the next one that gets through, or at `flush`. `struck` counts the faults that really happened.
+    the next one that gets through, or at `flush`. `count` is the number of exchanges, and `struck`
+    counts the faults that really happened.
     """
 
     def __init__(self, transport: Transport, wait: Callable[[float], object]):
         self.transport = transport
+        self.count = 0
         self.struck = Counter[str]()
         self._wait = wait
         self._faults = deque[WireFault | None]()
@@ -176,6 +178,7 @@ class LossyTransport:
             self.transport.exchange(*self._delayed.popleft())
 
     def exchange(self, request: bytes, timeout: float) -> bytes | None:
+        self.count += 1
         fault = self._faults.popleft() if self._faults else None
         give_up = self.now() + timeout
         if fault:

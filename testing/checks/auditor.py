@@ -1,0 +1,220 @@
+"""The invariants of any engine, judged from outside it: by its wire, its disk and its writes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import msgpack
+from attrs import define, field
+
+from ...core import Catalogue, State, Workflow
+from ...core.codec import to_wire
+from ...core.ports import Clock, Record
+from ...core.replay import apply_record, disagreements
+from ...core.runner import INPUT_NAMES
+from ...journal import FileName, frames
+from ..faults import FaultyStore, Io
+from .errors import Invariant, Violation
+
+Message = dict[str, Any]
+
+_PLAN_SECONDS = 60.0
+_NEVER_RAN = {"refused", "not_executed"}
+_RAN = {"pending", "applied", "partial"}
+
+
+@define(eq=False)
+class Case:
+    """One command. `arguments` are those of its plan, and `told` the outcomes given for it."""
+
+    id: str
+    tool: str = ""
+    arguments: Message = field(factory=dict)
+    plan_hash: str = ""
+    planned_at: float = 0.0
+    confirms: int = 0
+    deadline: float | None = None
+    writes: list[Any] = field(factory=list)
+    told: set[str] = field(factory=set)
+    answered: bool = False
+    records: list[Record] = field(factory=list)
+    state: State[Any] | None = None
+    last_input: str = ""
+
+
+def row_names(catalogue: Catalogue) -> Iterator[str]:
+    """The name under which each row of each table is counted."""
+    for machine in dict.fromkeys(t.machine for t in catalogue if isinstance(t, Workflow)):
+        yield from (f"{machine.name}: {r.event} on {INPUT_NAMES[r.input]}" for r in machine.rows)
+
+
+class Auditor:
+    """It is called from inside the engine, which would contain an exception, so it only notes.
+
+    `open` holds the commands whose intent is synced and which have not ended: no other may write.
+    """
+
+    def __init__(self, catalogue: Catalogue, clock: Clock, store: FaultyStore):
+        self.catalogue, self.clock = catalogue, clock
+        self.cases: dict[str, Case] = {}
+        self.open: dict[str, Case] = {}
+        self.serving: Case | None = None
+        self.violation: Violation | None = None
+        self.rows, self.codes = Counter[str](), Counter[str]()
+        self.last_sequence = defaultdict[str, int](int)
+        self._store = store
+        self._unsynced = defaultdict[FileName, list[Record]](list)
+        self._synced: set[tuple[str, int]] = set()
+        store.after.append(self._on_disk)
+
+    def require(self, holds: object, invariant: Invariant, otherwise: str) -> None:
+        if not holds and self.violation is None:
+            self.violation = Violation(invariant, otherwise)
+
+    def received(self, request: Message) -> None:
+        arguments = request["arguments"]
+        case = self.serving = self.cases.get(arguments.get("confirmationToken", ""))
+        if case and arguments.get("dryRun") is False:
+            sent = (request["tool"], _own(arguments), arguments.get("planHash"))
+            if sent == (case.tool, case.arguments, case.plan_hash):
+                case.confirms += 1
+                if case.confirms == 1:
+                    case.deadline = request.get("deadline")
+
+    def replied(self, request: Message, reply: Message) -> None:
+        body = reply.get("error") or reply["result"]
+        for blocker in body.get("blockers") or ():
+            self.codes[blocker["code"]] += 1
+            self.require(blocker["code"] != "internal_error", "no_internal_error", str(blocker))
+        if confirmation := body.get("confirmation"):
+            case = self._case(confirmation["token"])
+            case.tool, case.arguments = request["tool"], _own(request["arguments"])
+            case.plan_hash, case.planned_at = confirmation["planHash"], self.clock.now()
+            self.planned(case, body)
+        elif (case := self.cases.get(body.get("commandId") or "")) and "outcome" in body:
+            self.told(case, body["outcome"])
+            if body.get("dryRun") is False and not body["replayed"]:
+                self.require(not case.answered, "at_most_once", f"{case.tool} ran a second time.")
+                case.answered = True
+
+    def told(self, case: Case, outcome: str) -> None:
+        """Someone was given this outcome, by the engine, the journal or their client."""
+        case.told.add(outcome)
+        said = f"{case.tool} was reported as {' and '.join(sorted(case.told))}"
+        if case.told & _NEVER_RAN:
+            self.require(not case.writes, "honest_receipts", f"{said}, yet it wrote.")
+            self.require(not case.told & _RAN, "honest_receipts", f"{said}.")
+
+    def wrote(self, case: Case, write: object) -> None:
+        said = f"{case.tool} wrote {write}"
+        self.require(not case.told & _NEVER_RAN, "honest_receipts", f"{said} after its refusal.")
+        if not case.writes:
+            self.require(case.confirms or not case.plan_hash, "confirmed_first", f"{said} unasked.")
+        case.writes.append(write)
+
+    def run_ended(self) -> None:
+        self.open.clear()
+        self.serving = None
+
+    def planned(self, case: Case, reply: Message) -> None:
+        """For subclasses: the plan was made just now."""
+
+    def began(self, case: Case) -> None:
+        """For subclasses: the intent was synced just now."""
+
+    def recorded(self, case: Case, record: Record) -> None:
+        """For subclasses: a record has reached the disk, maybe long after it was made."""
+
+    def compare_with_replay(self, command_id: str, running: State[Any]) -> None:
+        replayed = self._case(command_id).state
+        if replayed != running:
+            found = [each and (each.phase, _stored(each.data)) for each in (replayed, running)]
+            self.require(found[0] == found[1], "replay", "Replay gives {}, not {}.".format(*found))
+
+    def reread_journal(self) -> None:
+        """Whatever was synced is still there, and deciding again gives the same events."""
+        store = self._store
+        names = (name for run in store.runs() for name in store.files(run))
+        found = {
+            (record.run, record.sequence)
+            for name in names
+            for record in frames.scan(name.run, store.read(name))
+            if isinstance(record, Record)
+        }
+        self.require(self._synced <= found, "replay", "Synced records are gone from the journal.")
+        for case in self.cases.values():
+            for record in disagreements(self._workflow(case), case.records) if case.state else ():
+                self.require(False, "replay", f"Its input does not lead to {record.body}.")
+
+    def _case(self, command_id: str) -> Case:
+        return self.cases.get(command_id) or self.cases.setdefault(command_id, Case(command_id))
+
+    def _workflow(self, case: Case) -> Any:
+        return self.catalogue[case.tool]
+
+    def _on_disk(self, io: Io) -> None:
+        for record in frames.scan(io.name.run, io.data):
+            if isinstance(record, Record) and record.kind != "file":
+                self._unsynced[io.name].append(record)
+                if record.sequence > self.last_sequence[record.run]:
+                    self._follow(record)
+        for record in self._unsynced.pop(io.name, ()) if io.operation == "sync" else ():
+            place = (record.run, record.sequence)
+            if record.kind == "intent" and place not in self._synced:
+                self._begin(self._case(record.command))
+            self._synced.add(place)
+
+    def _begin(self, case: Case) -> None:
+        if not any(each.kind == "receipt" and each.body["final"] for each in case.records):
+            self.open[case.id] = case
+            self.began(case)
+
+    def _follow(self, record: Record) -> None:
+        expected = self.last_sequence[record.run] + 1
+        self.require(record.sequence == expected, "replay", f"Record {expected} was never written.")
+        self.last_sequence[record.run] = record.sequence
+        if not record.command:
+            return
+        case, body = self._case(record.command), record.body
+        case.records.append(record)
+        if record.kind == "intent":
+            self._admit(case, record)
+        elif record.kind == "input":
+            case.last_input = body["input"]
+        elif record.kind == "receipt":
+            self.told(case, body["outcome"])
+            if body["final"]:
+                self.open.pop(case.id, None)
+        if record.kind in ("intent", "event"):
+            self._replay(case, record)
+        self.recorded(case, record)
+
+    def _admit(self, case: Case, intent: Record) -> None:
+        case.tool = intent.body["tool"]
+        self.require(case.state is None, "at_most_once", f"{case.tool} has a second intent.")
+        if case is self.serving and intent.at == self.clock.epoch():
+            now, cancels = self.clock.now(), case.arguments.get("cancel")
+            late = case.deadline is not None and now > case.deadline and not cancels
+            expired = now > case.planned_at + _PLAN_SECONDS
+            self.require(case.confirms, "confirmed_first", f"{case.tool} began on a wrong confirm.")
+            self.require(not late, "confirmed_first", f"{case.tool} began after its deadline.")
+            self.require(not expired, "confirmed_first", f"{case.tool} began on an expired plan.")
+
+    def _replay(self, case: Case, record: Record) -> None:
+        machine = self._workflow(case).machine
+        try:
+            case.state = apply_record(machine, case.state, record)
+        except Exception as error:
+            self.require(False, "replay", f"Replaying {case.tool} raised {error!r}.")
+        if record.kind == "event":
+            self.rows[f"{machine.name}: {record.body[0]} on {case.last_input}"] += 1
+
+
+def _own(arguments: Message) -> Message:
+    envelope = ("dryRun", "confirmationToken", "planHash")
+    return {name: value for name, value in arguments.items() if name not in envelope}
+
+
+def _stored(data: object) -> object:
+    """Stored data does not tell tuples from lists."""
+    return msgpack.unpackb(msgpack.packb(to_wire(data)), strict_map_key=False)

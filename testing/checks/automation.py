@@ -1,0 +1,85 @@
+"""Your own function, run again under each single fault that could strike it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import deepcopy
+
+from ...adapters.client.errors import PunchinError
+from ...adapters.client.live import Live
+from ...simulator import Call, LiveSet, Switches
+from ..faults import WIRE_FAULTS
+from ..simulation import SetSource, open_set
+from .errors import Violation
+from .mishaps import BLACKOUT, CALL_FAULTS
+from .scenario import Scenario
+from .script import Step
+from .timed_orders import BUTTON
+
+# Made twice, these do twice as much. Any other write only sets a value.
+_ACTS = (
+    *("Clip.apply_note_modifications", "Clip.fire", "ClipSlot.duplicate_clip_to"),
+    *("Track.duplicate_clip_to_arrangement", "Song.create_midi_track", "Song.create_audio_track"),
+)
+
+
+def check_automation(
+    automation: Callable[[Live], object],
+    live_set: SetSource = None,
+    *,
+    switches: Switches | None = None,
+    invariant: Callable[[LiveSet], object] = lambda _: None,
+) -> int:
+    """Run `automation(live)` with no fault, then once for each fault. Returns the number of runs.
+
+    Under a fault it may raise any `PunchinError`, but may not edit, copy, launch, press or record
+    more often than it did without one. `invariant` judges the Set after each run, and fails by
+    raising `AssertionError` or returning False. Raises `Violation`, naming the fault.
+    """
+    original = open_set(live_set)
+
+    def run(fault: Step | None) -> tuple[Counter[str], list[Step]]:
+        with Scenario(deepcopy(original), switches=switches) as s:
+            ios = s.store.count
+            if fault:
+                fault.play(s)
+            with suppress(*[PunchinError] * bool(fault)):
+                automation(s.clients[0])
+            faults = list(_faults(s.wires[0].count, s.simulator.calls, s.store.count - ios))
+        if invariant(s.simulator.set) is False:
+            raise Violation("your_invariant", "The invariant returned False.")
+        return Counter(call.name for call in s.simulator.calls if _acts(call)), faults
+
+    meant, faults = run(None)
+    for fault in faults:
+        try:
+            for name in (done := run(fault)[0]) - meant:
+                times = f"{done[name]} times, against {meant[name]} with no fault"
+                raise Violation("at_most_once", f"{name} took effect {times}.")
+        except Exception as error:
+            error.add_note(f"The fault, in a Scenario `s` that runs it on s.clients[0]: {fault}")
+            raise
+    return 1 + len(faults)
+
+
+def _acts(call: Call) -> bool:
+    starts = call.name in (BUTTON, "Song.record_mode") and call.args == (True,)
+    return call.took_effect and (starts or call.name in _ACTS)
+
+
+def _faults(exchanges: int, calls: list[Call], ios: int) -> Iterator[Step]:
+    for passed in range(exchanges):
+        for faults in [*([fault] for fault in WIRE_FAULTS), ["drop_reply"] * BLACKOUT]:
+            yield Step("lose", (*[None] * passed, *faults), {})
+    made = Counter[str]()
+    for number, call in enumerate(calls, 1):
+        yield from (
+            Step("fail", (call.name, when), {"skip": made[call.name]}) for when in CALL_FAULTS
+        )
+        yield from (Step("crash", (when, "write"), {"at": number}) for when in ("before", "after"))
+        yield Step("stall", (6.0,), {}, when={"writes": number})
+        yield Step("reload", (), {}, when={"writes": number})
+        made[call.name] += 1
+    for number in range(1, ios + 1):
+        yield Step("break_disk", ("unwritable",), {"at": number})
+        yield Step("crash", ("after", "disk"), {"at": number, "power": "tear"})

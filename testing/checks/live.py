@@ -1,0 +1,77 @@
+"""The random check of Punchin on a simulated Live."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import asdict
+from os import fspath
+from random import Random, SystemRandom
+from typing import Any
+
+from ...core import Code, refusals
+from ...core.live import codes
+from ...core.workflows.catalogue import CATALOGUE
+from ...simulator import LiveSet, Switches, builtin_set
+from ..simulation import SetSource, open_set
+from . import mishaps
+from .auditor import row_names
+from .moves import MOVES
+from .report import Coverage, Report
+from .scenario import Scenario
+from .script import Script, spell
+from .sets import generated_set
+
+
+def check_live(
+    live_set: SetSource = None,
+    *,
+    seconds: float | None = 30.0,
+    steps: int | None = None,
+    seed: int | None = None,
+    shrink: bool = True,
+    progress: Callable[[Report], object] = lambda _: None,
+) -> Report:
+    """Play random scenarios until either budget is spent. Raises `Violation`, with its script.
+
+    With no `live_set`, they use the built-in Set and generated ones. `progress` gets the report
+    after each scenario, and so is the way to see the figures of a run that fails.
+    """
+    from .search import search
+
+    own_set = None if live_set is None else open_set(live_set)
+    own_code = "live_set" if isinstance(live_set, LiveSet) else live_set and repr(fspath(live_set))
+
+    def begin(chance: Random) -> Script:
+        number = None if own_set or chance.random() < 0.25 else chance.randrange(10**6)
+
+        def open_scenario(switches: Mapping[str, Any]) -> Scenario:
+            made = deepcopy(own_set) or (builtin_set() if number is None else generated_set(number))
+            return Scenario(made, switches=Switches(**switches))
+
+        code = own_code or ("" if number is None else f"generated_set({number})")
+        return Script(open_scenario, lambda switches: _heading(code, switches), _switches(chance))
+
+    found = (*vars(refusals).values(), *vars(codes).values())
+    report = Report(
+        SystemRandom().getrandbits(32) if seed is None else seed,
+        transitions=Coverage(row_names(CATALOGUE)),
+        refusals=Coverage(code.name for code in found if isinstance(code, Code)),
+        faults=Coverage((*mishaps.FAULTS, "set_load")),
+    )
+    return search(
+        report, begin, MOVES, seconds=seconds, steps=steps, shrinking=shrink, progress=progress
+    )
+
+
+def _switches(chance: Random) -> dict[str, Any]:
+    share, defaults = chance.choice((0.0, 0.3, 1.0)), asdict(Switches())
+    drawn = asdict(Switches.random(chance)).items()
+    return {name: to for name, to in drawn if chance.random() < share and to != defaults[name]}
+
+
+def _heading(set_code: object, switches: Mapping[str, Any]) -> str:
+    code = str(set_code)
+    arguments = [code] * bool(code) + [f"switches={spell('Switches', **switches)}"] * bool(switches)
+    names = "Scenario, generated_set" if code.startswith("generated_set") else "Scenario"
+    imports = ["from punchin.simulator import Switches"] * bool(switches)
+    imports.append(f"from punchin.testing.checks import {names}")
+    return "\n".join([*imports, "", f"with Scenario({', '.join(arguments)}) as s:"])

@@ -1,0 +1,64 @@
+"""What a random check did, and what it did not get to."""
+
+from collections import Counter
+from typing import Any
+
+from attrs import define, field
+
+from .errors import Violation
+
+
+@define
+class Coverage:
+    """`counts` says how often each thing was reached, of those that are `known`."""
+
+    known: tuple[str, ...] = field(converter=lambda names: tuple(dict.fromkeys(names)))
+    counts: Counter[str] = field(factory=Counter)
+
+    @property
+    def reached(self) -> list[str]:
+        return sorted(self.counts)
+
+    @property
+    def missed(self) -> list[str]:
+        return [name for name in self.known if name not in self.counts]
+
+    def __str__(self) -> str:
+        return f"{len(self.counts)} of {len(self.counts) + len(self.missed)}"
+
+
+@define
+class Report:
+    seed: int
+    transitions: Coverage
+    refusals: Coverage
+    faults: Coverage
+    scenarios: int = 0
+    steps: int = 0
+    writes: int = 0
+    seconds: float = 0.0
+    violation: Violation | None = None
+
+    @property
+    def coverage(self) -> dict[str, Coverage]:
+        return {"transitions": self.transitions, "refusals": self.refusals, "faults": self.faults}
+
+    def as_json(self) -> dict[str, Any]:
+        figures = ("seed", "scenarios", "steps", "writes", "seconds")
+        found = self.violation
+        return {
+            "passed": found is None,
+            **{name: getattr(self, name) for name in figures},
+            **{
+                name: {"reached": dict(sorted(each.counts.items())), "missed": each.missed}
+                for name, each in self.coverage.items()
+            },
+            "violation": found
+            and {"invariant": found.invariant, "message": found.message, "script": found.script},
+        }
+
+    def __str__(self) -> str:
+        return (
+            f"{self.steps:,} steps and {self.writes:,} writes in {self.scenarios:,} scenarios, "
+            f"{self.seconds:.0f} s, seed {self.seed}."
+        )

@@ -1,0 +1,174 @@
+"""The real client, Remote Script and journal on the simulator, with every invariant watching."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any, Literal
+
+from ...adapters.client.live import Live
+from ...adapters.host.host import Host
+from ...remote_script.process import Process
+from ...simulator import Call, LiveCrashed, Simulator, Switches
+from ...simulator.ledger import Access, When
+from ..faults import FaultyStore
+from ..simulation import SetSource, VirtualClock, load_punchin, open_set
+from .bench import Bench, step
+from .errors import Inapplicable
+from .mishaps import CALL_FAULTS
+from .witness import Witness
+
+_EPOCH = 1_700_000_000.0
+_PATIENCE_SECONDS = 10.0
+_HANDLES = (
+    ("get_arrangement_take", "finish_arrangement_take", "take"),
+    ("get_session_clip_hold", "finish_session_clip_hold", "hold"),
+)
+
+
+class Scenario(Bench[Witness, Live]):
+    """Steps on a simulated Live. The same steps always give the same result.
+
+    Change the Set through `user`, and not `simulator.user`, or Punchin will get the blame.
+    """
+
+    def __init__(self, live_set: SetSource = None, *, switches: Switches | None = None):
+        self.simulator = Simulator(open_set(live_set), switches or Switches())
+        self.simulator.on_call = self._on_call
+        self._process: Process | None = None
+        self._reads_may_fail = False
+        self._log_read = 0
+        store = FaultyStore()
+        witness = Witness(self.simulator, VirtualClock(self.simulator, _EPOCH), store)
+        super().__init__(witness, store, Live)
+
+    @property
+    def host(self) -> Host | None:
+        script = self._process and self._process.script
+        return script.host if script else None
+
+    def close(self) -> None:
+        self.heal()
+        self._drop()
+        self.simulator.close()
+
+    @step
+    def user(self, action: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a method of the simulator's `User`. Tracks and clips may go by their IDs."""
+        act = getattr(self.simulator.user, action)
+        found = [self._object(each) for each in args]
+        with self.auditor.user_acting():
+            try:
+                return act(*found, **kwargs)
+            except (ValueError, LookupError, RuntimeError) as error:
+                raise Inapplicable(f"The user cannot {action} here: {error}") from None
+
+    def fail(
+        self,
+        member: str,
+        when: When = "before",
+        *,
+        times: int | None = 1,
+        skip: int = 0,
+        on: Access | None = None,
+    ) -> None:
+        """Make a member of Live raise or be ignored, as `Simulator.fail` does."""
+        self.simulator.fail(member, when=when, times=times, skip=skip, on=on)
+        self._reads_may_fail |= on == "read"
+
+    @step
+    def reopen(self) -> None:
+        """Save the Set and open it again, which replaces every native object."""
+        if self.host:
+            self.struck["set_load"] += 1
+            self.auditor.check_material()
+            saved = deepcopy(self.simulator.set)
+            self._guarded(lambda: self._unloading(lambda: self.simulator.open_set(saved)))
+            self._recover()
+
+    def heal(self) -> None:
+        super().heal()
+        self.simulator.clear_faults()
+        self._reads_may_fail = False
+
+    def verify(self) -> None:
+        simulator = self.simulator
+        faults = [*map(repr, simulator.escaped), *simulator.log[self._log_read :]]
+        self._log_read = len(simulator.log)
+        for fault in faults:
+            harmless = fault.endswith(("is ready.", "stopped."))
+            self.auditor.require(harmless, "no_internal_error", " ".join(faults))
+        super().verify()
+
+    def _object(self, argument: object) -> object:
+        if not (isinstance(argument, str) and argument.startswith("track-")):
+            return argument
+        if (found := self.auditor.truth.find(argument)) is None:
+            raise Inapplicable(f"There is no {argument}.")
+        return found
+
+    def _on_call(self, call: Call, when: Literal["before", "after"]) -> None:
+        if when == "after":
+            self.auditor.after_call(call)
+            if call.raised or not call.took_effect:
+                fault = "after" if call.took_effect else "before" if call.raised else "ignored"
+                self.struck[CALL_FAULTS[fault]] += 1
+        self._around_write(when)
+        if when == "before":
+            self.auditor.before_call(call)
+
+    def _start(self) -> None:
+        # Live does not raise at a script that is loading, so planted faults end with their run.
+        self.simulator.clear_faults()
+        self._process = Process(self._rig)
+        load_punchin(self.simulator, self._process)
+
+    def _unload(self) -> None:
+        simulator = self.simulator
+        self._unloading(simulator.unload_scripts)
+        left = simulator.listener_count + simulator.timer_count
+        self.auditor.require(not left, "limits", f"{left} listeners or timers outlive the script.")
+
+    def _unloading(self, unload: Callable[[], None]) -> None:
+        witness = self.auditor
+        witness.truth.tally.update(("cancels", "unloads"))
+        if self._reads_may_fail:
+            self.simulator.clear_faults()
+        unload()
+        witness.unloaded()
+        witness.run_ended()
+
+    def _drop(self) -> None:
+        self.simulator.kill_scripts()
+        self._process = None
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        try:
+            super()._guarded(work)
+        except LiveCrashed as crash:
+            self.auditor.require(False, "no_internal_error", f"Live would have crashed: {crash}")
+
+    def _run_tick(self) -> None:
+        tally = self.auditor.truth.tally
+        tally["ticks"] += 1
+        tally["blind_ticks"] += self._reads_may_fail
+        self.simulator.step()
+        self.auditor.after_tick()
+
+    def _pass(self, seconds: float) -> None:
+        self.simulator.stall(seconds)
+        self.auditor.follow_transport()
+
+    def _wind_down(self) -> None:
+        self.user("restore_audio_device")
+        self._wait_until_idle(1.0)
+        self.call("cancel_all_workflows")
+        self._wait_until_idle(_PATIENCE_SECONDS)
+        self.run("stop", "transport_stop")
+        self._wait_until_idle(_PATIENCE_SECONDS)
+        truth, require = self.auditor.truth, self.auditor.require
+        require(not (truth.started or truth.recording), "settles", "transport_stop does not stop.")
+        for read, finish, noun in _HANDLES:
+            for handle in self.call(read)[f"{noun}s"]:
+                self.run("finish", finish, **{f"{noun}Id": handle[f"{noun}Id"]})
+            left = [handle["status"] for handle in self.call(read)[f"{noun}s"]]
+            require(not left, "settles", f"A {noun} that is {left} cannot be released.")
+        self.auditor.check_material()

@@ -1,0 +1,115 @@
+"""A scenario as a list of steps, which can be played, printed and shrunk."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, suppress
+from itertools import count
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from .bench import Bench, Relay
+from .errors import Inapplicable, Violation
+
+
+def spell(name: str, /, *args: object, **kwargs: object) -> str:
+    words = [*map(repr, args), *(f"{key}={value!r}" for key, value in kwargs.items())]
+    return f"{name}({', '.join(words)})"
+
+
+@frozen
+class Step:
+    name: str
+    args: tuple[Any, ...]
+    kwargs: Mapping[str, Any]
+    when: Mapping[str, int] | None = None
+
+    def play(self, bench: Bench[Any, Any]) -> Any:
+        target = bench if self.when is None else bench.when(**self.when)
+        return getattr(target, self.name)(*self.args, **self.kwargs)
+
+    def __str__(self) -> str:
+        when = "" if self.when is None else spell("when", **self.when) + "."
+        return f"s.{when}{spell(self.name, *self.args, **self.kwargs)}"
+
+
+@frozen
+class Script:
+    """`open(options)` makes the bench, and `heading(options)` is the code that does the same."""
+
+    open: Callable[[Mapping[str, Any]], Bench[Any, Any]]
+    heading: Callable[[Mapping[str, Any]], str]
+    options: Mapping[str, Any] = field(factory=dict)
+    steps: tuple[Step, ...] = ()
+
+    def __str__(self) -> str:
+        return "\n    ".join([self.heading(self.options), *map(str, self.steps or ["pass"])])
+
+    def failure(self) -> Violation | None:
+        """Play it, and return the violation with the steps that led to it."""
+        with closing(self.open(self.options)) as bench:
+            player = Player(bench)
+            try:
+                for step in self.steps:
+                    player.play(step)
+                bench.settle()
+            except Violation as violation:
+                violation.script = str(evolve(self, steps=tuple(player.steps)))
+                return violation
+        return None
+
+
+class Player(Relay):
+    """Stands in for a bench, and keeps the steps that applied."""
+
+    def __init__(self, bench: Bench[Any, Any]):
+        super().__init__(lambda *call: self.play(Step(*call)))
+        self.bench: Any = bench
+        self.steps: list[Step] = []
+        self._numbers = count(1)
+
+    def label(self) -> str:
+        return f"#{next(self._numbers)}"
+
+    def when(self, **moment: int) -> Relay:
+        return Relay(lambda *call: self.play(Step(*call, when=moment)))
+
+    def play(self, step: Step) -> Any:
+        self.steps.append(step)
+        with suppress(Inapplicable):
+            return step.play(self.bench)
+        self.steps.pop()
+        return None
+
+
+def shrink(script: Script, violation: Violation, seconds: float) -> Violation:
+    """Leave out steps and options for as long as the same invariant breaks."""
+    give_up, progress = time.monotonic() + seconds, True
+    violation.script = str(script)
+
+    def fails(candidate: Script) -> bool:
+        nonlocal script, violation, progress
+        found = candidate.failure() if time.monotonic() < give_up else None
+        if found is None or found.invariant != violation.invariant:
+            return False
+        script, violation, progress = candidate, found, True
+        return True
+
+    while progress:
+        progress = False
+        for size in _halves(len(script.steps)):
+            for end in range(len(script.steps), 0, -size):
+                kept = script.steps[: max(end - size, 0)] + script.steps[end:]
+                fails(evolve(script, steps=kept))
+        if script.options and not fails(evolve(script, options={})):
+            for name in tuple(script.options):
+                fails(
+                    evolve(script, options={k: v for k, v in script.options.items() if k != name})
+                )
+    return violation
+
+
+def _halves(size: int) -> Iterator[int]:
+    while size > 1:
+        size = (size + 1) // 2
+        yield size

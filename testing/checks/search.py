@@ -1,0 +1,151 @@
+"""The random search: a Hypothesis state machine whose rules are moves, each a few steps."""
+
+import math
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from random import Random
+from typing import Any
+
+import hypothesis
+from attrs import evolve
+from hypothesis import configuration, stateful, strategies
+
+from .errors import Violation
+from .report import Report
+from .script import Player, Script, shrink
+
+Move = Callable[[Player, Random], object]
+
+_MOVES_A_SCENARIO = 30
+_LEAST_SHRINK_SECONDS = 10.0
+_CHANCE = strategies.randoms(use_true_random=True)
+# Hypothesis would shrink the moves' seeds, which mean nothing. The script's steps are shrunk.
+_SETTINGS = hypothesis.settings(
+    max_examples=10**9,
+    stateful_step_count=_MOVES_A_SCENARIO,
+    phases=[hypothesis.Phase.generate],
+    database=None,
+    deadline=None,
+    derandomize=False,
+    suppress_health_check=list(hypothesis.HealthCheck),
+    verbosity=hypothesis.Verbosity.quiet,
+)
+
+
+class _Over(BaseException):
+    """Ends the search. Hypothesis would take an Exception for a failure, and play it again."""
+
+
+class _Search:
+    def __init__(
+        self,
+        report: Report,
+        seconds: float | None,
+        steps: int | None,
+        progress: Callable[[Report], object],
+    ):
+        self.report, self.progress = report, progress
+        self.seconds, self.steps = seconds or math.inf, steps or math.inf
+        self.began = time.monotonic()
+        self.failed: Script | None = None
+
+    def machine(self, begin: Callable[[Random], Script], moves: Sequence[Move]) -> Any:
+        search = self
+
+        class Machine(stateful.RuleBasedStateMachine):
+            player: Player | None = None
+
+            @stateful.initialize(chance=_CHANCE)
+            def open(self, chance: Random) -> None:
+                self.script = begin(search.salted(chance))
+                self.player = Player(self.script.open(self.script.options))
+
+            def teardown(self) -> None:
+                if self.player:
+                    search.finish(self.script, self.player)
+
+        def rule(move: Move, name: str) -> Any:
+            def play(machine: Machine, chance: Random) -> None:
+                assert machine.player
+                with search.watching(machine.script, machine.player):
+                    move(machine.player, search.salted(chance, len(machine.player.steps)))
+                search.stop_if_spent(len(machine.player.steps))
+
+            play.__name__ = name
+            return stateful.rule(chance=_CHANCE)(play)
+
+        for number, move in enumerate(moves):
+            setattr(Machine, f"move_{number}", rule(move, f"move_{number}"))
+        return Machine
+
+    def salted(self, chance: Random, step: int = 0) -> Random:
+        """Hypothesis favours values that it has drawn before; here a repeat finds nothing new."""
+        return Random(f"{chance.random()} {self.report.seed} {self.report.scenarios} {step}")
+
+    @contextmanager
+    def watching(self, script: Script, player: Player) -> Iterator[None]:
+        try:
+            yield
+        except Violation as violation:
+            self.report.violation = violation
+            self.failed = evolve(script, steps=tuple(player.steps))
+            raise _Over from None
+
+    def stop_if_spent(self, more_steps: int) -> None:
+        out_of_time = time.monotonic() - self.began >= self.seconds
+        if out_of_time or self.report.steps + more_steps >= self.steps:
+            raise _Over
+
+    def finish(self, script: Script, player: Player) -> None:
+        report, bench = self.report, player.bench
+        try:
+            if report.violation is None:
+                with self.watching(script, player):
+                    bench.settle()
+        finally:
+            bench.close()
+            report.scenarios += 1
+            report.steps += len(player.steps)
+            report.writes += bench.writes
+            report.seconds = time.monotonic() - self.began
+            report.transitions.counts += bench.auditor.rows
+            report.refusals.counts += bench.auditor.codes
+            report.faults.counts += bench.faults
+            self.progress(report)
+
+
+def search(
+    report: Report,
+    begin: Callable[[Random], Script],
+    moves: Sequence[Move],
+    *,
+    seconds: float | None,
+    steps: int | None,
+    shrinking: bool = True,
+    progress: Callable[[Report], object] = lambda _: None,
+) -> Report:
+    """Play scenarios until either budget is spent or an invariant breaks, which raises."""
+    if not (seconds or steps) or min(seconds or 1, steps or 1) < 0:
+        raise ValueError("A check needs a budget above 0, of seconds or of steps.")
+    under_way = _Search(report, seconds, steps, progress)
+    machine = hypothesis.seed(report.seed)(under_way.machine(begin, moves))
+    with _no_files_left_behind(), suppress(_Over):
+        stateful.run_state_machine_as_test(machine, settings=_SETTINGS)
+    if report.violation and under_way.failed:
+        left = max((seconds or 0) - report.seconds, _LEAST_SHRINK_SECONDS)
+        report.violation = shrink(under_way.failed, report.violation, left * shrinking)
+        raise report.violation
+    return report
+
+
+@contextmanager
+def _no_files_left_behind() -> Iterator[None]:
+    """Hypothesis keeps caches in the working folder, which here may be someone's Live Project."""
+    with tempfile.TemporaryDirectory() as folder:
+        configuration.set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            configuration.set_hypothesis_home_dir(None)

@@ -1,0 +1,119 @@
+"""What is really so in the simulated Live. Nothing here asks the core, or shares its code."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from ...simulator import Call, Clip, LiveSet, Simulator, Track
+
+NoteRow = tuple[Any, ...]
+
+TOLERANCE = 1e-5
+_POSITION = re.compile(r"(?P<track>[^:]+):(?P<row>clip|arrangement-clip)-(?P<index>\d+)")
+
+
+def is_armed(track: Track) -> bool:
+    return track.arm or track.implicit_arm
+
+
+def notes_of(clip: Clip) -> list[NoteRow]:
+    """Pitch, start and duration come first, and the ID last."""
+    return [
+        (n.pitch, n.start, n.duration, n.velocity, n.mute, n.probability, n.velocity_deviation,
+         n.release_velocity, n.note_id)
+        for n in clip.notes
+    ]  # fmt: skip
+
+
+def covered(track: Track, start: float, end: float) -> bool:
+    for clip in track.arrangement:
+        if clip.start <= start + TOLERANCE:
+            start = max(start, clip.end)
+    return start >= end - TOLERANCE
+
+
+def occupied(track: Track, start: float, end: float) -> bool:
+    return bool(track.overlapping(start + TOLERANCE, end - TOLERANCE))
+
+
+def clip_id(clip: Clip) -> str:
+    track = clip.track
+    place = clip.scene.index if clip.scene else track.arrangement.index(clip)
+    return (
+        f"track-{track.set.tracks.index(track)}:{'' if clip.scene else 'arrangement-'}clip-{place}"
+    )
+
+
+def material(live_set: LiveSet) -> set[tuple[Any, ...]]:
+    """Every clip: its track, scene, name, edges and notes."""
+    return {
+        (track, clip.scene, clip.name, clip.scene or (clip.start, clip.end), *notes_of(clip))
+        for track in live_set.tracks
+        for clip in track.clips()
+    }
+
+
+class Truth:
+    """`tally` counts ticks, cancels and the user's starts; `written` keeps Song's past writes."""
+
+    def __init__(self, simulator: Simulator):
+        self.simulator = simulator
+        self.tally = Counter[str]()
+        self.refs: dict[str, object] = {}
+        self.written = defaultdict[str, set[Any]](set)
+        self._recent: list[tuple[int, int, Call]] = []
+
+    @property
+    def set(self) -> LiveSet:
+        return self.simulator.set
+
+    @property
+    def started(self) -> bool:
+        return self.set.is_playing or self.set.is_counting_in
+
+    @property
+    def records_arrangement(self) -> bool:
+        return self.set.record_mode or self.set.is_counting_in
+
+    @property
+    def recording(self) -> bool:
+        return self.records_arrangement or self.set.session_record
+
+    def note(self, call: Call) -> None:
+        ticks = self.tally["ticks"]
+        self._recent = [*self._deferred(), (ticks, self.tally["runs"], call)]
+        if call.target is self.set:
+            self.written[call.name].update(call.args)
+
+    def in_flight(self, name: str, *args: object, this_run: bool = False) -> bool:
+        """Whether Live has queued such a write, and not yet acted on it."""
+        return any(
+            (call.name, call.args) == (name, args) and call.took_effect
+            for _, run, call in self._deferred()
+            if run == self.tally["runs"] or not this_run
+        )
+
+    def _deferred(self) -> Iterator[tuple[int, int, Call]]:
+        oldest = self.tally["ticks"] - self.simulator.switches.deferred_ticks
+        return (each for each in self._recent if each[0] > oldest)
+
+    def find(self, name: object) -> Any:
+        """The track or clip that an ID or a ref names now, or None."""
+        if not isinstance(name, str):
+            return None
+        if position := _POSITION.fullmatch(name):
+            track = self.find(position["track"])
+            row = track and (track.slots if position["row"] == "clip" else track.arrangement)
+            return _at(row or [], position["index"])
+        if number := re.fullmatch(r"track-(\d+)", name):
+            return _at(self.set.tracks, number[1])
+        return self.refs.get(name)
+
+
+def slot_number(name: str) -> int:
+    return int(name.rpartition("-")[2])
+
+
+def _at(row: list[Any], index: str) -> Any:
+    return row[int(index)] if int(index) < len(row) else None
