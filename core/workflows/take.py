@@ -1,188 +1,91 @@
-"""Record an Arrangement take: one armed track, one empty range, a punch in and out."""
+"""Record an Arrangement take: one armed track, one empty range, a punch in and out.
 
-from attrs import astuple, field, frozen
+`take_plan` says whether it may start, and `take_machine` runs it by asking `take_conditions`.
+"""
+
+from typing import Any
 
 from .. import (
     EVERYTHING,
     Blocker,
-    Change,
     Claims,
     HandleRules,
-    Proposal,
     Snapshot,
     State,
     Workflow,
-    argument,
     handle_finisher,
     handle_reader,
 )
-from ..codec import digest
-from ..live import codes, controls, guards, limits
+from ..live import codes, guards
 from ..live.guards import Blockers
-from ..live.observations import Music, Routing, Setup, Span, Timeline, Track, Transport
 from ..live.receipts import TakeReceipt
-from ..live.world import Layout, LiveContext
-from .take_machine import TAKE, Surroundings, Take, TakeSeen, report
+from ..live.world import LiveContext, LiveWorld
+from ..refusals import UNREADABLE
+from . import take_plan
+from .take_conditions import Surroundings, Take, TakeSeen, own_clips, range_covered
+from .take_machine import ROLLING, TAKE
 
+_MOST_CLIPS = 64
 
-@frozen
-class RecordTake:
-    track_id: str = argument("The one armed track.")
-    start_beats: float = argument("Punch-in, in quarter notes of song time.")
-    end_beats: float = argument("Punch-out: 1 to 512 beats later, and at most 300 s.")
-
-
-@frozen(kw_only=True)
-class Bound:
-    document: str
-    track: Track
-    tracks: tuple[Track, ...]
-    scenes: tuple[str, ...]
-    routing: Routing
-    transport: Transport
-    music: Music
-    clips: Timeline
-    occupants: tuple[Span, ...] = field(eq=False)
-    users_setup: Setup = field(eq=False)
-    setup_key: str = field(eq=False)
-
-
-def bind(context: LiveContext, request: RecordTake) -> Bound:
-    world = context.world
-    track, transport = world.track(request.track_id), world.transport()
-    return Bound(
-        document=world.identity(),
-        track=track,
-        tracks=world.tracks(),
-        scenes=world.scenes(),
-        routing=world.routing(track.ref),
-        transport=transport,
-        music=world.music(),
-        clips=world.timeline(track.ref),
-        occupants=world.spans(track.ref, request.start_beats, request.end_beats, most=3),
-        users_setup=controls.users_setup(context, transport.setup),
-        setup_key=controls.setup_key(context),
-    )
-
-
-def guard(request: RecordTake, bound: Bound) -> Blockers:
-    """What cannot be remedied comes first, then the remedies in an order that works."""
-    track, count = bound.track, len(bound.tracks)
-    yield from guards.fits_loop_brace(request.start_beats, request.end_beats, bound.transport)
-    if (seconds := _seconds(request, bound.music)) > limits.MAX_TAKE_SECONDS:
-        found = f"At {bound.music.tempo:g} BPM it lasts {seconds:g} s"
-        yield codes.OUT_OF_RANGE(f"{found}; the limit is {limits.MAX_TAKE_SECONDS:g} s.")
-    yield from guards.at_most(count, limits.MAX_TRACKS, "tracks")
-    yield from guards.at_most(count * len(bound.scenes), limits.MAX_SLOTS, "Session slots")
-    yield from guards.at_most(len(bound.clips.refs), limits.MAX_CLIPS - 1, "Arrangement clips")
-    yield from guards.ordinary(track)
-    yield from guards.unfrozen(track)
-    yield from guards.vacant(track, bound.occupants)
-    yield from guards.idle(bound.transport)
-    yield from _only_the_target_records(track, [t for t in bound.tracks if not t.is_group])
-
-
-def _only_the_target_records(target: Track, tracks: list[Track]) -> Blockers:
-    """Arrangement Record writes every armed track, and all Session playback, armed or not."""
-    overridden = [track for track in tracks if track.arrangement_override]
-    for track in tracks:
-        yield from guards.readable(track)
-        yield from guards.no_pending_launch(track)
-        if track.ref != target.ref:
-            yield from guards.unarmed(track)
-        elif track.arrangement_override:
-            yield from guards.unarmed(track, ", so it cannot return; arm it again afterwards")
-        if not track.arrangement_override:
-            yield from guards.no_clip_playing(track)
-    for first in range(0, len(overridden), limits.MAX_RETURNED_TRACKS):
-        batch = overridden[first : first + limits.MAX_RETURNED_TRACKS]
-        found = f"The Session overrides {', '.join(repr(track.name) for track in batch)}."
-        yield codes.TRACK_OVERRIDDEN(found, trackIds=[track.ref for track in batch])
-    if target.armed is False and not target.is_group:
-        found = f"Track {target.name!r} is not armed."
-        yield codes.TRACK_UNARMED(found, trackId=target.ref, armed=True)
-
-
-def propose(request: RecordTake, bound: Bound) -> Proposal[Take]:
-    track, start, end = bound.track, request.start_beats, request.end_beats
-    seconds, transport = _seconds(request, bound.music), bound.transport
-    wanted = Setup(
-        punch_in=True,
-        punch_out=True,
-        loop_start=start,
-        loop_length=max(end - start, 1.0),
-        start_marker=start,
-    )
-    setup = controls.setup_details(bound.users_setup, wanted)
-    return Proposal(
-        summary=f"Record {track.name!r} from beat {start:g} to {end:g} ({seconds:.3g} s), turning "
-        "off looping, overdub and Automation Arm and making that range the punch range.",
-        targets=(track.target,),
-        changes=(Change("timeline.filling", "empty", "covered", track.ref, (start, end)),),
-        leaves_alone="Every existing clip, arms, routing and count-in. The punch setup stays "
-        "afterwards, until restore_setup.",
-        warnings=tuple(_warnings(bound)),
-        details={"routing": bound.routing, "music": bound.music, "setup": setup},
-        marks={bound.setup_key: setup},
-        data=Take(
-            track=track.target,
-            start=start,
-            end=end,
-            setup=transport.setup,
-            wanted=wanted,
-            surroundings=_surroundings(bound.tracks, bound.scenes, bound.routing),
-        ),
-    )
-
-
-def _warnings(bound: Bound) -> list[str]:
-    routing, source = bound.routing, bound.routing.input_type
-    found = {
-        "The input is Resampling: this records Live's whole mix, not a stem.": routing.resampling,
-        "The track has no input, so the take will be empty.": not source
-        or source.name == "No Input",
-        "Link or the Tempo Follower is on, so others can move the tempo or the transport.": (
-            bound.music.follows_others
-        ),
-    }
-    return [warning for warning, applies in found.items() if applies]
-
-
-def _seconds(request: RecordTake, music: Music) -> float:
-    return (request.end_beats - request.start_beats) * 60 / music.tempo
-
-
-def _surroundings(
-    tracks: tuple[Track, ...], scenes: tuple[str, ...], routing: Routing | None
-) -> Surroundings:
-    ordinary = [track for track in tracks if not track.is_group]
-    arms = [(track.armed, track.frozen) for track in ordinary]
-    session = [(t.arrangement_override, t.playing_slot_index, t.fired_slot_index) for t in ordinary]
-    if any(None in flags for flags in arms + session):
-        raise LookupError("a track does not give its arm or Session state")
-    topology = [(track.ref, track.group_track_id) for track in tracks]
-    ports = routing and astuple(routing, filter=lambda field, _: bool(field.eq))
-    return Surroundings(digest((topology, scenes)), digest(arms), digest(session), digest(ports))
-
-
-def _see(context: LiveContext, state: State[Take], layout: Layout, *, clips: bool) -> TakeSeen:
-    world, take, tracks = context.world, state.data, layout.tracks()
-    track_id = next((track.id for track in tracks if track.ref == take.track.ref), None)
-    routing = layout.routing(take.track.ref) if track_id else None
-    return TakeSeen(
-        world.transport(),
-        _surroundings(tracks, layout.scenes(), routing),
-        world.spans(take.track.ref, take.start, take.end, most=64) if clips and track_id else (),
-        track_id=track_id,
-    )
+_STATUS: dict[str, Any] = {
+    **dict.fromkeys(("idle", "setting_up", "preparing", "requesting"), "starting"),
+    **dict.fromkeys(("calling_off", "sending_stop", "collecting", "unloading"), "stopping"),
+    "not_advancing": "recording",
+}
 
 
 def observe(context: LiveContext, state: State[Take]) -> TakeSeen:
-    return _see(context, state, context.world, clips=True)
+    world, take = context.world, state.data
+    track = world.find_track(take.track.ref)
+    # An ended take owns nothing, and its receipt must not depend on other tracks' flags.
+    surroundings = Surroundings() if state.phase in TAKE.ended else _survey(world, take)[0]
+    clips = world.spans(track.ref, take.start, take.end, _MOST_CLIPS) if track else ()
+    return TakeSeen(world.transport(), surroundings, clips, track_id=track.id if track else None)
 
 
 def glance(context: LiveContext, state: State[Take]) -> TakeSeen:
-    return _see(context, state, context.world.watched(), clips=state.phase != "recording")
+    """Reads the transport, and the rest only if a listener has marked a change."""
+    if state.phase in TAKE.ended:
+        return observe(context, state)
+    world, take, watched = context.world, state.data, context.world.watched()
+    surroundings, track_id = watched.keep(f"take/{take.track.ref}", lambda: _survey(world, take))
+    # No listener says that a clip has grown, which matters only once the recording is over.
+    spans = watched.spans if state.phase in ROLLING else world.spans
+    clips = spans(take.track.ref, take.start, take.end, _MOST_CLIPS) if track_id else ()
+    return TakeSeen(world.transport(), surroundings, clips, track_id=track_id)
+
+
+def _survey(world: LiveWorld, take: Take) -> tuple[Surroundings, str | None]:
+    """The take's surroundings, and its track's ID unless the track has been deleted."""
+    tracks = world.tracks()
+    track_id = next((track.id for track in tracks if track.ref == take.track.ref), None)
+    routing = world.routing(take.track.ref) if track_id else None
+    return take_plan.surroundings(tracks, world.scenes(), routing), track_id
+
+
+def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
+    take, seen, rolling = now.data, now.seen, now.phase in ROLLING
+    return TakeReceipt(
+        take_id=now.id,
+        track_id=seen.track_id if seen else None,
+        track_ref=take.track.ref,
+        track_name=take.track.name,
+        status=_STATUS.get(now.phase, now.phase),
+        outcome=now.outcome,
+        reason=take.reason,
+        start_beats=take.start,
+        end_beats=take.end,
+        position_beats=seen.transport.position if seen else None,
+        recording_requested=take.recording_requested,
+        recording_verified=take.recording_verified,
+        counting_in=bool(seen and rolling and seen.transport.counting_in),
+        cancel_requested=take.cancel_requested,
+        clips=own_clips(take, seen) if seen and not rolling else (),
+        range_covered=range_covered(take, seen) if seen and not rolling else take.range_covered,
+        error=take.error,
+        cleanup_errors=take.cleanup_errors,
+        setup_requested=take.setup,
+    )
 
 
 def _busy(take: Snapshot[Take, TakeSeen]) -> Blocker:
@@ -191,8 +94,12 @@ def _busy(take: Snapshot[Take, TakeSeen]) -> Blocker:
 
 
 def _transport_resolved(take: Snapshot[Take, TakeSeen]) -> Blockers:
-    if take.phase == "ownership_lost" and take.seen:
+    if take.phase != "ownership_lost":
+        return
+    if take.seen:
         yield from guards.idle(take.seen.transport)
+    else:
+        yield UNREADABLE("Live does not say whether it is still recording.")
 
 
 RECORD_TAKE = Workflow(
@@ -202,11 +109,11 @@ RECORD_TAKE = Workflow(
         "no other track armed and no Session playback. It starts at once and stops by itself. "
         "Keep the takeId and read get_arrangement_take until it ends; never send it again."
     ),
-    arguments=RecordTake,
+    arguments=take_plan.RecordTake,
     result=TakeReceipt,
-    bind=bind,
-    guard=guard,
-    propose=propose,
+    bind=take_plan.bind,
+    guard=take_plan.guard,
+    propose=take_plan.propose,
     claims=lambda _: Claims([EVERYTHING], [EVERYTHING]),
     machine=TAKE,
     seen=TakeSeen,

@@ -1,9 +1,9 @@
 """A take from its confirmation to its end: set up, record, stop, and see what was made."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, get_args
 
-from attrs import evolve, field, frozen
+from attrs import evolve
 
 from .. import (
     Cancel,
@@ -13,220 +13,18 @@ from .. import (
     Observed,
     Performed,
     Row,
-    Snapshot,
-    Target,
     Unload,
     Unreadable,
     a_call_failed,
     overdue,
 )
 from ..live import controls
-from ..live.facts import covers
-from ..live.observations import Setup, Span, Transport
-from ..live.receipts import TakeReceipt, TakeStatus
+from . import take_conditions as ask
+from .take_conditions import Ending, Look, Take, TakeSeen
 
-# Record usually starts playback by itself; a second start could restart the count-in.
-_SELF_START_SECONDS = 0.2
-_SELF_START_TICKS = 5
-_EARLY_BEATS = 0.01
-
-
-@frozen
-class Surroundings:
-    """Digests of what must stay the same for the transport to be ours."""
-
-    topology: str = ""
-    arms: str = ""
-    session: str = ""
-    routing: str = ""
-
-
-@frozen(kw_only=True)
-class Take:
-    """`setup` is what we have asked of the controls so far, on the way to `wanted`.
-
-    `awaiting` is a record or play request that has not read back. `ending` is the status to give
-    once the stop is seen.
-    """
-
-    track: Target
-    start: float
-    end: float
-    setup: Setup
-    wanted: Setup
-    surroundings: Surroundings = Surroundings()
-    stops: int = 0
-    record_starts: int = 0
-    awaiting: str | None = None
-    recording_requested: bool = False
-    play_requested: bool = False
-    recording_verified: bool = False
-    owns_playback: bool = False
-    playback_seen: bool = False
-    cancel_requested: bool = False
-    stop_attempts: int = 0
-    stop_sent: bool = False
-    ending: TakeStatus | None = None
-    reason: str | None = None
-    error: str | None = None
-    cleanup_errors: tuple[str, ...] = ()
-    range_covered: bool = False
-
-
-@frozen
-class TakeSeen:
-    """`clips` are those in the take's range, which was empty when it began."""
-
-    transport: Transport
-    surroundings: Surroundings = Surroundings()
-    clips: tuple[Span, ...] = ()
-    track_id: str | None = field(default=None, kw_only=True)
-
-
-Look = Observed[TakeSeen]
 Facts = dict[str, Any]
 
-
-# Guards
-
-
-def why_not_ours(take: Take, seen: TakeSeen) -> str | None:
-    now, transport = seen.surroundings, seen.transport
-    for part in ("topology", "arms", "session", "routing") if now != take.surroundings else ():
-        if getattr(now, part) != getattr(take.surroundings, part):
-            return f"{part}_changed"
-    if transport.session_record:
-        return "session_record_started"
-    if not take.recording_requested:
-        return "user_started_transport" if transport.moving or transport.record else None
-    if controls.differing(transport.setup, take.setup, (*controls.SWITCHES, *controls.BRACE)):
-        return "punch_controls_changed"
-    if transport.moving and transport.stops != take.stops:
-        return "user_restarted_transport"
-    plays_on = transport.playing and transport.position < take.end and not transport.stop_pending
-    if plays_on and not take.stop_attempts and _landed(take, seen) and not transport.recording:
-        return "user_turned_record_off"
-    return None
-
-
-def _landed(take: Take, seen: TakeSeen) -> bool:
-    """Whether our record request has taken effect, even if a stall hid it."""
-    noticed = seen.transport.recording or seen.transport.record_starts != take.record_starts
-    return take.owns_playback or (take.recording_requested and noticed)
-
-
-def no_longer_ours(take: Take, look: Look) -> bool:
-    return why_not_ours(take, look.seen) is not None
-
-
-def _next_setup_write(take: Take, transport: Transport) -> tuple[str, float] | None:
-    if move := controls.next_brace_move(transport, take.wanted):
-        return move
-    wrong = controls.differing(transport.setup, take.wanted, ("start_marker",))
-    return ("start_marker", take.start) if wrong else None
-
-
-def more_to_set_up(take: Take, look: Look) -> bool:
-    """The last write has read back, and there is a next one that gets further."""
-    transport = look.seen.transport
-    write = _next_setup_write(take, transport)
-    advances = write is not None and write[1] != getattr(take.setup, write[0])
-    return advances and not controls.differing(transport.setup, take.setup)
-
-
-def range_filled(_: Take, look: Look) -> bool:
-    return bool(look.seen.clips)
-
-
-def set_up(take: Take, look: Look) -> bool:
-    return not controls.differing(look.seen.transport.setup, take.wanted)
-
-
-def passed_the_end(take: Take, look: Look) -> bool:
-    transport = look.seen.transport
-    has_played = transport.playing or transport.stops != take.stops
-    past = transport.position >= take.end and not transport.counting_in
-    return past and has_played and _landed(take, look.seen)
-
-
-def user_stopped(take: Take, look: Look) -> bool:
-    transport = look.seen.transport
-    withdrawn = _landed(take, look.seen) and not transport.record
-    had_started = take.recording_verified or transport.stops != take.stops
-    return not transport.moving and (withdrawn or had_started)
-
-
-def before_the_range(take: Take, look: Look) -> bool:
-    transport = look.seen.transport
-    rolling = transport.playing and not transport.counting_in
-    return rolling and transport.position < take.start - _EARLY_BEATS
-
-
-def rolling(_: Take, look: Look) -> bool:
-    transport = look.seen.transport
-    return transport.counting_in or (transport.record and transport.playing)
-
-
-def record_came_on(take: Take, look: Look) -> bool:
-    return look.seen.transport.record and not take.owns_playback
-
-
-def waits_for_play(take: Take, look: Look) -> bool:
-    waited = look.waited >= _SELF_START_SECONDS and look.ticks >= _SELF_START_TICKS
-    return waited and look.seen.transport.record and not take.play_requested
-
-
-def count_in_over(take: Take, look: Look) -> bool:
-    return not take.playback_seen and not look.seen.transport.counting_in
-
-
-def standing_still(_: Take, look: Look) -> bool:
-    return look.seen.transport.standing_still
-
-
-def advancing(_: Take, look: Look) -> bool:
-    return not look.seen.transport.standing_still
-
-
-def nothing_in_flight(take: Take, look: Look) -> bool:
-    """A stop that overtakes our own start would leave Live recording with nobody watching."""
-    transport = look.seen.transport
-    if take.awaiting == "record":
-        return _landed(take, look.seen) or look.overdue
-    if take.awaiting == "play":
-        return transport.moving or transport.stops != take.stops or look.overdue
-    return True
-
-
-def stop_seen(take: Take, look: Look) -> bool:
-    transport = look.seen.transport
-    return not (transport.record or transport.counting_in or _our_playback(take, look.seen))
-
-
-def _our_playback(take: Take, seen: TakeSeen) -> bool:
-    return seen.transport.playing and _landed(take, seen) and take.reason != "user_stopped"
-
-
-def stop_owed(take: Take, look: Look) -> bool:
-    """Playback began, or another stop ran out, after we had sent ours."""
-    return not take.stop_sent and bool(list(_stop_playback(take, look.seen)))
-
-
-def _ends_as(status: TakeStatus) -> Callable[[Take, Look], bool]:
-    def guard(take: Take, look: Look) -> bool:
-        # Live may list the new clip, or its final length, a little after the stop.
-        clips = look.seen.clips
-        whole = covers(clips, take.start, take.end)
-        enough = whole if status == "stopped" else bool(clips) or not take.playback_seen
-        return take.ending == status and (enough or look.overdue)
-
-    guard.__name__ = f"clips_seen_and_{status}"
-    return guard
-
-
-def ours_to_stop(take: Take, unload: Unload[TakeSeen]) -> bool:
-    seen = unload.seen
-    return seen is not None and take.recording_requested and not why_not_ours(take, seen)
+_ERRORS_KEPT = 8
 
 
 # Effects
@@ -238,8 +36,8 @@ def set_switches(take: Take, _: Confirmed) -> Iterator[Effect]:
 
 
 def write_setup(take: Take, look: Look) -> Iterator[Effect]:
-    if write := _next_setup_write(take, look.seen.transport):
-        yield controls.set_control(*write)
+    for name, value in ask.next_setup_write(take, look.seen.transport).items():
+        yield controls.set_control(name, value)
 
 
 def record(*_: object) -> Iterator[Effect]:
@@ -250,20 +48,18 @@ def play(*_: object) -> Iterator[Effect]:
     yield Effect("start_playing")
 
 
-def _stop_playback(take: Take, seen: TakeSeen) -> Iterator[Effect]:
-    if _our_playback(take, seen) or (seen.transport.counting_in and take.recording_requested):
-        yield from controls.stop_playback(seen.transport)
-
-
-def stop_playback(take: Take, look: Look) -> Iterator[Effect]:
-    return _stop_playback(take, look.seen)
+def stop_playback(_: Take, look: Look) -> Iterator[Effect]:
+    return controls.stop_playback(look.seen.transport)
 
 
 def stop(take: Take, input: Look | Unload[TakeSeen]) -> Iterator[Effect]:
-    assert input.seen, "no stop is sent blind"
-    yield from _stop_playback(take, input.seen)
-    still_stands = take.recording_requested and not _landed(take, input.seen)
-    if input.seen.transport.recording or still_stands:
+    seen = input.seen
+    assert seen, "no stop is sent blind"
+    if ask.stop_needed(take, seen):
+        yield from controls.stop_playback(seen.transport)
+    # A request that never read back may yet land, so it is withdrawn too.
+    unanswered = take.recording_requested and not ask.record_landed(take, seen)
+    if seen.transport.recording or unanswered:
         yield controls.RECORD_OFF
 
 
@@ -280,8 +76,7 @@ def _switches_set(take: Take, _: Confirmed) -> Facts:
 
 
 def _setup_written(take: Take, look: Look) -> Facts:
-    write = _next_setup_write(take, look.seen.transport)
-    return {"setup": evolve(take.setup, **dict([write] if write else []))}
+    return {"setup": evolve(take.setup, **ask.next_setup_write(take, look.seen.transport))}
 
 
 def _record_requested(_: Take, look: Look) -> Facts:
@@ -291,143 +86,150 @@ def _record_requested(_: Take, look: Look) -> Facts:
 
 
 def _started(_: Take, look: Look) -> Facts:
-    started = {"recording_verified": True, "owns_playback": True, "awaiting": None, "reason": None}
-    return {**started, "playback_seen": not look.seen.transport.counting_in}
+    started = {"record_landed": True, "recording_verified": True, "awaiting": None, "reason": None}
+    return {**started, "past_count_in": not look.seen.transport.counting_in}
 
 
-def _start_failed(_: Take, performed: Performed) -> Facts:
+def _start_raised(_: Take, performed: Performed) -> Facts:
     return {"ending": "start_failed", "reason": "write_failed", "error": performed.error}
 
 
-def _stopping(**facts: Any) -> Callable[[Take, Look], Facts]:
-    def stopping(take: Take, look: Look) -> Facts:
-        sends_stop = bool(list(_stop_playback(take, look.seen)))
-        attempt = {"stop_attempts": take.stop_attempts + 1, "stop_sent": sends_stop}
-        return {**attempt, "owns_playback": _landed(take, look.seen), "awaiting": None, **facts}
+def _range_filled(take: Take, look: Look) -> Facts:
+    return {
+        "ending": "interrupted" if take.recording_verified else "start_failed",
+        "reason": "range_occupied",
+        "users_clips": tuple(clip.ref for clip in ask.users_clips(take, look.seen)),
+    }
 
-    return stopping
+
+def _stopping(take: Take, look: Look) -> Facts:
+    return {
+        "awaiting": None,
+        "record_landed": ask.record_landed(take, look.seen),
+        "stop_requested": True,
+        "owns_playback": ask.our_playback(take, look.seen),
+        "stop_sent": ask.stop_needed(take, look.seen),
+    }
 
 
-def _cleanup_errors(take: Take, performed: Performed) -> Facts:
-    return {"cleanup_errors": (*take.cleanup_errors, *performed.errors)[-8:]}
+def _stopping_as(ending: Ending, reason: str) -> Callable[[Take, Look], Facts]:
+    return lambda take, look: {**_stopping(take, look), "ending": ending, "reason": reason}
+
+
+def _cleanup_errors(take: Take, *errors: str) -> Facts:
+    return {"cleanup_errors": (*take.cleanup_errors, *errors)[-_ERRORS_KEPT:]}
+
+
+def _stop_errors(take: Take, performed: Performed) -> Facts:
+    return _cleanup_errors(take, *performed.errors)
 
 
 def _stop_unseen(take: Take, _: Look) -> Facts:
-    return {"cleanup_errors": (*take.cleanup_errors, "No stop was seen in time.")[-8:]}
+    return _cleanup_errors(take, "No stop was seen in time.")
 
 
-def _coverage(take: Take, look: Look) -> Facts:
-    return {"range_covered": covers(look.seen.clips, take.start, take.end)}
+def _collected(take: Take, look: Look) -> Facts:
+    refs = tuple(clip.ref for clip in ask.own_clips(take, look.seen))
+    return {"clips": refs, "range_covered": ask.range_covered(take, look.seen)}
 
 
 def _lost(take: Take, look: Look) -> Facts:
-    return {"reason": why_not_ours(take, look.seen)}
+    landed = ask.record_landed(take, look.seen)
+    return {"reason": ask.why_not_ours(take, look.seen), "record_landed": landed, "awaiting": None}
 
 
 def _lost_sight(_: Take, unreadable: Unreadable) -> Facts:
     return {"reason": "live_unreadable", "error": unreadable.error}
 
 
+# The table
+
+
+def _ends_as(ending: Ending) -> Row:
+    def clips_settled(take: Take, look: Look) -> bool:
+        return take.ending == ending and ask.clips_settled(take, look)
+
+    return Row("collecting", Observed, ending, ending, when=clips_settled, facts=_collected)
+
+
 _STARTING = ("starting", "start_unverified")
-_ROLLING = ("recording", "not_advancing")
-_OWNING = ("preparing", *_STARTING, *_ROLLING, "calling_off", "stopping", "cleanup_failed")
-_WAITING = (*_OWNING, "collecting")
-_STOP: dict[str, Any] = {"target": "sending_stop", "do": stop, "cleanup": True}
+ROLLING = ("recording", "not_advancing")
+_REQUESTED = (*_STARTING, *ROLLING)
+_UNDER_WAY = ("preparing", *_REQUESTED)
+_OWNING = (*_UNDER_WAY, "calling_off", "stopping", "cleanup_failed")
 
 # fmt: off
 TAKE = Machine("take", Take, [
     Row("idle", Confirmed, "setup_requested", "setting_up", do=set_switches, facts=_switches_set),
     Row(("setting_up", "requesting"), Performed, "start_raised", "calling_off",
-        when=a_call_failed, facts=_start_failed),
+        when=a_call_failed, facts=_start_raised),
     Row("setting_up", Performed, "setup_sent", "preparing"),
     Row("requesting", Performed, "request_sent", "starting"),
 
-    Row(("stopping", "cleanup_failed"), Observed, "stop_seen", "collecting", when=stop_seen),
-    Row(_OWNING, Observed, "ownership_lost", "ownership_lost", when=no_longer_ours, facts=_lost),
+    # Each look asks these first, so that no row below writes to a transport that is not ours.
+    Row(("stopping", "cleanup_failed"), Observed, "stop_seen", "collecting", when=ask.stop_seen),
+    Row(_OWNING, Observed, "ownership_lost", "ownership_lost",
+        when=ask.no_longer_ours, facts=_lost),
 
-    Row("preparing", Observed, "range_filled", "calling_off", when=range_filled,
-        facts=_note(ending="start_failed", reason="range_occupied")),
-    Row("preparing", Observed, "setup_continued", "setting_up", when=more_to_set_up,
-        do=write_setup, facts=_setup_written),
-    Row("preparing", Observed, "record_requested", "requesting", when=set_up,
-        do=record, facts=_record_requested),
-    Row("preparing", Observed, "setup_unseen", "calling_off", when=overdue,
-        facts=_note(ending="start_failed", reason="setup_not_read_back")),
+    # What ends a take by itself.
+    Row(_REQUESTED, Observed, "end_reached", "sending_stop", when=ask.passed_the_end,
+        do=stop, cleanup=True, facts=_stopping_as("stopped", "end_reached")),
+    Row(_REQUESTED, Observed, "user_stopped", "calling_off", when=ask.user_stopped,
+        facts=_note(ending="interrupted", reason="user_stopped")),
+    Row(_REQUESTED, Observed, "moved_before_range", "sending_stop", when=ask.before_the_range,
+        do=stop, cleanup=True, facts=_stopping_as("interrupted", "moved_before_range")),
+    Row(_UNDER_WAY, Observed, "range_filled", "calling_off",
+        when=ask.range_filled, facts=_range_filled),
 
-    Row((*_STARTING, *_ROLLING), Observed, "end_reached", when=passed_the_end, **_STOP,
-        facts=_stopping(ending="stopped", reason="end_reached")),
-    Row((*_STARTING, *_ROLLING), Observed, "user_stopped", when=user_stopped, **_STOP,
-        facts=_stopping(ending="interrupted", reason="user_stopped")),
-    Row(_STARTING, Observed, "start_seen", "recording", when=rolling, facts=_started),
-    Row(_STARTING, Observed, "record_seen", when=record_came_on,
-        facts=_note(owns_playback=True, awaiting=None)),
-    Row("starting", Observed, "play_requested", "requesting", when=waits_for_play,
-        do=play, facts=_note(play_requested=True, awaiting="play")),
-    Row("starting", Observed, "start_unseen", "start_unverified", when=overdue,
-        facts=_note(awaiting=None, reason="no_start_seen")),
+    # Setting up: one write at a time, each after the last has read back.
+    Row("preparing", Observed, "setup_continued", "setting_up",
+        when=ask.more_to_set_up, do=write_setup, facts=_setup_written),
+    Row("preparing", Observed, "record_requested", "requesting",
+        when=ask.set_up, do=record, facts=_record_requested),
+    Row("preparing", Observed, "setup_unseen", "calling_off",
+        when=overdue, facts=_note(ending="start_failed", reason="setup_not_read_back")),
 
-    Row(_ROLLING, Observed, "moved_before_range", when=before_the_range, **_STOP,
-        facts=_stopping(ending="interrupted", reason="moved_before_range")),
-    Row("recording", Observed, "count_in_ended", when=count_in_over,
-        facts=_note(playback_seen=True)),
-    Row("recording", Observed, "stood_still", "not_advancing", when=standing_still,
-        facts=_note(reason="transport_not_advancing")),
-    Row("not_advancing", Observed, "advanced", "recording", when=advancing,
-        facts=_note(reason=None)),
+    # Starting.
+    Row(_STARTING, Observed, "start_seen", "recording", when=ask.rolling, facts=_started),
+    Row("starting", Observed, "record_seen",
+        when=ask.record_came_on, facts=_note(record_landed=True, awaiting=None)),
+    Row("starting", Observed, "play_requested", "requesting",
+        when=ask.waits_for_play, do=play, facts=_note(play_requested=True, awaiting="play")),
+    Row("starting", Observed, "start_unseen", "start_unverified",
+        when=overdue, facts=_note(awaiting=None, reason="no_start_seen")),
 
-    Row(("preparing", *_STARTING, *_ROLLING, "cleanup_failed"), Cancel, "cancel_requested",
-        "calling_off", facts=_note(cancel_requested=True, ending="cancelled", reason="cancelled")),
+    # Recording.
+    Row("recording", Observed, "count_in_ended",
+        when=ask.count_in_over, facts=_note(past_count_in=True)),
+    Row("recording", Observed, "stood_still", "not_advancing",
+        when=ask.standing_still, facts=_note(reason="transport_not_advancing")),
+    Row("not_advancing", Observed, "advanced", "recording",
+        when=ask.advancing, facts=_note(reason=None)),
+
+    # Calling off: the stop waits for any start of ours that is still on its way.
+    Row((*_UNDER_WAY, "cleanup_failed"), Cancel, "cancel_requested", "calling_off",
+        facts=_note(cancel_requested=True, ending="cancelled", reason="cancelled")),
     Row(("calling_off", "stopping", "collecting"), Cancel, "cancel_joined",
         facts=_note(cancel_requested=True)),
-    Row("calling_off", Observed, "stop_requested", when=nothing_in_flight, **_STOP,
-        facts=_stopping()),
+    Row("calling_off", Observed, "stop_requested", "sending_stop",
+        when=ask.nothing_in_flight, do=stop, cleanup=True, facts=_stopping),
 
-    Row("sending_stop", Performed, "stop_raised", "cleanup_failed", when=a_call_failed,
-        facts=_cleanup_errors),
+    # Stopping.
+    Row("sending_stop", Performed, "stop_raised", "cleanup_failed",
+        when=a_call_failed, facts=_stop_errors),
     Row("sending_stop", Performed, "stop_sent", "stopping"),
-    Row("stopping", Observed, "late_stop_requested", "sending_stop", when=stop_owed,
-        do=stop_playback, cleanup=True, facts=_note(stop_sent=True)),
+    Row("stopping", Observed, "late_stop_requested", "sending_stop",
+        when=ask.stop_owed, do=stop_playback, cleanup=True, facts=_stopping),
     Row("stopping", Observed, "stop_unseen", "cleanup_failed", when=overdue, facts=_stop_unseen),
+    *map(_ends_as, get_args(Ending)),
 
-    *(Row("collecting", Observed, status, status, when=_ends_as(status), facts=_coverage)
-      for status in ("stopped", "cancelled", "interrupted", "start_failed")),
-
-    Row(_WAITING, Unreadable, "lost_sight", "ownership_lost", when=overdue, facts=_lost_sight),
-    Row(_OWNING, Unload, "unloading", "unloading", when=ours_to_stop, do=stop, cleanup=True,
+    # Live cannot be read, or the script is going away.
+    Row((*_OWNING, "collecting"), Unreadable, "lost_sight", "ownership_lost",
+        when=overdue, facts=_lost_sight),
+    Row(_OWNING, Unload, "unloading", "unloading",
+        when=ask.ours_to_stop, do=stop, cleanup=True, facts=_note(reason="script_unloaded")),
+    Row((*_OWNING, "collecting"), Unload, "unloaded", "interrupted",
         facts=_note(reason="script_unloaded")),
-    Row(_WAITING, Unload, "unloaded", "interrupted", facts=_note(reason="script_unloaded")),
-    Row("unloading", Performed, "unloaded", "interrupted", facts=_cleanup_errors),
-], ended=("stopped", "cancelled", "interrupted", "start_failed", "ownership_lost"))
+    Row("unloading", Performed, "unloaded", "interrupted", facts=_stop_errors),
+], ended=(*get_args(Ending), "ownership_lost"))
 # fmt: on
-
-_STATUS: dict[str, Any] = {
-    **dict.fromkeys(("idle", "setting_up", "preparing", "requesting"), "starting"),
-    **dict.fromkeys(("calling_off", "sending_stop", "collecting", "unloading"), "stopping"),
-    "not_advancing": "recording",
-}
-
-
-def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
-    take, seen = now.data, now.seen
-    clips = seen.clips if seen and take.recording_requested else ()
-    return TakeReceipt(
-        take_id=now.id,
-        track_id=seen.track_id if seen else None,
-        track_ref=take.track.ref,
-        track_name=take.track.name,
-        status=_STATUS.get(now.phase, now.phase),
-        outcome=now.outcome,
-        reason=take.reason,
-        start_beats=take.start,
-        end_beats=take.end,
-        position_beats=seen.transport.position if seen else None,
-        recording_requested=take.recording_requested,
-        recording_verified=take.recording_verified,
-        counting_in=bool(seen and seen.transport.counting_in and now.phase in _ROLLING),
-        cancel_requested=take.cancel_requested,
-        clips=clips,
-        range_covered=covers(clips, take.start, take.end) if seen else take.range_covered,
-        error=take.error,
-        cleanup_errors=take.cleanup_errors,
-        setup_requested=take.setup,
-    )
