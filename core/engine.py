@@ -31,10 +31,14 @@ AnyWorkflow = Workflow[Any, Any, Any]
 class Envelope:
     """The arguments that every guarded tool takes beside its own."""
 
-    expected_state_version: int | None = argument("From your latest read.", default=None)
-    dry_run: bool = argument("Only false executes.", default=True)
-    confirmation_token: str | None = argument("From the plan.", default=None)
-    plan_hash: str | None = argument("From the plan.", default=None)
+    expected_state_version: int | None = argument(
+        "The stateVersion of your latest read. A confirm repeats the plan's.", default=None
+    )
+    dry_run: bool = argument(
+        "Omit it to plan. false confirms, with the plan's arguments unchanged.", default=True
+    )
+    confirmation_token: str | None = argument("confirmation.token from the plan.", default=None)
+    plan_hash: str | None = argument("confirmation.planHash from the plan.", default=None)
 
 
 _ENVELOPE = tuple(to_wire(Envelope()))

@@ -98,7 +98,9 @@ GET_COMMAND_RECEIPT = Reader(
 
 @frozen
 class UpdateQuery:
-    after: str | None = argument("A position from an earlier reply. Omit it for now.", default=None)
+    after: str | None = argument(
+        "An earlier position. Omit it to start from the present.", default=None
+    )
     wait_seconds: float = argument("Wait up to 30 s for something new.", default=0.0)
 
 

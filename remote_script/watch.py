@@ -31,6 +31,7 @@ class Watch:
         self.record_starts = 0
         self.deaf = False
         self._song, self._refs, self._rerouted = song, refs, rerouted
+        self._was_playing = song.is_playing
         self._renumberings = 0
         self._tracks_changed = True
         self._edited_timelines: set[str] = set()
@@ -117,8 +118,11 @@ class Watch:
         self._edited_timelines.add(ref)
 
     def _on_playing(self) -> None:
+        """A stop and a restart can come as one notice, which finds it playing as before."""
         with suppress(Exception):
-            self.stops += not (self._song.is_playing or self._song.is_counting_in)
+            playing, counting_in = self._song.is_playing, self._song.is_counting_in
+            self.stops += self._was_playing or not (playing or counting_in)
+            self._was_playing = playing and not counting_in
 
     def _on_record(self) -> None:
         with suppress(Exception):

@@ -20,9 +20,9 @@ from .rig import Rig, RunInfo
 
 MAX_WAITING = 256
 
-_BUDGET_SECONDS = 0.004
+_BUDGET_SECONDS = 0.005
 # A client's next request usually follows its last reply at once; waiting saves it a whole tick.
-_FOLLOW_UP_SECONDS = 0.001
+_FOLLOW_UP_SECONDS = 0.002
 _MOST_TURNS = 64
 
 
