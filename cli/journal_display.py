@@ -35,7 +35,9 @@ def show_rows(commands: Iterable[Command]) -> bool:
         names = [target.name for target in command.targets[:_MOST_NAMES]]
         if len(command.targets) > _MOST_NAMES:
             names.append(f"{len(command.targets) - _MOST_NAMES} more")
-        standing = wording.standing(command)
+        standing = ", ".join(
+            filter(None, [wording.standing(command), "simulated" * command.simulated])
+        )
         columns = (
             click.style(_local(command.at), dim=True),
             command.command_id[:8],
@@ -60,7 +62,7 @@ def show_account(account: Account) -> None:
     page = Page(console())
     page.say("command", f"{account.command_id}  {account.tool}", "bold")
     if account.at:
-        page.say("time", _local(account.at))
+        page.say("time", f"{_local(account.at)}  {wording.place(account)}")
     page.say("plan", account.summary)
     _say_all(page, "targets", [f"{each.name} ({each.id})" for each in account.targets])
     _say_all(page, "changes", wording.changes_in_brief(account))

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 from attrs import field, frozen
 
@@ -28,6 +29,7 @@ class Command:
     """`status` is a take's or hold's last word on itself; `confirmed` means an intent is on record.
 
     `finding` is the latest inspection of an unknown outcome: an observation, which proves nothing.
+    `title` names what its run had open.
     """
 
     command_id: str
@@ -42,6 +44,8 @@ class Command:
     confirmed: bool
     finding: str | None
     unresolved: bool
+    title: str
+    simulated: bool
 
 
 @frozen
@@ -105,7 +109,7 @@ def run_of(command_id: str) -> str | None:
     return place and place[0]
 
 
-def summarize(history: History, *, alive: bool) -> Command:
+def summarize(history: History, start: dict[str, Any], *, alive: bool) -> Command:
     """Only a final receipt proves an outcome. Short of one, a run that is `alive` can vouch."""
     story, confirmed = history.story(), bool(history.of_kind("intent"))
     outcome = story.outcome
@@ -131,6 +135,8 @@ def summarize(history: History, *, alive: bool) -> Command:
         confirmed=confirmed,
         finding=finding,
         unresolved=not (settled or idle_plan),
+        title=str(start.get("title", "")),
+        simulated=start.get("simulated") is True,
     )
 
 
@@ -164,7 +170,8 @@ class Commands:
                 yield command, history
 
     def summarize(self, history: History) -> Command:
-        return summarize(history, alive=run_of(history.id) in self._live_runs)
+        run = run_of(history.id) or ""
+        return summarize(history, self.files.start(run), alive=run in self._live_runs)
 
     def with_afterwords(self, history: History) -> History:
         """Add what other runs recorded about it: inspections, and confirms sent again."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
 from attrs import define, field, frozen
 
@@ -82,6 +83,7 @@ class Files:
         self.first_damage: Problem | None = None
         self._progress = progress
         self._decoded = 0
+        self._starts: dict[str, dict[str, Any]] = {}
 
     def __iter__(self) -> Iterator[FileName]:
         return (name for names in self.of_run.values() for name in names)
@@ -91,6 +93,15 @@ class Files:
         with suppress(OSError):
             return self.store.read(name)
         return b""
+
+    def start(self, run: str) -> dict[str, Any]:
+        """What a run said of itself first; empty if that is lost."""
+        if run not in self._starts:
+            # After a disk fault, several files can start at 1.
+            firsts = (self.read(name) for name in self.of_run.get(run, ()) if name.first == 1)
+            found = (each.body for data in firsts for each in frames.of_kind(run, data, "start"))
+            self._starts[run] = next(found, {})
+        return self._starts[run]
 
     def last_record(self, run: str) -> Record | None:
         for name in reversed(self.of_run[run]):

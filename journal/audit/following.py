@@ -1,6 +1,7 @@
 """Watching a journal grow."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from ...core.ports import Record
 from .. import frames
@@ -22,6 +23,7 @@ class Follower:
             for run in files.of_run
             if run not in self._at_rest and (last := files.last_record(run))
         }
+        self._starts: dict[str, dict[str, Any]] = {}
         self._sizes: dict[str, tuple[FileName, int]] = {}
         self._open: dict[str, tuple[list[Record], Command]] = {}
 
@@ -55,8 +57,11 @@ class Follower:
             stored = JournalReader(self._store).of_command(record.command)
             earlier = [each for each in stored if each.sequence < record.sequence]
         records = [*(each for each in earlier if each.kind in ("plan", "intent")), record]
+        if not self._starts.get(record.run):
+            self._starts[record.run] = Files(self._store).start(record.run)
+        history = History(record.command, records, whole=True)
         # Its run was alive when it wrote this.
-        now = summarize(History(record.command, records, whole=True), alive=True)
+        now = summarize(history, self._starts[record.run], alive=True)
         if not now.final:
             self._open[record.command] = (records, now)
         if was is None or (was.outcome, was.status) != (now.outcome, now.status):

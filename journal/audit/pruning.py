@@ -3,11 +3,9 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
 from attrs import frozen
 
-from .. import frames
 from ..reader import JournalReader
 from ..stores import Store
 from .commands import Commands, Filter, moment, run_of
@@ -35,7 +33,7 @@ def plan(
     files: Files, before: datetime, live_runs: Collection[str], may_run: Callable[[int], bool]
 ) -> Pruning:
     kept: dict[str, str] = {}
-    starts = {run: _start(files, run) for run in files.of_run}
+    starts = {run: files.start(run) for run in files.of_run}
     for run, start in starts.items():
         last, pid = files.last_record(run), start.get("pid")
         ended = last is not None and last.kind == "end"
@@ -57,16 +55,6 @@ def plan(
     names = [name for run in going for name in files.store.files(run)]
     size = sum(len(files.read(name)) for name in names)
     return Pruning(runs=going, files=len(names), bytes=size, kept=dict(sorted(kept.items())))
-
-
-def _start(files: Files, run: str) -> dict[str, Any]:
-    """A disk that failed at once can have put the first record in any file that starts at 1."""
-    for name in files.of_run[run]:
-        if name.first == 1 and (
-            found := next(frames.of_kind(run, files.read(name), "start"), None)
-        ):
-            return found.body
-    return {}
 
 
 def _why_keep(files: Files, commands: Commands, run: str, before: datetime) -> str | None:

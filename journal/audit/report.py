@@ -149,7 +149,7 @@ def _sitting(entries: Sequence[_Entry]) -> Html:
     title = f"{start.astimezone():%A %d %B %Y, %H:%M}"
     return tag(
         "section",
-        tag("h2", title, tag("small", f"run {run_of(entries[0].command.command_id)}")),
+        tag("h2", title, tag("small", wording.place(entries[0].command))),
         tag("div", *lanes, tag("p", *times), class_="timeline"),
         *(each.html for each in entries),
     )

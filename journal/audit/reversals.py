@@ -35,6 +35,12 @@ class NoteChange:
     def moves(self) -> bool:
         return abs(self.start_intended - self.start_before) > notes.NOTE_TOLERANCE
 
+    @property
+    def astray(self) -> bool:
+        """It was not seen where it was meant to be."""
+        seen = self.start_seen
+        return seen is None or abs(seen - self.start_intended) > notes.NOTE_TOLERANCE
+
 
 @frozen(kw_only=True)
 class NoteChanges:

@@ -13,6 +13,8 @@ _MOST_BEAT_LINES = 16
 _BLACK_KEYS = (1, 3, 6, 8, 10)
 _FARTHEST_BEAT = 1e9
 
+_Placed = list[tuple[NoteChange, float]]
+
 
 def piano_rolls(changes: NoteChanges) -> Html:
     if not changes.notes:
@@ -20,11 +22,19 @@ def piano_rolls(changes: NoteChanges) -> Html:
     before = [(note, note.start_before) for note in changes.notes]
     if changes.read_back:
         after = [(note, note.start_seen) for note in changes.notes if note.start_seen is not None]
-        title = "After, as read back"
+        astray = sum(note.astray for note in changes.notes)
+        title = "After, as read back" + f": {astray:,} not as intended" * bool(astray)
     else:
         after = [(note, note.start_intended) for note in changes.notes]
         title = "As intended; not read back"
-    grid = _Grid(changes, before + after)
+    # A short phrase in a long clip would be lost in the whole of it.
+    start, end = changes.window.start_beats, changes.window.end_beats
+    low, high = start - (end - start) / 2, end + (end - start) / 2
+    before, after = (
+        [(note, at) for note, at in side if note.moves or low - note.duration < at < high]
+        for side in (before, after)
+    )
+    grid = _Grid(changes, before + after, (low, high))
     moving = f"{len(changes.moving):,} of {counted(len(changes.notes), 'note')} to move"
     return tag(
         "div",
@@ -45,21 +55,23 @@ def _bounded(beat: float) -> float:
 class _Grid:
     """The beats and pitches that both rolls share."""
 
-    def __init__(self, changes: NoteChanges, placed: list[tuple[NoteChange, float]]):
+    def __init__(self, changes: NoteChanges, placed: _Placed, view: tuple[float, float]):
         self._window = (changes.window.start_beats, changes.window.end_beats)
         edges = [*self._window, *(at + n.duration * end for n, at in placed for end in (0, 1))]
-        self._first = math.floor(min(map(_bounded, edges)))
-        self._beats = max(math.ceil(max(map(_bounded, edges))) - self._first, 1)
-        pitches = [note.pitch for note in changes.notes]
+        self._first = math.floor(_bounded(max(min(edges), view[0])))
+        self._beats = max(math.ceil(_bounded(min(max(edges), view[1]))) - self._first, 1)
+        pitches = [note.pitch for note, _ in placed] or [60]
         self._pitches = range(max(pitches) + 1, min(pitches) - 2, -1)
         self._row = min(_MOST_HEIGHT / len(self._pitches), _TALLEST_ROW)
         self._height = self._row * len(self._pitches)
 
-    def roll(self, placed: list[tuple[NoteChange, float]], style: str) -> Html:
-        def notes(*, moving: bool) -> str:
-            chosen = (each for each in placed if each[0].moves == moving)
-            return "".join(self._box(at, at + note.duration, note.pitch) for note, at in chosen)
-
+    def roll(self, placed: _Placed, style: str) -> Html:
+        boxes: dict[str, list[str]] = {"still": [], style: [], "astray": []}
+        for note, at in placed:
+            kind = (
+                "astray" if style == "after" and note.astray else style if note.moves else "still"
+            )
+            boxes[kind].append(self._box(at, at + note.duration, note.pitch))
         span = (self._first, self._first + self._beats)
         keys = "".join(self._box(*span, p) for p in self._pitches if p % 12 in _BLACK_KEYS)
         left, right = map(self._x, self._window)
@@ -69,8 +81,7 @@ class _Grid:
             tag("path", d=keys, class_="keys"),
             tag("path", d=window, class_="window"),
             *self._labels(),
-            tag("path", d=notes(moving=False), class_="still"),
-            tag("path", d=notes(moving=True), class_=style),
+            *(tag("path", d="".join(paths), class_=kind) for kind, paths in boxes.items()),
             viewBox=f"0 0 {_LEFT + _WIDTH + 12:.0f} {_TOP + self._height + 1:.0f}",
             role="img",
         )
@@ -89,11 +100,11 @@ class _Grid:
 
     def _box(self, start: float, end: float, pitch: int) -> str:
         left = self._x(start)
-        width = max(self._x(end) - left, 1.0)
+        width = max(self._x(end) - left, 2.0)
         return f"M{left:.1f} {self._y(pitch):.1f}h{width:.1f}v{self._row:.1f}h{-width:.1f}z"
 
     def _x(self, beat: float) -> float:
-        return _LEFT + (_bounded(beat) - self._first) / self._beats * _WIDTH
+        return _LEFT + min(1.0, max(0.0, (beat - self._first) / self._beats)) * _WIDTH
 
     def _y(self, pitch: int) -> float:
         return _TOP + (self._pitches.start - pitch) * self._row

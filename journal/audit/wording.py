@@ -1,6 +1,7 @@
 """An account in plain words, the same in a terminal and on a page."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +17,7 @@ _LONGEST_VALUE = 60
 _MOST_FACTS = 8
 _PITCHES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
 
+_CHECK = re.compile(r"^verification\.|(verified|preserved|covered|returned)$", re.IGNORECASE)
 _NEVER_VERIFIED = {
     "performanceVerified": "What was played or captured: only the clips' spans are checked.",
     "buttonStateVerified": "Whether the button is up: Live says only that a call returned.",
@@ -53,7 +55,9 @@ def _known(account: "Account") -> Iterator[str]:
         how = f"{raised} raised" if raised else "none raised"
         yield f"{counted(len(made), 'native call')} on record; {how}."
     if account.status:
-        reason = f" ({receipt['reason']})" if receipt.get("reason") else ""
+        reason = (
+            f" ({receipt['reason']})" if receipt.get("reason") not in (None, account.status) else ""
+        )
         yield f"Its {'' if account.final else 'last recorded '}status is {account.status}{reason}."
     for key in ("error", "observationError", "cleanupErrors"):
         errors = receipt.get(key) or []
@@ -68,7 +72,8 @@ def _known(account: "Account") -> Iterator[str]:
 
 
 def _false_flags(receipt: dict[str, Any]) -> list[str]:
-    return [key for key, value in _leaves(receipt) if value is False and key not in _NEVER_VERIFIED]
+    false = (key for key, value in _leaves(receipt) if value is False)
+    return [key for key in false if _CHECK.search(key) and key not in _NEVER_VERIFIED]
 
 
 def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
@@ -98,8 +103,8 @@ def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
 
 
 def _next_step(account: "Account", evidence: Evidence) -> str:
-    look = "Look at its targets"
-    if evidence.can_inspect and account.plan:
+    look = "See for yourself how things stand"
+    if evidence.can_inspect and account.plan.get("changes"):
         look = f"Run `punchin journal inspect {account.command_id[:8]}` to see how things stand"
     match account.outcome:
         case "planned":
@@ -137,6 +142,10 @@ def standing(command: "Command") -> str:
         if command.status and command.outcome == "unknown"
         else (command.status or "")
     )
+
+
+def place(command: "Command") -> str:
+    return f"{command.title}{' (simulated)' * command.simulated}".strip()
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,13 +1,17 @@
 import tracemalloc
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from html.parser import HTMLParser
+from random import Random
 
 import punchin
 import pytest
 from punchin.core import Catalogue
-from punchin.journal import MemoryStore, frames
+from punchin.core.stories import look_up
+from punchin.journal import JournalReader, MemoryStore, frames
 from punchin.journal.audit import Audit, Filter, report
 from punchin.simulator import builtin_set
+from punchin.testing.faults import DISK_FAULTS, POWER_CUTS, FaultyStore
 from punchin.testing.simulation import Simulation
 
 UNRESOLVED = Filter(unresolved=True)
@@ -194,6 +198,18 @@ def test_a_reversal_tells_its_calls_its_notes_and_its_repeated_confirm(sample):
     assert account.repeats == 1
 
 
+def test_a_partial_result_says_what_failed(live, sim):
+    plan = live.plan_reverse(live.clip("Keys", "Phrase"), start=2, end=6, mode="in-place")
+    sim.fail("Clip.apply_note_modifications")
+    with pytest.raises(punchin.Partial):
+        plan.confirm()
+
+    account = Audit(live.simulation.store).show(plan.command_id)
+
+    assert "False in its receipt: nativeReturned, reversalVerified." in account.known
+    assert all(note.start_seen == note.start_before for note in account.notes.moving)
+
+
 def test_a_crashed_hold_claims_no_release(sample):
     account = Audit(sample.store).show(sample.ids.crash)
 
@@ -291,6 +307,45 @@ def test_another_catalogues_tools_are_named_and_are_no_damage(sample):
 
     assert (result.ok, result.folded) == (True, 0)
     assert "hold_session_clip" in result.unknown_tools
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_faults_leave_no_false_damage_and_every_reader_agrees(seed):
+    random, store = Random(seed), FaultyStore()
+    with Simulation(store=store, seed=seed) as simulation:
+        simulator = simulation.simulator
+
+        def lose_power(_):
+            simulation.kill_script()
+            store.cut_power(random.choice(POWER_CUTS))
+            simulator.advance(0.1)
+            simulation.start_script()
+
+        acts = [
+            lambda live: live.plan_take("Bass", start=64, end=68).confirm(),
+            lambda live: live.plan_play().confirm(),
+            lambda live: live.plan_hold(live.clip("Pad", "Swell"), seconds=1).confirm(),
+            lambda live: live.plan_reverse(live.clip("Keys", "Phrase"), start=2, end=6).confirm(),
+            lambda live: live.cancel_all(),
+            lambda _: simulator.advance(random.random()),
+            lambda _: simulator.fail("Clip.set_fire_button_state"),
+            lambda _: store.fail(random.choice(DISK_FAULTS), at=random.randint(1, 12), once=True),
+            lambda _: simulator.reload_scripts(),
+            lose_power,
+        ]
+        for act in random.sample(acts * 3, 30):
+            with suppress(punchin.PunchinError):
+                act(simulation.connect())
+    audit = Audit(store)
+
+    result = audit.verify()
+
+    assert result.damage == []
+    assert result.decided_again == result.commands > 0
+    for listed in audit.commands():
+        shown = audit.show(listed.command_id)
+        assert (shown.outcome, shown.unresolved) == (listed.outcome, listed.unresolved)
+        assert look_up(JournalReader(store), listed.command_id).outcome == listed.outcome
 
 
 def test_memory_does_not_grow_with_the_journal():

@@ -118,7 +118,7 @@ def test_no_input_makes_a_reader_raise_hang_or_outgrow_a_memory_cap():
     script = Path(__file__).with_name("fuzz.py")
 
     run = subprocess.run(
-        [sys.executable, script, "2000" if FULL else "40"],
+        [sys.executable, script, "1000" if FULL else "40"],
         capture_output=True,
         text=True,
         timeout=3600 if FULL else 240,

@@ -43,6 +43,15 @@ def test_with_live_absent_every_answer_has_an_id_and_an_outcome(sample, disk):
         assert outcome in journal("show", command_id).stdout
 
 
+def test_what_ran_on_the_simulator_is_labelled(sample, disk, tmp_path):
+    journal("report", "-o", tmp_path / "page.html")
+
+    assert as_json("show", sample.ids.take)["simulated"] is True
+    assert "simulated" in journal("show", sample.ids.take).stdout
+    assert all("simulated" in line for line in journal("list").stdout.splitlines())
+    assert "(simulated)" in (tmp_path / "page.html").read_text("utf-8")
+
+
 def test_a_cut_list_says_so(sample, disk):
     assert as_json("list", "-n", 2)["more"] is True
     assert "--all" in journal("list", "-n", 2).stdout
