@@ -4,6 +4,7 @@ from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 import click
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 Reply = dict[str, Any]
 
-_CLIPS_SHOWN = 3
+_CLIPS_NAMED = 8
+_WIDEST = 110
 
 
 @click.command()
@@ -35,11 +37,15 @@ def status(track: str | None, as_json: bool) -> None:
         page = Page(console())
         _show_song(page, now)
         _show_open_handles(page, live, now)
+    if track is None:
+        table = _track_table(now["tracks"], page.out)
+    else:
+        only = now["tracks"][0]
+        facts = f"{only['name']!r} ({only['id']})", only["type"], _state(only).plain
+        page.say("track", ", ".join(filter(None, facts)))
+        table = _clip_table(only)
     page.out.line()
-    page.out.print(_track_table(now["tracks"], brief=track is None))
-    if track is not None:
-        page.out.line()
-        page.out.print(_clip_table(now["tracks"][0]))
+    page.out.print(table)
 
 
 def _read(live: "Live", only: str | None) -> Reply:
@@ -91,13 +97,20 @@ def _show_open_handles(page: Page, live: "Live", now: Reply) -> None:
         page.say("open", f"{standing(handle)} ID {handle.id}", "yellow")
 
 
-def _track_table(tracks: list[Reply], *, brief: bool) -> Table:
-    table = _table("ID", "Track", "Type", "State", *["Session", "Arrangement"] * brief)
+def _track_table(tracks: list[Reply], out: Console) -> Table:
+    """One line a track, however long its names are."""
+    table = _table()
+    table.width = min(out.width, _WIDEST)
+    cut = "crop" if out.options.ascii_only else "ellipsis"
+    for header in ("ID", "Track", "Type", "State"):
+        table.add_column(header, no_wrap=True, overflow=cut, max_width=table.width // 4)
+    for header in ("Session", "Arrangement"):
+        table.add_column(header, no_wrap=True, overflow=cut, ratio=1)
     depths: dict[str | None, int] = {}
     for track in tracks:
         depth = depths[track["id"]] = depths.get(track["groupTrackId"], -1) + 1
         name = Text("  " * depth + one_line(track["name"]), "bold")
-        clips = [_few(track["sessionClips"]), _few(track["arrangementClips"])] * brief
+        clips = _in_brief(track["sessionClips"]), _in_brief(track["arrangementClips"])
         table.add_row(Text(track["id"], "dim"), name, track["type"], _state(track), *clips)
     return table
 
@@ -116,17 +129,22 @@ def _state(track: Reply) -> Text:
     return Text(", ").join(shown)
 
 
-def _few(clips: list[Reply]) -> Text:
-    names = [_clip_name(clip) for clip in clips[:_CLIPS_SHOWN]]
-    if more := clips[_CLIPS_SHOWN:]:
-        names.append(Text(f"+{len(more)}", "dim"))
-    return Text(", ").join(names)
+def _in_brief(clips: list[Reply]) -> Text:
+    """How many there are, and then as many names as may fit, a launched clip's first."""
+    if not clips:
+        return Text()
+    first = sorted(clips, key=lambda clip: not _is_launched(clip))[:_CLIPS_NAMED]
+    return Text.assemble((f"{len(clips)}: ", "dim"), Text(", ").join(map(_clip_name, first)))
+
+
+def _is_launched(clip: Reply) -> bool:
+    return bool(clip.get("isPlaying") or clip.get("isTriggered"))
 
 
 def _clip_name(clip: Reply) -> Text:
     name = one_line(clip["name"]) or _short_id(clip)
-    if clip.get("isPlaying") or clip.get("isTriggered"):
-        return Text(f"{name} ({'playing' if clip['isPlaying'] else 'launching'})", "green")
+    if _is_launched(clip):
+        return Text(f"({'playing' if clip['isPlaying'] else 'launching'}) {name}", "green")
     return Text(name)
 
 
@@ -149,5 +167,5 @@ def _short_id(clip: Reply) -> str:
 def _table(*headers: str) -> Table:
     table = Table(box=None, pad_edge=False, header_style="dim")
     for header in headers:
-        table.add_column(header, overflow="fold", no_wrap=header in ("ID", "Type"))
+        table.add_column(header, overflow="fold")
     return table

@@ -149,12 +149,20 @@ def test_return_hands_back_only_the_named_tracks(served, run):
 
 def test_status_shows_every_track_and_one_tracks_clips(served, run):
     rows = [line.split() for line in run("status").stdout.splitlines()]
-    assert ["track-1", "Bass", "midi", "armed", "Root", "Root"] in rows
+    assert ["track-1", "Bass", "midi", "armed", "1:", "Root", "1:", "Root"] in rows
 
     assert "arrangement-clip-0" in run("status", "keys").stdout
     tracks = json.loads(run("status", "--json").stdout)["tracks"]
     assert [clip["name"] for clip in tracks[0]["sessionClips"]] == ["Beat", "Roll"]
     assert served.calls == []
+
+
+def test_status_keeps_to_one_line_a_track(served, run):
+    lines = run("status").stdout.count("\n")
+    served.submit(lambda: served.user.add_clip("Drums", 2, "A long name " * 40))
+    served.submit(lambda: served.user.set_track("Drums", name="A long name " * 40))
+
+    assert run("status").stdout.count("\n") == lines
 
 
 @pytest.mark.parametrize("name", AWKWARD)
