@@ -1,6 +1,7 @@
 """Every Python example in the manual runs, beside a simulated Live that `connect()` can reach."""
 
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -35,3 +36,17 @@ def test_a_pages_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
 
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_generated_pages_are_current():
+    pages = runpy.run_path(ROOT / "docs" / "generate.py")["pages"]()
+
+    stale = [name for name in pages if (ROOT / "docs" / name).read_text("utf-8") != pages[name]]
+
+    assert stale == [], "run `python docs/generate.py`"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []

@@ -1,0 +1,25 @@
+"""The public API as a user calls it. The type checker reads this, and a test runs it."""
+
+from typing import assert_type
+
+import punchin
+
+
+def use(live: punchin.Live) -> None:
+    bass = assert_type(live.track("Bass"), punchin.Track)
+    plan = assert_type(live.plan_take(bass, start=16, end=17), punchin.Plan[punchin.Take])
+    take = assert_type(plan.confirm().wait(timeout=30), punchin.Take)
+    assert_type(take.range_covered, bool)
+    assert_type(live.plan_restore(take.id).confirm(), punchin.WriteReceipt)
+
+    phrase = assert_type(live.clip("Keys", "Phrase"), punchin.Clip)
+    assert_type(live.notes(phrase)[0].start, float)
+    assert_type(live.plan_reverse(phrase, start=2, end=6).confirm(), punchin.ReversalReceipt)
+
+    try:
+        live.plan_hold(live.clip("Pad", 0), seconds=1)
+    except punchin.Refused as refused:
+        assert_type(refused.blockers[0], punchin.Blocker)
+        live.plan_play().confirm()
+    assert_type(live.plan_hold(live.clip("Pad", 0), seconds=1).confirm().cancel(), punchin.Hold)
+    assert_type(live.plan_return("Drums", "Keys").confirm(), punchin.ReturnReceipt)
