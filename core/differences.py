@@ -26,4 +26,10 @@ def differences(old: Any, new: Any, path: str = "") -> Iterator[str]:
     elif isinstance(old, bytes):
         yield f"{path} changed"
     else:
-        yield f"{path or 'the state'} was {brief(old)} and is now {brief(new)}"
+        yield f"{path or 'the state'} was {_spoken(old)} and is now {_spoken(new)}"
+
+
+def _spoken(value: Any) -> str:
+    if attrs.has(type(value)):
+        return brief(value.name) if hasattr(value, "name") else "set"
+    return "nothing" if value is None else brief(value)
