@@ -1,12 +1,12 @@
 """Ways to provoke a simulated Live, and to read what really happened in it."""
 
+import re
 from contextlib import contextmanager
 from dataclasses import astuple
 from random import Random
 
-import pytest
-
 import punchin
+import pytest
 from punchin.simulator import Switches, builtin_set
 
 _rng = Random(7)
@@ -23,7 +23,7 @@ def simulated(live_set=None, switches=None, **changed):
     with punchin.simulate(live_set, switches=switches or Switches(**changed), seed=1) as live:
         yield live
         assert live.simulator.escaped == []
-        assert [line for line in live.simulator.log if "ready" not in line] == []
+        assert [line for line in live.simulator.log if not re.search("ready|stopped", line)] == []
 
 
 def saved_set():

@@ -30,7 +30,8 @@ TRANSPORT_STOPPED = Code(
 )
 START_IN_FLIGHT = Code(
     "start_in_flight",
-    "Call transport_stop again in a moment. A take can be called off with finish_arrangement_take.",
+    "Wait until get_command_receipt shows the start, then call transport_stop again. A take can "
+    "be called off with finish_arrangement_take.",
     "get_command_receipt",
 )
 RECORDING = Code(

@@ -1,7 +1,7 @@
 """Single facts about Live, by name. Writes read them back, and inspections look at them again."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..proposals import Change
@@ -30,6 +30,10 @@ def same(found: Any, expected: Any) -> bool:
     if isinstance(found, float) and isinstance(expected, float):
         return abs(found - expected) <= SPAN_TOLERANCE
     return found == expected
+
+
+def already_so(changes: Iterable[Change]) -> bool:
+    return all(same(change.before, change.intended) for change in changes)
 
 
 def covers(spans: Sequence[Span], start: float, end: float) -> bool:

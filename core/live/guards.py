@@ -73,7 +73,8 @@ def unarmed(track: Track, because: str = "") -> Blockers:
 def no_pending_launch(track: Track) -> Blockers:
     if track.fired_slot_index == STOP_FIRED:
         yield codes.LAUNCH_PENDING(f"Track {track.name!r} is waiting to stop its clip.")
-    elif (slot := track.fired_slot_index) is not None and slot >= 0:
+    elif track.waits_to_launch:
+        slot = track.fired_slot_index
         yield codes.LAUNCH_PENDING(f"Track {track.name!r} is waiting to launch slot {slot}.")
 
 

@@ -66,10 +66,10 @@ def unpack_moves(packed: bytes) -> dict[int, float]:
 
 def fingerprint(packed: bytes, moves: Moves | None = None) -> str:
     """Every exposed field but the ID, once moved: the same for a copy, and after a restart."""
-    new_start = (moves or {}).get
+    moves = moves or {}
     sounds = [
         _SOUND.pack(
-            round(new_start(row[0], row[2]) * _TICKS_A_BEAT + _OFF_GRID),
+            round(moves.get(row[0], row[2]) * _TICKS_A_BEAT + _OFF_GRID),
             row[1],
             round(row[3] * _TICKS_A_BEAT + _OFF_GRID),
             *row[4:],

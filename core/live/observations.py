@@ -128,6 +128,10 @@ class Track:
         names = ("arm", "freeze", "Arrangement override", "playing slot", "fired slot")
         return [name for name, flag in zip(names, flags, strict=True) if flag is None]
 
+    @property
+    def waits_to_launch(self) -> bool:
+        return self.fired_slot_index is not None and self.fired_slot_index >= 0
+
     def has_launched(self, slot: int | None) -> bool:
         """Whether that slot plays or waits to, and is not waiting to stop."""
         fired = self.fired_slot_index

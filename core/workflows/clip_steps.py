@@ -69,7 +69,7 @@ class SetClipTiming(WhichClip):
     launch_quantization: int | str | None = argument(
         "global, none, 8_bars, 4_bars, 2_bars, 1_bar, or 1/2 to 1/32, T for triplets.", default=None
     )
-    launch_legato: bool | None = None
+    launch_legato: bool | None = argument("Take over the last clip's position.", default=None)
 
     def settings(self) -> dict[str, Choice | bool]:
         settings = {
@@ -150,7 +150,11 @@ def _claims_launch(bound: OnClip) -> Claims:
 
 LAUNCH_CLIP = simple_write(
     name="launch_clip",
-    description="Launch a Session clip at its quantization, unless it plays. It starts playback.",
+    description=(
+        "Launch a Session clip at its quantization. It replaces the track's playing clip, takes "
+        "the track out of the Arrangement, and starts a stopped transport. A clip that is already "
+        "playing is left alone."
+    ),
     arguments=WhichClip,
     bind=_bind,
     guard=_guard_launch,
@@ -181,7 +185,10 @@ def _propose_stop(_: WhichClip, bound: OnClip) -> Proposal[Writes]:
 
 STOP_CLIP = simple_write(
     name="stop_clip",
-    description="Stop a launched Session clip; during playback, at the launch quantization.",
+    description=(
+        "Stop a launched Session clip; during playback, at the launch quantization. The track "
+        "stays out of the Arrangement until return_tracks_to_arrangement."
+    ),
     arguments=WhichClip,
     bind=_bind,
     guard=_guard_stop,

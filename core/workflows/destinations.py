@@ -91,13 +91,16 @@ def guard(destination: Destination, track: Track, clip: Clip, transport: Transpo
         yield codes.TRANSPORT_RUNNING(f"Live is playing. {MOVES_PLAYHEAD}")
 
 
-def may_edit(track: Track, clip: Clip, transport: Transport) -> Blockers:
+def may_edit(
+    track: Track, clip: Clip, transport: Transport, launching: tuple[Track, ...] = ()
+) -> Blockers:
     """What any edit or copy of a clip needs."""
     yield from guards.editable(track)
     yield from guards.not_recording(transport)
     if clip.is_recording and not transport.recording:
         yield codes.RECORDING(f"Clip {clip.name!r} is recording.")
-    yield from guards.no_pending_launch(track)
+    for each in (track, *launching):
+        yield from guards.no_pending_launch(each)
 
 
 def clips_of(track: Track) -> str:

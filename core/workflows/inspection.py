@@ -58,7 +58,7 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
 def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
     world = context.world
     changes = from_wire(story.plan["changes"], tuple[Change, ...])
-    if all(facts.same(change.before, change.intended) for change in changes):
+    if facts.already_so(changes):
         raise _CannotIdentify("this command leaves no lasting difference to look for.")
     refs = {} if context.ledger.of_this_run(story.id) else _new_refs(world, story, changes)
     return tuple(

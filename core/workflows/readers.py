@@ -16,6 +16,8 @@ from ..live.world import LiveContext
 from ..version import VERSION
 
 NOTES_A_PAGE = 1024
+# About 40 kB of JSON, which an agent can take in as one result.
+DEFAULT_PAGE = 256
 
 
 def reader(description: str) -> Callable[[Callable[[LiveContext, Any], object]], Reader]:
@@ -44,7 +46,7 @@ class WhichClip(WhichTrack):
 @frozen
 class WhichNotes(WhichClip):
     offset: int = argument("A nextOffset from the last page.", default=0)
-    limit: int = argument(f"At most {NOTES_A_PAGE} are given.", default=NOTES_A_PAGE)
+    limit: int = argument(f"At most {NOTES_A_PAGE} are given.", default=DEFAULT_PAGE)
 
 
 @frozen
@@ -52,7 +54,10 @@ class WhichScene:
     scene_id: str | None = argument("scene-N, for each track's slot in it.", default=None)
 
 
-@reader("Which Live this is, the open Set, and whether it is simulated.")
+@reader(
+    "Which Live this is, the open Set, and whether it is simulated. Every read gives the "
+    "stateVersion that a plan needs."
+)
 def get_live_state(context: LiveContext, _: NoArguments) -> readings.LiveState:
     world, about = context.world, context.world.about()
     return readings.LiveState(
@@ -80,7 +85,10 @@ def list_arrangement_clips(context: LiveContext, which: WhichTrack) -> readings.
     return readings.Spans(context.world.spans(which.track_id, -math.inf, math.inf))
 
 
-@reader("Each track's Session state: its override, and its playing and fired slots.")
+@reader(
+    "Each track's Session state: its override, and its playing and fired slots. A slot index of "
+    "-1 means none; a firedSlotIndex of -2 means that a stop is waiting."
+)
 def get_scene_launch_context(context: LiveContext, which: WhichScene) -> readings.LaunchContext:
     world, slots = context.world, ()
     tracks, music, count = world.tracks(), world.music(), len(world.scenes())

@@ -209,8 +209,9 @@ RETURN_TRACKS = Workflow(
     name="return_tracks_to_arrangement",
     description=(
         "Hand tracks back from the Session to the Arrangement at once, without seeking or "
-        "touching playback. They must be unarmed and unfrozen, with recording off. After a "
-        "partial result, look before you continue."
+        "touching playback. Their Session clips stop. They must be unarmed and unfrozen, with "
+        "recording off. After a partial result, read list_tracks and plan only for those still "
+        "overridden."
     ),
     arguments=ReturnTracks,
     result=ReturnReceipt,

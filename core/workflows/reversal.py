@@ -34,7 +34,7 @@ class ReversePhrase:
     mode: Literal["copy", "in-place"] = argument("in-place only if asked for.", default="copy")
     name: str | None = argument("The copy's name.", default=None)
     destination_clip_id: str | None = argument(
-        "An empty slot on the track. Default: the first.", default=None
+        "A slot on the track. Default: the first empty one.", default=None
     )
     destination_start_beats: float | None = argument(
         "Empty Arrangement space, in song time. An Arrangement source needs it.", default=None
@@ -71,6 +71,7 @@ class Bound:
     note_count: int
     destination: Destination | None
     transport: Transport = field(eq=False)
+    launching: tuple[Track, ...] = field(eq=False)
     track_count: int = field(eq=False)
     clip_count: int = field(eq=False)
     fingerprint: str = field(eq=False)
@@ -91,6 +92,7 @@ def bind(context: LiveContext, request: ReversePhrase) -> Bound:
         note_count=count,
         destination=_destination(world, request, track, clip) if request.mode == "copy" else None,
         transport=world.transport(),
+        launching=_others_launching(world, track),
         track_count=world.track_count(),
         clip_count=world.clip_count(track.ref, arrangement=clip.slot is None),
         fingerprint=fingerprint,
@@ -98,6 +100,11 @@ def bind(context: LiveContext, request: ReversePhrase) -> Bound:
         or context.ledger.recall(_mark(fingerprint, document, track.name, clip.name)),
         document=document,
     )
+
+
+def _others_launching(world: LiveWorld, track: Track) -> tuple[Track, ...]:
+    others = (other for other in world.tracks() if other.ref != track.ref)
+    return tuple(other for other in others if other.waits_to_launch)
 
 
 def _destination(
@@ -132,7 +139,7 @@ def guard(request: ReversePhrase, bound: Bound) -> Blockers:
         yield codes.OUT_OF_RANGE(f"The window is {width:g} beats wide; {limit}.")
     elif clip.type == "midi" and bound.note_count <= limits.MAX_NOTES:
         yield from _notes_fit(request, bound.notes)
-    yield from destinations.may_edit(track, clip, bound.transport)
+    yield from destinations.may_edit(track, clip, bound.transport, bound.launching)
     yield from _one_destination(request, bound)
     if bound.destination:
         yield from destinations.guard(bound.destination, track, clip, bound.transport)
@@ -244,12 +251,12 @@ def _warnings(bound: Bound, after: str, *, moves_any: bool) -> Iterator[str]:
 def observe(context: LiveContext, state: State[Reversal]) -> ReversalSeen:
     world, reversal = context.world, state.data
     track = world.find_track(reversal.track.ref)
-    if state.phase == "finding_copy" and reversal.copy_to:
-        clip = reversal.copy_to.clip(world) if track else None
+    if state.phase == "finding_copy" and reversal.copy_to and track:
+        clip, launching = reversal.copy_to.clip(world), _others_launching(world, track)
     else:
-        clip = world.find_clip(reversal.clip.ref)
+        clip, launching = world.find_clip(reversal.clip.ref), ()
     packed = world.notes(clip.ref)[1] if clip and clip.type == "midi" else b""
-    return ReversalSeen(world.transport(), track, clip, packed)
+    return ReversalSeen(world.transport(), track, clip, packed, launching)
 
 
 _RUNNING: dict[str, Any] = {

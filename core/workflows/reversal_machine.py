@@ -62,12 +62,16 @@ class Reversal:
 
 @frozen
 class ReversalSeen:
-    """The clip to edit, or None if it is not there, with its notes as packed rows."""
+    """The clip to edit, or None if it is not there, with its notes as packed rows.
+
+    `launching` are the other tracks that wait to launch a clip.
+    """
 
     transport: Transport
     track: Track | None
     clip: Clip | None
     notes: bytes = b""
+    launching: tuple[Track, ...] = ()
 
 
 Look = Observed[ReversalSeen]
@@ -95,7 +99,7 @@ def why_not_edit_the_copy(reversal: Reversal, seen: ReversalSeen) -> str | None:
         return reversal.error or f"There is no copy at {reversal.copy_to}."
     if not all(_signs_of_the_copy(reversal, seen)):
         return f"The clip at {reversal.copy_to} differs from the copy that was planned."
-    blockers = destinations.may_edit(seen.track, seen.clip, seen.transport)
+    blockers = destinations.may_edit(seen.track, seen.clip, seen.transport, seen.launching)
     return " ".join(blocker.message for blocker in blockers) or None
 
 

@@ -173,8 +173,8 @@ SET_ROUTING = simple_write(
 
 @frozen
 class CreateTrack:
-    type: Literal["midi", "audio"]
-    name: str
+    type: Literal["midi", "audio"] = argument("What it will record.")
+    name: str = argument("The new track's name.")
 
 
 @frozen
@@ -214,7 +214,10 @@ def _propose_create(request: CreateTrack, bound: Roster) -> Proposal[Writes]:
 
 CREATE_TRACK = simple_write(
     name="create_track",
-    description="Add an empty track at the end of the Set. Only when the user asks for one.",
+    description=(
+        "Add an empty track at the end of the Set, only when the user asks for one. Live may arm "
+        "it; the receipt says."
+    ),
     arguments=CreateTrack,
     bind=lambda context, _: Roster(context.world.track_count(), context.world.transport()),
     guard=_guard_create,

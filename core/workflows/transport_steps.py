@@ -96,7 +96,10 @@ def _propose_stop(_: NoArguments, bound: Anyhow) -> Proposal[Writes]:
 
 TRANSPORT_STOP = simple_write(
     name="transport_stop",
-    description="Stop playback and turn record off. A stopped transport is left as it is.",
+    description=(
+        "Stop playback and turn record off. It also ends a recording that the user started, so "
+        "use it only on their word. A stopped transport is left as it is."
+    ),
     arguments=NoArguments,
     bind=_bind_stop,
     guard=_guard_stop,
@@ -200,7 +203,8 @@ AUDITION = simple_write(
     name="audition_arrangement_passage",
     description=(
         "From a stopped transport: return the named tracks if they need it, loop a passage and "
-        "play it. Only when the user asks to listen."
+        "play it until transport_stop. Only when the user asks to listen. restore_setup puts the "
+        "loop back."
     ),
     arguments=Audition,
     bind=_bind_audition,
@@ -212,8 +216,8 @@ AUDITION = simple_write(
 
 @frozen
 class RestoreSetup:
-    command_id: str | None = argument("Of a take or an audition.", default=None)
-    take_id: str | None = argument("The same, for a take.", default=None)
+    command_id: str | None = argument("Of a take or an audition. Or give takeId.", default=None)
+    take_id: str | None = argument("Instead of commandId.", default=None)
 
 
 @frozen

@@ -223,8 +223,7 @@ def report(now: Snapshot[Writes, WritesSeen]) -> WriteReceipt:
 
 def write(effects: Iterable[Effect], *shows: Change) -> Step:
     """If all the facts already hold there is no write, but they are still read back."""
-    done = all(facts.same(change.before, change.intended) for change in shows)
-    return Step(() if done else tuple(effects), shows)
+    return Step(() if facts.already_so(shows) else tuple(effects), shows)
 
 
 def together(steps: Iterable[Step]) -> Step:
@@ -246,8 +245,9 @@ def writing(
 
     `warnings` are given where their value is true.
     """
-    first, later = _next(steps, transport or Transport()) or (Step(), ())
     changes = together(steps).shows
+    # With nothing to write it still waits for the facts, as a stop does that joins another.
+    first, later = _next(steps, transport or Transport()) or (Step(shows=changes), ())
     # What the user changes while we work is theirs, and is never written over.
     untouched = [evolve(change, intended=change.before) for change in changes]
     data = Writes(
@@ -259,7 +259,7 @@ def writing(
         setup=transport and transport.setup,
     )
     given = [warning for warning, applies in (warnings or {}).items() if applies]
-    if not first.effects:
+    if facts.already_so(changes):
         given = ["Live is already so, and nothing will be written."]
     return Proposal(changes=changes, data=data, warnings=tuple(given), **proposal)
 

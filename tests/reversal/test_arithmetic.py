@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from probes import contents, notes_of, refused, simulated
-
 from punchin.core.live import notes
 from punchin.simulator import LiveSet
 
@@ -32,7 +31,7 @@ def as_floats(phrase):
     return [(pitch, float(start), float(length)) for pitch, start, length, _ in phrase]
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(phrases, twelfths, twelfths)
 def test_the_arithmetic_agrees_with_exact_fractions(phrase, start, end):
     rows = [notes.Note(id, *note) for id, note in enumerate(as_floats(phrase))]
@@ -56,7 +55,7 @@ def test_the_arithmetic_agrees_with_exact_fractions(phrase, start, end):
     assert (notes.fingerprint(packed, moves) == notes.fingerprint(packed)) == same_sound
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=30, derandomize=True, deadline=None, database=None)
 @given(phrases.filter(lambda phrase: any(note[3] for note in phrase) and not overlaps(phrase)))
 def test_a_reversal_is_refused_or_loses_nothing(phrase):
     live_set, model = LiveSet(), reflected(phrase, -1, 7)

@@ -2,10 +2,9 @@
 
 import pytest
 from probes import EVERY_LIVE, after, contents, partly, refused, simulated, written
-from rows import rows_missed, rows_taken
-
 from punchin import Refused
 from punchin.core.workflows.reversal_machine import REVERSAL
+from rows import rows_missed, rows_taken
 
 COPY, EDIT = "ClipSlot.duplicate_clip_to", "Clip.apply_note_modifications"
 FORWARDS = [(65, 2), (67, 3), (70, 4), (68, 4.5), (72, 5)]
@@ -167,6 +166,7 @@ def test_a_failure_after_copying_is_partial_and_names_the_copy(live, sim, call, 
     ("interfere", "named"),
     [
         (lambda user, track: user.set(session_record=True), True),
+        (lambda user, track: (user.play(), user.locate(1), user.launch("Drums", 0)), True),
         (lambda user, track: user.set_track(track, frozen=True), True),
         (lambda user, track: user.edit_note(track.slots[1], 11, velocity=1), True),
         (lambda user, track: user.delete_clip(track.slots[1]), False),

@@ -15,7 +15,6 @@ from probes import (
     simulated,
     written,
 )
-
 from punchin import Refused
 from punchin.simulator import LiveSet, live_clip
 
@@ -278,10 +277,10 @@ def test_a_set_at_a_limit_works_and_one_past_it_is_refused(grow, limit):
         transform(live, [1], clip=clip)
 
 
-def launch_at_the_next_bar(sim):
+def launch_at_the_next_bar(sim, track="Keys"):
     sim.user.play()
     sim.advance(0.1)
-    sim.user.launch("Keys", 0)
+    sim.user.launch(track, 0)
 
 
 @pytest.mark.parametrize(
@@ -295,6 +294,7 @@ def launch_at_the_next_bar(sim):
         ("flag_unreadable", lambda sim: sim.fail("Track.fired_slot_index", times=None)),
         ("state_unreadable", lambda sim: sim.fail("Song.is_counting_in", times=None)),
         ("launch_pending", launch_at_the_next_bar),
+        ("launch_pending", lambda sim: launch_at_the_next_bar(sim, "Drums")),
     ],
 )
 def test_an_unsafe_state_refuses_the_plan_and_the_confirm(live, sim, code, provoke):
