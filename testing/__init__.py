@@ -1,5 +1,9 @@
-"""For tests of your own: a simulated Live behind the real Remote Script, faults, and checks."""
+"""For tests of your own: a simulated Live behind the real Remote Script, and faults to inject.
 
+`punchin.testing.checks` has the model checks. `plugin` and `contracts` are for pytest.
+"""
+
+from .faults import Crash, FaultyStore, LossyTransport
 from .simulation import SimulatedLive, Simulation, simulate
 
-__all__ = ["SimulatedLive", "Simulation", "simulate"]
+__all__ = ["Crash", "FaultyStore", "LossyTransport", "SimulatedLive", "Simulation", "simulate"]

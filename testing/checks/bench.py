@@ -30,6 +30,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _CRAWL_SECONDS = 0.1
+_TICKS_AT_FULL_PACE = 12
 _MOST_REMEDIES = 12
 
 
@@ -70,6 +71,7 @@ class _TappedInbox(Inbox):
     def receive(self, wait: float = 0.0) -> tuple[Call, bytes] | None:
         received = None if self._bench.dying else super().receive(wait)
         if received:
+            self._bench.ticks_since_request = 0
             self._bench.auditor.received(msgpack.unpackb(received[1]))
         return received
 
@@ -90,7 +92,7 @@ class Bench(ABC, Generic[A, C]):
     def __init__(self, auditor: A, store: FaultyStore, client: type[C]):
         self.auditor, self.store, self.clock = auditor, store, auditor.clock
         self.plans: dict[str, Plan[Any]] = {}
-        self.writes = 0
+        self.writes = self.ticks_since_request = 0
         self.dying = False
         self.struck = Counter[str]()
         self._aimed: list[_Aimed] = []
@@ -98,7 +100,7 @@ class Bench(ABC, Generic[A, C]):
         self._crash: tuple[str, int, str] | None = None
         self._aftermath: tuple[float, PowerCut | None] = (0.0, None)
         self._back_at: float | None = None
-        self._loopback = Loopback(self.clock.now, self._tick)
+        self._loopback = Loopback(self.clock.now, self._tick_for_a_client)
         self._rig = Rig(store=store, listen=self._listen, clock=self.clock, ids=Random(0))
         self._rig.instance = "bench"
         self.wires = [LossyTransport(LoopbackTransport(self._loopback), self.crawl) for _ in "01"]
@@ -247,7 +249,7 @@ class Bench(ABC, Generic[A, C]):
         if self.host:
             self.struck["reload"] += 1
             self._guarded(self._unload)
-            self.auditor.run_ended()
+            self._run_ended()
             self._back_at = self.clock.now()
             self._recover()
 
@@ -304,6 +306,13 @@ class Bench(ABC, Generic[A, C]):
             self.dying, self._crash = True, None
             raise Crash
 
+    def _tick_for_a_client(self) -> None:
+        """A long wait for a reply goes by at a crawl, since quiet ticks cost most of the time."""
+        self.ticks_since_request += 1
+        if self.ticks_since_request > _TICKS_AT_FULL_PACE:
+            self._pass(_CRAWL_SECONDS)
+        self._tick()
+
     def _tick(self) -> None:
         self._guarded(self._run_tick)
         self.auditor.serving = None
@@ -326,8 +335,7 @@ class Bench(ABC, Generic[A, C]):
             (down, power), self.dying = self._aftermath, False
             self.struck["crash"] += 1
             self._drop()
-            self.auditor.run_ended()
-            self._followed.clear()
+            self._run_ended()
             if self._loopback.inbox:
                 self._loopback.inbox.close()
             if power:
@@ -335,9 +343,12 @@ class Bench(ABC, Generic[A, C]):
             self._back_at = self.clock.now() + down
         if self._back_at is not None and self.clock.now() >= self._back_at:
             self._back_at = None
-            self._followed.clear()
             self._guarded(self._start)
             self._recover()
+
+    def _run_ended(self) -> None:
+        self.auditor.run_ended()
+        self._followed.clear()
 
     def _listen(self, _: object) -> Inbox:
         self._loopback.inbox = _TappedInbox(self)

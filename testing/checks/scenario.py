@@ -82,6 +82,7 @@ class Scenario(Bench[Witness, Live]):
             self.auditor.check_material()
             saved = deepcopy(self.simulator.set)
             self._guarded(lambda: self._unloading(lambda: self.simulator.open_set(saved)))
+            self.auditor.set_closed()
             self._recover()
 
     def heal(self) -> None:
@@ -91,11 +92,11 @@ class Scenario(Bench[Witness, Live]):
 
     def verify(self) -> None:
         simulator = self.simulator
-        faults = [*map(repr, simulator.escaped), *simulator.log[self._log_read :]]
-        self._log_read = len(simulator.log)
-        for fault in faults:
-            harmless = fault.endswith(("is ready.", "stopped."))
-            self.auditor.require(harmless, "no_internal_error", " ".join(faults))
+        logged, self._log_read = " ".join(simulator.log[self._log_read :]), len(simulator.log)
+        # The script may log a planted fault, but no command may be lost to one.
+        unplanted = logged.count("Traceback") > logged.count("RuntimeError: Simulated fault")
+        self.auditor.require(not (unplanted or " failed: " in logged), "no_internal_error", logged)
+        self.auditor.require(not simulator.escaped, "no_internal_error", str(simulator.escaped))
         super().verify()
 
     def _object(self, argument: object) -> object:
@@ -134,7 +135,7 @@ class Scenario(Bench[Witness, Live]):
             self.simulator.clear_faults()
         unload()
         witness.unloaded()
-        witness.run_ended()
+        self._run_ended()
 
     def _drop(self) -> None:
         self.simulator.kill_scripts()

@@ -158,6 +158,9 @@ class Witness(Auditor):
         super().run_ended()
         self.truth.tally["runs"] += 1
 
+    def set_closed(self) -> None:
+        self._material = None
+
     def check_material(self) -> None:
         """No clip or note has gone since the first write after the last such check."""
         kept, self._material = self._material, None

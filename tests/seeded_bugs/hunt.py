@@ -1,0 +1,80 @@
+"""Run `punchin check` on a scratch copy of Punchin for each seeded bug and seed.
+
+    python tests/seeded_bugs/hunt.py [BUG ...] [--seeds 1 2 3]
+
+A bug counts as caught only if the script that fails with it passes without it.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from bugs import BUGS
+
+ROOT = Path(__file__).resolve().parents[2]
+NOT_SOURCE = shutil.ignore_patterns(".*", "tests", "docs", "benchmarks", "build", "*venv*")
+
+
+def python(folder, *arguments, script=None):
+    """Run with `folder/punchin` ahead of any installed copy."""
+    return subprocess.run(
+        [sys.executable, *arguments],
+        cwd=folder,
+        env={**os.environ, "PYTHONPATH": str(folder), "PYTHONUTF8": "1"},
+        input=script,
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+def verdict(sound, broken, seed, steps):
+    options = ("--json", "--no-shrink", f"--seed={seed}", f"--steps={steps}")
+    run = python(broken, "-m", "punchin", "check", *options)
+    if not run.stdout:
+        return False, f"the check itself failed:\n{run.stderr}"
+    report = json.loads(run.stdout)
+    if report["passed"]:
+        return False, f"MISSED in {report['steps']} steps"
+    found = report["violation"]
+    if python(sound, "-", script=found["script"]).returncode:
+        return False, f"FAILS WITHOUT THE BUG TOO: {found['message']}"
+    return True, f"{found['invariant']} at step {report['steps']}"
+
+
+def hunt(bug, sound, seeds, steps):
+    broken = sound.parent / bug.name
+    path = shutil.copytree(sound, broken) / "punchin" / bug.file
+    path.write_text(bug.apply(path.read_text("utf-8")), "utf-8")
+    caught, notes = zip(*(verdict(sound, broken, seed, steps) for seed in seeds), strict=True)
+    print(f"{bug.name}: {'; '.join(notes)}", flush=True)
+    return all(caught)
+
+
+def main():
+    known = {bug.name: bug for bug in BUGS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bugs", nargs="*", metavar="BUG")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    parser.add_argument("--steps", type=int, default=30_000, help="give up after this many")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    given = parser.parse_args()
+    if unknown := set(given.bugs) - set(known):
+        parser.error(f"there is no {', '.join(unknown)}; there are {', '.join(known)}")
+    chosen = [known[name] for name in given.bugs or known]
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(given.jobs) as pool:
+        sound = Path(scratch, "sound")
+        shutil.copytree(ROOT, sound / "punchin", ignore=NOT_SOURCE)
+        python(sound, "-m", "compileall", "-q", "punchin")
+        caught = list(pool.map(lambda bug: hunt(bug, sound, given.seeds, given.steps), chosen))
+    print(f"{sum(caught)} of {len(caught)} bugs were caught on every seed.")
+    return not all(caught)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
