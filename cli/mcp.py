@@ -1,5 +1,6 @@
 """`punchin mcp`: Punchin's tools for an AI agent."""
 
+import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,7 +11,8 @@ import click
 
 from ..adapters.host.home import home
 from .failures import require_extra
-from .terminal import print_json, printable
+from .sets import read_set
+from .terminal import print_json
 
 if TYPE_CHECKING:
     from ..simulator import LiveSet
@@ -42,7 +44,7 @@ def mcp(profile: str, simulate: str | None, print_config: bool) -> None:
     """Serve the tools to an AI agent: MCP on stdin and stdout."""
     require_extra("mcp", "mcp")
     set_file = Path(simulate).expanduser().absolute() if simulate else None
-    live_set = None if simulate is None else _open(set_file)
+    live_set = None if simulate is None else read_set(set_file)
     if not print_config:
         _serve(profile, live_set)
         return
@@ -58,22 +60,14 @@ def mcp(profile: str, simulate: str | None, print_config: bool) -> None:
     print_json({"mcpServers": {"punchin-simulated" if live_set else "punchin": server}})
 
 
-def _open(set_file: Path | None) -> "LiveSet":
-    from ..simulator import NotALiveSet
-    from ..testing.simulation import open_set
-
-    try:
-        return open_set(set_file)
-    except NotALiveSet as error:
-        raise click.ClickException(printable(error)) from None
-
-
 def _serve(profile: str, live_set: "LiveSet | None") -> None:
     from ..adapters.client.live import connect
     from ..adapters.mcp import serve
     from ..core.workflows.catalogue import CATALOGUE
     from ..core.workflows.prompts import PROMPTS
 
+    # Clients end a server with SIGTERM, which must not leave the temporary folder behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         if live_set:
             from ..testing.server import serve_simulator

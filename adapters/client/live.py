@@ -10,6 +10,7 @@ from attrs import frozen
 
 from ...core.codec import from_wire, parse_arguments, to_wire
 from ...core.live import codes, readings
+from ...core.live.limits import MAX_NOTES
 from ...core.live.observations import Slot, Span, Track
 from ...core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
 from ...core.workflows.take_material import INSPECT_TAKE, TakeInspection
@@ -82,9 +83,8 @@ class Live(Client):
 
     def notes(self, clip: Clip) -> tuple[readings.NoteRow, ...]:
         """All of a MIDI clip's notes. If it is edited between two pages, reading starts over."""
-        read = partial(
-            self._read, "get_midi_clip_notes_extended", readings.NotePage, **_named(clip)
-        )
+        which = {**_named(clip), "limit": MAX_NOTES}
+        read = partial(self._read, "get_midi_clip_notes_extended", readings.NotePage, **which)
         pages = [read()]
         while (offset := pages[-1].next_offset) is not None:
             page = read(offset=offset)

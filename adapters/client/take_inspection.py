@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -24,10 +23,7 @@ from ...core.workflows.take_material import (
 )
 from .audio_files import measure
 from .errors import Refused
-from .live import Clip
-
-if TYPE_CHECKING:
-    from .live import Live
+from .live import Clip, Live
 
 _GAP_BEATS = 1e-5
 _GAP_SECONDS = 0.001
@@ -44,7 +40,7 @@ _WHY_UNMEASURED: dict[FileState, str] = {
 }
 
 
-def inspect_take(live: "Live", take_id: str, *, shares_files: bool) -> TakeInspection:
+def inspect_take(live: Live, take_id: str, *, shares_files: bool) -> TakeInspection:
     """Look at a take's clips as they are now. No other clip ever stands in for one of them."""
     take = live.take(take_id)
     song = Range(take.start_beats, take.end_beats)
@@ -65,12 +61,13 @@ def inspect_take(live: "Live", take_id: str, *, shares_files: bool) -> TakeInspe
         return report(findings=("It may still be recording. Inspect it once that has ended.",))
 
     spans = {span.ref: span for span in live.spans(track)}
-    found = [spans.pop(each.ref, None) for each in take.clips]
+    made = _clips_made(live, take)
+    found = [spans.pop(each.ref, None) for each in made]
     clips = [
         _captured(live, Clip(now.id, now.ref, now.name, track, None), now, then, song, shares_files)
         if now
         else CapturedClip(id=None, ref=then.ref, name=then.name, findings=("It is gone.",))
-        for then, now in zip(take.clips, found, strict=True)
+        for then, now in zip(made, found, strict=True)
     ]
     findings = [f"Clip {clip.name!r}: {finding}" for clip in clips for finding in clip.findings]
     strangers = any(_overlap(span, song) > _GAP_BEATS for span in spans.values())
@@ -91,14 +88,20 @@ def inspect_take(live: "Live", take_id: str, *, shares_files: bool) -> TakeInspe
     )
 
 
-def _may_be_recording(live: "Live", take: TakeReceipt) -> bool:
+def _may_be_recording(live: Live, take: TakeReceipt) -> bool:
     if take.status == "ownership_lost":
         return live.transport_state().arrangement.record
     return take.status not in _OVER
 
 
+def _clips_made(live: Live, take: TakeReceipt) -> list[Span]:
+    """A handle drops a clip that was deleted or moved away; the journal remembers it."""
+    on_record = from_wire(live.receipt(take.take_id).observed, TakeReceipt)
+    return list({clip.ref: clip for clip in (*take.clips, *on_record.clips)}.values())
+
+
 def _captured(
-    live: "Live", clip: Clip, now: Span, then: Span, song: Range, shares_files: bool
+    live: Live, clip: Clip, now: Span, then: Span, song: Range, shares_files: bool
 ) -> CapturedClip:
     played = windows(live.timing(clip), song)
     if now.type == "midi":
@@ -111,7 +114,7 @@ def _captured(
     return captured
 
 
-def _midi(live: "Live", clip: Clip, played: Sequence[Window]) -> CapturedClip:
+def _midi(live: Live, clip: Clip, played: Sequence[Window]) -> CapturedClip:
     inside = [
         note
         for note in live.notes(clip)
@@ -136,7 +139,7 @@ def _midi(live: "Live", clip: Clip, played: Sequence[Window]) -> CapturedClip:
     )
 
 
-def _file(live: "Live", clip: Clip, played: Sequence[Window], shares_files: bool) -> CapturedAudio:
+def _file(live: Live, clip: Clip, played: Sequence[Window], shares_files: bool) -> CapturedAudio:
     reply = live.call("get_audio_clip_state", {"trackId": clip.track.ref, "clipId": clip.ref})
     state = from_wire(reply, AudioClipState)
     if not shares_files:
