@@ -77,7 +77,7 @@ HOLD_CLIP = Workflow(
     description=(
         "Press a Gate or Repeat Session clip and release it after a time, while Live plays and "
         "is not recording. Live releases it even if you disconnect. Keep the holdId and read "
-        "get_session_clip_hold; never send it again."
+        "get_session_clip_hold. After a lost reply, never plan it again."
     ),
     arguments=hold_plan.HoldClip,
     result=HoldReceipt,
@@ -105,7 +105,7 @@ FINISH_HOLD = handle_finisher(
     HOLD_CLIP,
     name="finish_session_clip_hold",
     description=(
-        "Release an ended hold's handle. With cancel: true, release the clip early or retry a "
+        "Discard an ended hold's handle. With cancel: true, let go of the clip early, or retry a "
         "failed release."
     ),
     released="handleReleased",

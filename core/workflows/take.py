@@ -106,8 +106,9 @@ RECORD_TAKE = Workflow(
     name="record_arrangement_take",
     description=(
         "Record one armed track into an empty Arrangement range, from a stopped transport with "
-        "no other track armed and no Session playback. It starts at once and stops by itself. "
-        "Keep the takeId and read get_arrangement_take until it ends; never send it again."
+        "no other track armed and no Session playback. It starts as soon as it is confirmed, and "
+        "stops by itself. Keep the takeId, and read get_arrangement_take with waitSeconds until "
+        "it ends. After a lost reply, never plan it again."
     ),
     arguments=take_plan.RecordTake,
     result=TakeReceipt,
@@ -135,7 +136,7 @@ GET_TAKE = handle_reader(
     name="get_arrangement_take",
     description=(
         "A take's status and new clips, or all retained takes. rangeCovered compares spans only: "
-        "it proves nothing about notes or sound."
+        "it proves nothing about notes or sound. inspect_arrangement_take says what was captured."
     ),
 )
 FINISH_TAKE = handle_finisher(

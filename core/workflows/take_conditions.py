@@ -48,6 +48,8 @@ class Take:
     play_requested: bool = False
     # A request that has neither read back nor been given up.
     awaiting: Literal["record", "play"] | None = None
+    # When we last asked the transport to start or to stop.
+    asked_at: float = 0.0
     record_landed: bool = False
     recording_verified: bool = False
     past_count_in: bool = False
@@ -255,9 +257,14 @@ def advancing(_: Take, look: Look) -> bool:
 # Stopping
 
 
+def unanswered(take: Take, look: Look) -> bool:
+    """Timed from our request, so that repeating a cancel cannot put the verdict off."""
+    return look.overdue or is_overdue(look.now - take.asked_at, look.ticks)
+
+
 def nothing_in_flight(take: Take, look: Look) -> bool:
     """A stop that overtakes our own start would leave Live recording with nobody watching."""
-    if take.awaiting is None or look.overdue:
+    if take.awaiting is None or unanswered(take, look):
         return True
     if take.awaiting == "record":
         return record_landed(take, look.seen)
@@ -284,5 +291,5 @@ def clips_settled(take: Take, look: Look) -> bool:
     more_to_come = take.ending == "stopped" or (
         take.past_count_in and not own_clips(take, look.seen)
     )
-    waited = look.overdue if more_to_come else _a_moment_passed(look)
+    waited = unanswered(take, look) if more_to_come else _a_moment_passed(look)
     return waited or range_covered(take, look.seen)

@@ -58,8 +58,8 @@ def stop(take: Take, input: Look | Unload[TakeSeen]) -> Iterator[Effect]:
     if ask.stop_needed(take, seen):
         yield from controls.stop_playback(seen.transport)
     # A request that never read back may yet land, so it is withdrawn too.
-    unanswered = take.recording_requested and not ask.record_landed(take, seen)
-    if seen.transport.recording or unanswered:
+    may_land = take.recording_requested and not ask.record_landed(take, seen)
+    if seen.transport.recording or may_land:
         yield controls.RECORD_OFF
 
 
@@ -82,7 +82,11 @@ def _setup_written(take: Take, look: Look) -> Facts:
 def _record_requested(_: Take, look: Look) -> Facts:
     transport = look.seen.transport
     counts = {"stops": transport.stops, "record_starts": transport.record_starts}
-    return {"recording_requested": True, "awaiting": "record", **counts}
+    return {"recording_requested": True, "awaiting": "record", "asked_at": look.now, **counts}
+
+
+def _play_requested(_: Take, look: Look) -> Facts:
+    return {"play_requested": True, "awaiting": "play", "asked_at": look.now}
 
 
 def _started(_: Take, look: Look) -> Facts:
@@ -105,6 +109,7 @@ def _range_filled(take: Take, look: Look) -> Facts:
 def _stopping(take: Take, look: Look) -> Facts:
     return {
         "awaiting": None,
+        "asked_at": look.now,
         "record_landed": ask.record_landed(take, look.seen),
         "stop_requested": True,
         "owns_playback": ask.our_playback(take, look.seen),
@@ -194,7 +199,7 @@ TAKE = Machine("take", Take, [
     Row("starting", Observed, "record_seen",
         when=ask.record_came_on, facts=_note(record_landed=True, awaiting=None)),
     Row("starting", Observed, "play_requested", "requesting",
-        when=ask.waits_for_play, do=play, facts=_note(play_requested=True, awaiting="play")),
+        when=ask.waits_for_play, do=play, facts=_play_requested),
     Row("starting", Observed, "start_unseen", "start_unverified",
         when=overdue, facts=_note(awaiting=None, reason="no_start_seen")),
 
@@ -220,7 +225,8 @@ TAKE = Machine("take", Take, [
     Row("sending_stop", Performed, "stop_sent", "stopping"),
     Row("stopping", Observed, "late_stop_requested", "sending_stop",
         when=ask.stop_owed, do=stop_playback, cleanup=True, facts=_stopping),
-    Row("stopping", Observed, "stop_unseen", "cleanup_failed", when=overdue, facts=_stop_unseen),
+    Row("stopping", Observed, "stop_unseen", "cleanup_failed",
+        when=ask.unanswered, facts=_stop_unseen),
     *map(_ends_as, get_args(Ending)),
 
     # Live cannot be read, or the script is going away.

@@ -6,7 +6,7 @@ from attrs import astuple, field, frozen
 
 from .. import Change, Proposal, argument
 from ..codec import digest
-from ..live import codes, controls, guards, limits
+from ..live import codes, controls, facts, guards, limits
 from ..live.guards import Blockers
 from ..live.observations import Music, Routing, Setup, Span, Timeline, Track, Transport
 from ..live.world import LiveContext
@@ -47,7 +47,7 @@ def bind(context: LiveContext, request: RecordTake) -> Bound:
         transport=transport,
         music=world.music(),
         clips=world.timeline(track.ref),
-        occupants=world.spans(track.ref, request.start_beats, request.end_beats, most=3),
+        occupants=facts.occupants(world, track.ref, request.start_beats, request.end_beats),
         users_setup=controls.users_setup(context, transport.setup),
         setup_key=controls.setup_key(context),
     )

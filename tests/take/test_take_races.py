@@ -1,0 +1,140 @@
+"""A take is safe however Live turns out to behave, and whenever something gets in its way."""
+
+from contextlib import contextmanager, suppress
+
+import punchin
+import pytest
+from scripts import SETTINGS, writes
+
+TRANSPORT_SETTINGS = {
+    name: switches
+    for name, switches in SETTINGS.items()
+    if any(word in name for word in ("default", "defer", "record", "count_in", "random"))
+}
+# At this tempo a bar of count-in is a few dozen ticks.
+TEMPO = 960
+
+every_setting = pytest.mark.parametrize("switches", SETTINGS.values(), ids=SETTINGS)
+transport_settings = pytest.mark.parametrize(
+    "switches", TRANSPORT_SETTINGS.values(), ids=TRANSPORT_SETTINGS
+)
+with_and_without_count_in = pytest.mark.parametrize("count_in", [0, 1])
+
+
+@contextmanager
+def taking(switches, count_in):
+    """A take of beats 16 to 32, between two of the user's clips, which must come through whole."""
+    with punchin.simulate(switches=switches, seed=1) as live:
+        sim = live.simulator
+        sim.user.set(tempo=TEMPO, count_in_duration=count_in, loop=True)
+        sim.user.add_arrangement_clip("Bass", 32, 40)
+        users = {clip: (clip.start, clip.end) for t in sim.set.tracks for clip in t.arrangement}
+
+        yield sim, live.plan_take("Bass", start=16, end=32).confirm()
+
+        assert {clip: (clip.start, clip.end) for clip in users if not clip.deleted} == users
+        assert writes(sim.calls).count("record_mode(True)") <= 1
+        assert sim.escaped == []
+
+
+def settled(sim, take):
+    """The final receipt, once it has been checked against what Live did afterwards."""
+    with suppress(punchin.Partial):
+        take.wait(timeout=10)
+    last, calls = take.refresh(), len(sim.calls)
+    sim.advance(0.07)
+    song, made = sim.set, sim.set.track("Bass").overlapping(16, 32)
+
+    assert len(sim.calls) == calls
+    assert not (song.is_playing or song.is_counting_in or song.record_mode)
+    assert [(c.start_beats, c.end_beats) for c in last.clips] == [(c.start, c.end) for c in made]
+    return last
+
+
+def ticks_to_start(switches, count_in):
+    with taking(switches, count_in) as (sim, _):
+        ticks = 0
+        while not (sim.set.is_playing or sim.set.is_counting_in):
+            sim.step()
+            ticks += 1
+        return ticks
+
+
+def every_tick(switches, count_in):
+    return range(ticks_to_start(switches, count_in) + 2)
+
+
+def last_ticks(switches, count_in):
+    """From just before the request that starts playback to just after it has landed."""
+    return every_tick(switches, count_in)[-switches.deferred_ticks - 3 :]
+
+
+@every_setting
+@with_and_without_count_in
+def test_a_take_covers_its_range(switches, count_in):
+    with taking(switches, count_in) as (sim, take):
+        last = settled(sim, take)
+
+        assert (last.status, last.range_covered, last.recording_verified) == ("stopped", True, True)
+        assert writes(sim.calls).count("stop_playing()") == 1
+        assert writes(sim.calls).count("start_playing()") == (not switches.record_starts_playback)
+
+
+@pytest.mark.parametrize(
+    ("setting", "count_in"),
+    [*((name, 1) for name in SETTINGS), *((name, 0) for name in TRANSPORT_SETTINGS)],
+)
+def test_a_cancel_at_any_tick_of_the_start_leaves_live_idle(setting, count_in):
+    switches = SETTINGS[setting]
+    for ticks in every_tick(switches, count_in):
+        with taking(switches, count_in) as (sim, take):
+            # Planning takes a tick of its own, so the first case cancels with no plan.
+            cancel = ticks and take.client.plan(take.finish_tool, take_id=take.id, cancel=True)
+            for _ in range(ticks - 1):
+                sim.step()
+            cancel.confirm() if cancel else take.client.cancel_all()
+
+            last = settled(sim, take)
+
+            assert last.status == "cancelled", ticks
+            # A stop on a stopped transport would have sent the start marker to 0.
+            assert sim.set.start_time == 16 or not last.recording_requested
+
+
+@transport_settings
+@with_and_without_count_in
+def test_a_stall_around_the_start_still_gives_the_whole_take(switches, count_in):
+    for ticks in last_ticks(switches, count_in):
+        with taking(switches, count_in) as (sim, take):
+            for _ in range(ticks):
+                sim.step()
+            sim.stall(10)
+
+            last = settled(sim, take)
+
+            assert (last.status, last.range_covered) == ("stopped", True), ticks
+
+
+@transport_settings
+def test_unloading_around_the_start_leaves_record_off(switches):
+    for ticks in last_ticks(switches, 1):
+        with taking(switches, 1) as (sim, _):
+            for _ in range(ticks):
+                sim.step()
+            sim.unload_scripts()
+            sim.advance(0.5)
+
+            assert not (sim.set.record_mode or sim.set.is_counting_in), ticks
+
+
+@transport_settings
+@pytest.mark.parametrize("seconds", [0.1, 0.5], ids=["in the count-in", "while recording"])
+def test_the_users_stop_interrupts_and_keeps_their_playhead(switches, seconds):
+    with taking(switches, 1) as (sim, take):
+        while not (sim.set.is_playing or sim.set.is_counting_in):
+            sim.step()
+        sim.advance(seconds)
+        sim.user.stop()
+
+        assert settled(sim, take).status == "interrupted"
+        assert "stop_playing()" not in writes(sim.calls)
