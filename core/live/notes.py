@@ -74,7 +74,7 @@ def fingerprint(packed: bytes, moves: Moves | None = None) -> str:
             round(row[3] * _TICKS_A_BEAT + _OFF_GRID),
             *row[4:],
         )
-        for row in _ROW.iter_unpack(packed)
+        for row in rows_by_id(packed).values()
     ]
     return checksum(b"".join(sorted(sounds)))
 

@@ -1,5 +1,6 @@
 """Punchin's tools for Live.
 
-Each workflow has two modules. `x` reads: arguments, what a plan binds, guards, the proposal, the
-declaration. `x_machine` reads: data, what is seen, guards, facts, effects, the table, the receipt.
+A workflow reads in one order. Planning: arguments, what a plan binds, guards, the proposal, the
+declaration. Running, in `x_machine`: data, what is seen, guards, effects, facts, the table, the
+receipt. The `x_steps` modules declare simple writes, which all share `write_machine`.
 """

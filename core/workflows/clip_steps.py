@@ -18,7 +18,8 @@ from ..live.observations import (
 from ..live.world import LiveContext
 from ..refusals import INVALID_ARGUMENTS
 from .destinations import clips_of
-from .write_machine import Step, Writes, in_words, simple_write, together, write, writing
+from .simple_writes import in_words, simple_write, together, write, writing
+from .write_machine import Step, Writes
 
 
 @frozen

@@ -12,7 +12,8 @@ from ..live.observations import Clip, Track, Transport
 from ..live.world import LiveContext, LiveWorld
 from . import destinations
 from .destinations import Destination, Place
-from .write_machine import Step, Writes, simple_write, together, write, writing
+from .simple_writes import simple_write, together, write, writing
+from .write_machine import Step, Writes
 
 
 @frozen

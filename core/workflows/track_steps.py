@@ -11,7 +11,8 @@ from ..live.guards import Blockers
 from ..live.observations import MONITORING, Choice, Port, Ports, Routing, Track, Transport
 from ..live.world import LiveContext
 from ..refusals import INVALID_ARGUMENTS
-from .write_machine import Step, Writes, in_words, simple_write, together, write, writing
+from .simple_writes import in_words, simple_write, together, write, writing
+from .write_machine import Step, Writes
 
 _REARMS = "A controller such as Push may arm it again: then select another track in Live."
 

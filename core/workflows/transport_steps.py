@@ -14,8 +14,9 @@ from ..live.observations import Setup, Track, Transport
 from ..live.world import LiveContext
 from ..ports import locate
 from ..refusals import INVALID_ARGUMENTS
+from .simple_writes import simple_write, together, write, writing
 from .take_machine import TAKE
-from .write_machine import Step, Writes, simple_write, together, write, writing
+from .write_machine import Step, Writes
 
 _NOT_RECORDING = Change("transport.recording", False, False)
 

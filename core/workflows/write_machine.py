@@ -1,34 +1,27 @@
 """The one machine behind every simple write: write a step, read it back, go on to the next."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any
 
 from attrs import evolve, frozen
 
 from .. import (
-    Blocker,
     Change,
-    Claims,
     Confirmed,
     Effect,
     Machine,
     Observed,
     Performed,
-    Proposal,
     Row,
     Snapshot,
     State,
     Unreadable,
-    Workflow,
     overdue,
 )
 from ..live import controls, facts
 from ..live.observations import Setup, Transport
 from ..live.receipts import Readback, WriteReceipt
 from ..live.world import LiveContext
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 @frozen
@@ -79,7 +72,9 @@ Look = Observed[WritesSeen]
 Facts = dict[str, Any]
 
 
-def _next(steps: tuple[Step, ...], transport: Transport) -> tuple[Step, tuple[Step, ...]] | None:
+def next_step(
+    steps: tuple[Step, ...], transport: Transport
+) -> tuple[Step, tuple[Step, ...]] | None:
     """The next step that has something to write, and the steps left after it."""
     for index, step in enumerate(steps):
         if step.brace and (move := controls.next_brace_move(transport, step.brace)):
@@ -99,7 +94,7 @@ def _where(change: Change) -> tuple[object, ...]:
     return change.fact, change.target, change.at
 
 
-def _once_landed(step: Step, conditions: Iterable[Change]) -> tuple[Change, ...]:
+def once_landed(step: Step, conditions: Iterable[Change]) -> tuple[Change, ...]:
     written = {_where(change): change for change in step.shows}
     return tuple(written.get(_where(condition), condition) for condition in conditions)
 
@@ -112,7 +107,7 @@ def _landed(writes: Writes, look: Look) -> bool:
 
 
 def may_go_on(writes: Writes, look: Look) -> bool:
-    upcoming = _next(writes.later, look.seen.transport)
+    upcoming = next_step(writes.later, look.seen.transport)
     if writes.error or upcoming is None or upcoming[0].effects == writes.step.effects:
         return False
     return _landed(writes, look) and not _unmet(writes.conditions, look.seen.conditions)
@@ -137,8 +132,8 @@ def write_next(writes: Writes, look: Look) -> tuple[Effect, ...]:
 
 
 def _advanced(writes: Writes, look: Look) -> Facts:
-    step, later = _next(writes.later, look.seen.transport) or (Step(), ())
-    conditions = _once_landed(step, writes.conditions)
+    step, later = next_step(writes.later, look.seen.transport) or (Step(), ())
+    conditions = once_landed(step, writes.conditions)
     return {"step": step, "later": later, "conditions": conditions, "setup": _setup(writes, look)}
 
 
@@ -159,7 +154,7 @@ def _sent(writes: Writes, performed: Performed) -> Facts:
 def _shortfall(writes: Writes, seen: WritesSeen) -> str | None:
     if unmet := _unmet(writes.step.shows, seen.shows):
         return f"Not read back: {', '.join(unmet)}."
-    if _next(writes.later, seen.transport):
+    if next_step(writes.later, seen.transport):
         broken = _unmet(writes.conditions, seen.conditions) or ["the Set's length"]
         return f"Stopped early because of {', '.join(broken)}."
     unmet = _unmet(writes.changes, seen.changes)
@@ -218,83 +213,4 @@ def report(now: Snapshot[Writes, WritesSeen]) -> WriteReceipt:
         ),
         setup_reached=None if writes.observed is None else writes.setup,
         **dict(zip(dict(writes.reports), writes.reported, strict=False)),
-    )
-
-
-def write(effects: Iterable[Effect], *shows: Change) -> Step:
-    """If all the facts already hold there is no write, but they are still read back."""
-    return Step(() if facts.already_so(shows) else tuple(effects), shows)
-
-
-def together(steps: Iterable[Step]) -> Step:
-    """Several writes in one tick."""
-    steps = tuple(steps)
-    effects = tuple(effect for step in steps for effect in step.effects)
-    return Step(effects, tuple(change for step in steps for change in step.shows))
-
-
-def writing(
-    *steps: Step,
-    transport: Transport | None = None,
-    conditions: Iterable[Change] = (),
-    reports: Mapping[str, Change] | None = None,
-    warnings: Mapping[str, object] | None = None,
-    **proposal: Any,
-) -> Proposal[Writes]:
-    """Propose some steps, a tick each. `transport` is for those that set its controls.
-
-    `warnings` are given where their value is true.
-    """
-    changes = together(steps).shows
-    # With nothing to write it still waits for the facts, as a stop does that joins another.
-    first, later = _next(steps, transport or Transport()) or (Step(shows=changes), ())
-    # What the user changes while we work is theirs, and is never written over.
-    untouched = [evolve(change, intended=change.before) for change in changes]
-    data = Writes(
-        step=first,
-        later=later,
-        changes=changes,
-        conditions=_once_landed(first, [*conditions, *untouched]) if later else (),
-        reports=tuple((reports or {}).items()),
-        setup=transport and transport.setup,
-    )
-    given = [warning for warning, applies in (warnings or {}).items() if applies]
-    if facts.already_so(changes):
-        given = ["Live is already so, and nothing will be written."]
-    return Proposal(changes=changes, data=data, warnings=tuple(given), **proposal)
-
-
-def in_words(settings: Mapping[str, object]) -> str:
-    """Such as "launch mode to gate and launch legato to off"."""
-
-    def word(value: Any) -> str:
-        return ("on" if value else "off") if isinstance(value, bool) else repr(value.name)
-
-    return " and ".join(f"{name.replace('_', ' ')} to {word(v)}" for name, v in settings.items())
-
-
-def simple_write(
-    *,
-    name: str,
-    description: str,
-    arguments: type[A],
-    bind: Callable[[LiveContext, A], B],
-    guard: Callable[[A, B], Iterable[Blocker]],
-    propose: Callable[[A, B], Proposal[Writes]],
-    claims: Callable[[B], Claims],
-) -> Workflow[A, B, Writes]:
-    return Workflow(
-        name=name,
-        description=description,
-        arguments=arguments,
-        result=WriteReceipt,
-        bind=bind,
-        guard=guard,
-        propose=propose,
-        claims=claims,
-        machine=WRITE,
-        seen=WritesSeen,
-        observe=observe,
-        report=report,
-        succeeded=lambda state: state.data.verified and not state.data.error,
     )
