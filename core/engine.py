@@ -16,7 +16,7 @@ from .proposals import Change, Claims, Proposal, Target
 from .refusals import Blocker, Refusal, describe
 from .runner import Runner
 from .stories import Story, sent_digest
-from .tools import Catalogue, Reader, Workflow, argument
+from .tools import Catalogue, NoArguments, Reader, Workflow, argument
 
 PLAN_SECONDS = 60.0
 MAX_OPEN_PLANS = 256
@@ -143,7 +143,7 @@ class Engine:
         if tool.is_cancel(arguments):
             self._make_room_for_a_cancel()
         else:
-            self._admit_plan(version)
+            self._admit_plan(tool, version)
         bound = _reading(tool.bind, self._context, arguments)
         self._check(tool, arguments, bound)
         proposal = tool.propose(arguments, bound)
@@ -177,10 +177,11 @@ class Engine:
             "stateVersion": self.state_version,
         }
 
-    def _admit_plan(self, version: int | None) -> None:
+    def _admit_plan(self, tool: AnyWorkflow, version: int | None) -> None:
         if version is None:
             raise Refusal(codes.INVALID_ARGUMENTS("expectedStateVersion is required."))
-        if version != self.state_version:
+        # With no ID there is none to go stale, and a stop must work even while IDs churn.
+        if version != self.state_version and tool.arguments is not NoArguments:
             found = f"The state version is {self.state_version}, not {version}."
             raise Refusal(codes.STALE_VERSION(found))
         if sum(not plan.is_cancel for plan in self._plans.values()) >= MAX_OPEN_PLANS:
