@@ -1,5 +1,6 @@
 """`punchin install` and `punchin uninstall`."""
 
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def uninstall(user_library: Path | None) -> None:
 
 def say(line: str) -> None:
     """Print a line that may hold a path which the terminal's encoding cannot."""
-    encoding = click.get_text_stream("stdout").encoding or "utf-8"
+    encoding = sys.stdout.encoding or "utf-8"
     click.echo(one_line(line).encode(encoding, "backslashreplace").decode(encoding))
 
 

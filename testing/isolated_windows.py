@@ -29,11 +29,16 @@ def imitate() -> None:
     # socket has imported selectors, which chose its way of polling then.
     sys.modules.pop("selectors", None)
     sys.modules.update(dict.fromkeys(("grp", "pwd", "resource", "termios")))  # pyright: ignore
-    vars(sys)["platform"] = "win32"
-    vars(time).update(monotonic=_coarse(time.monotonic), time=_coarse(time.time))
+    _patch(sys, platform="win32")
+    _patch(time, monotonic=_coarse(time.monotonic), time=_coarse(time.time))
     _imitate_descriptors()
     _imitate_locale()
     _imitate_socket_options()
+
+
+def _patch(target: object, **attributes: object) -> None:
+    for name, value in attributes.items():
+        setattr(target, name, value)
 
 
 def _coarse(clock: Callable[[], float]) -> Callable[[], float]:
@@ -59,7 +64,7 @@ def _imitate_descriptors() -> None:
         real_write(descriptor, bytes(data).replace(b"\n", b"\r\n"))
         return len(data)
 
-    vars(os).update(O_BINARY=_BINARY, open=open_, write=write)
+    _patch(os, O_BINARY=_BINARY, open=open_, write=write)
 
 
 def _imitate_locale() -> None:
@@ -77,8 +82,8 @@ def _imitate_locale() -> None:
             encoding = "cp1252"
         return real_open(file, mode, buffering, encoding, *args, **named)
 
-    vars(builtins)["open"] = open_
-    vars(io).update(open=open_, text_encoding=lambda encoding, *_: encoding or "locale")
+    _patch(builtins, open=open_)
+    _patch(io, open=open_, text_encoding=lambda encoding, *_: encoding or "locale")
 
 
 def _imitate_socket_options() -> None:
@@ -94,5 +99,5 @@ def _imitate_socket_options() -> None:
                 value = struct.pack("ii", *struct.unpack("HH", value))
         real(self, level, option, value)
 
-    vars(socket)["SO_EXCLUSIVEADDRUSE"] = _EXCLUSIVE_ADDRESS
-    socket.socket.setsockopt = setsockopt  # pyright: ignore[reportAttributeAccessIssue]
+    _patch(socket, SO_EXCLUSIVEADDRUSE=_EXCLUSIVE_ADDRESS)
+    _patch(socket.socket, setsockopt=setsockopt)

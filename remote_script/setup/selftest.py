@@ -33,7 +33,7 @@ PREPARATION = (
 INTENT = (
     "disarm every track",
     "reverse the clip's notes, in a copy",
-    f"set the clip to Gate, and hold it for {HOLD_SECONDS:g} s, which starts playback",
+    f"set the clip to Gate, start playback, and hold the clip for {HOLD_SECONDS:g} s",
     "return its track to the Arrangement, and stop playback",
     f"add the track {TRACK_NAME!r}, and record beats {TAKE_START:g} to {TAKE_END:g} on it",
     "put the loop and punch controls back",
@@ -164,6 +164,7 @@ class Selftest:
         clip = self._scratch.clip
         gate = {"launch_mode": "gate", "launch_quantization": "none"}
         self._confirm(self._live.plan("set_clip_timing", track_id=clip.track, clip_id=clip, **gate))
+        self._confirm(self._live.plan_play())
         self._see_through(self._live.plan_hold(clip, seconds=HOLD_SECONDS))
 
     def _return(self) -> None:

@@ -1,0 +1,69 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from install.computer import Computer
+from punchin.remote_script.setup.bundle import bundle
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, files):
+    """A folder with the wheel installed in it, from the same sources as `files`."""
+    scratch = tmp_path_factory.mktemp("wheel")
+    source, site = scratch / "source", scratch / "site"
+    source.mkdir()
+    for each in ROOT.iterdir():
+        if each.is_file():
+            shutil.copy(each, source)
+        elif (each / "__init__.py").exists():
+            shutil.copytree(each, source / each.name, ignore=shutil.ignore_patterns("__pycache__"))
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
+    subprocess.run([*pip, "--target", site, source], check=True)
+    return site
+
+
+@pytest.fixture(scope="session")
+def installed_script(site, tmp_path_factory):
+    """The folder that the wheel installs, with the bytecode that Live leaves in it."""
+    first = Computer(tmp_path_factory.mktemp("first"), "macos", site)
+    assert first.punchin("install").returncode == 0
+    with first.live() as inside:
+        inside("load()")
+    return first.script
+
+
+@pytest.fixture(scope="session")
+def files():
+    return bundle()
+
+
+@pytest.fixture(params=["macos", "windows"])
+def computer(request, tmp_path, site):
+    return Computer(tmp_path, request.param, site)
+
+
+@pytest.fixture
+def installed(computer, installed_script):
+    shutil.copytree(installed_script, computer.script)
+    return computer
+
+
+@pytest.fixture
+def mac(tmp_path, site, installed_script):
+    """One system, with the script installed, for what cannot differ between the two."""
+    computer = Computer(tmp_path, "macos", site)
+    shutil.copytree(installed_script, computer.script)
+    return computer
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """A computer whose home folder is this process's."""
+    computer = Computer(tmp_path, "windows")
+    for name, value in computer.variables.items():
+        monkeypatch.setenv(name, value)
+    return computer

@@ -1,0 +1,140 @@
+import json
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from punchin.adapters.client import client
+from punchin.adapters.host import host
+from punchin.remote_script.setup import doctor, installer
+from punchin.remote_script.setup.live_log import read_launch
+from punchin.testing.server import serve_simulator
+
+
+@pytest.fixture
+def ready(here, files):
+    installer.install(here.script, files)
+    return here
+
+
+@contextmanager
+def serving(computer):
+    with serve_simulator(computer.punchin_home) as simulator:
+        yield simulator
+
+
+def codes(computer):
+    return {check.name: check.code for check in doctor.diagnose(computer.punchin_home).checks}
+
+
+def test_each_broken_link_is_told_apart_on_the_way_to_a_working_live(computer, installed_script):
+    assert computer.cause() == "not_installed"
+
+    shutil.copytree(installed_script, computer.preferences / "User Remote Scripts/Punchin")
+    assert computer.cause() == "wrong_folder"
+
+    installer.install(computer.script, {"__init__.py": b"# an earlier release"})
+    assert computer.cause() == "stale_copy"
+
+    computer.punchin("install")
+    assert computer.cause() == "not_selected"
+
+    computer.run_live("12.0.25", computer.library)
+    assert computer.cause() == "live_too_old"
+
+    computer.run_live("12.3", computer.library)
+    with computer.live() as inside:
+        inside("load()")
+        computer.log(*inside("sim.log"))
+        healthy = computer.punchin("doctor", "--json")
+        assert healthy.returncode == 0 and json.loads(healthy.stdout)["pulse"]["ticksPerSecond"] > 0
+        assert computer.cause(PUNCHIN_HOME=str(computer.home / "custom")) == "other_home"
+
+        inside("vars(sim).update(_blocked=lambda: True)")
+        assert computer.cause() == "stalled"
+
+
+def test_the_doctor_prints_one_cause_and_one_fix(computer):
+    lines = computer.punchin("doctor").stdout.splitlines()
+
+    assert [line.split()[0] for line in lines[-2:]] == ["Cause:", "Fix:"]
+    assert "punchin install" in lines[-1] and sum("failed" in line for line in lines) == 1
+
+
+def test_a_home_set_only_in_the_shell_is_recognised_without_the_log(ready, monkeypatch):
+    monkeypatch.setenv("PUNCHIN_HOME", str(ready.home / "custom"))
+    with serving(ready):
+        cause = doctor.diagnose(ready.home / "custom").cause
+
+    assert cause.code == "other_home" and "Unset PUNCHIN_HOME" in cause.fix
+
+
+def test_only_the_latest_launch_in_the_log_counts(ready):
+    ready.log("Punchin: failed to start: OSError: old news")
+    ready.log("Punchin: 0.1.0 is ready.", "Punchin: stopped.")
+
+    assert codes(ready)["Connection"] == "not_running"
+
+
+def test_a_logged_traceback_is_reported_by_its_last_line(here):
+    here.log(
+        "Punchin: 0.1.0 is ready.",
+        "Punchin: error: Traceback (most recent call last):",
+        'Punchin:   File "world.py", line 1, in tick',
+        "Punchin: RuntimeError: no such track",
+        "(Other) error: not ours",
+    )
+    with (here.preferences / "Log.txt").open("ab") as log:
+        log.write(b"info: VST3: caf\xe9 \x00\n")
+
+    assert read_launch(here.preferences / "Log.txt").errors == ("RuntimeError: no such track",)
+
+
+def test_a_missing_file_and_a_copy_inside_the_application_are_found(ready):
+    next(ready.script.rglob("fallback.py")).unlink()
+    assert codes(ready)["Script"] == "damaged"
+
+    inside = "ProgramData/Ableton/Live 12 Suite/Resources/MIDI Remote Scripts/Punchin"
+    (ready.home.parent / inside).mkdir(parents=True)
+    assert codes(ready)["Script"] == "shadowed"
+
+
+@pytest.mark.parametrize(("ours", "code"), [(0, "client_too_old"), (2, "script_too_old")])
+def test_different_protocols_say_which_side_to_update(here, monkeypatch, ours, code):
+    for module in (client, doctor):
+        monkeypatch.setattr(module, "PROTOCOL", ours)
+    with serving(here):
+        assert codes(here)["Connection"] == code
+
+
+def test_a_live_that_still_runs_the_release_before_needs_a_restart(ready, monkeypatch):
+    monkeypatch.setattr(host, "VERSION", "0.0.1")
+    with serving(ready):
+        assert doctor.diagnose(ready.punchin_home).cause.code == "restart_needed"
+
+
+def test_two_lives_and_a_dead_timer_are_noticed(here):
+    with serving(here) as simulator:
+        with serving(here):
+            assert codes(here)["Connection"] == "several_lives"
+        simulator.live.Base.Timer.restart = lambda _: None
+        simulator.submit(simulator.user.stop_timers)
+        assert codes(here)["Ticks"] == "slow_ticks"
+
+
+def test_a_torn_journal_is_sound_and_a_damaged_one_is_not(here):
+    with serving(here), here.connect() as live:
+        live.plan_arm("Keys").confirm()
+    (path,) = here.punchin_home.rglob("*.journal")
+
+    path.write_bytes(path.read_bytes()[:-3])
+    assert codes(here)["Journal"] == "sound"
+
+    path.write_bytes(path.read_bytes().replace(b"Keys", b"Kxys", 1))
+    assert codes(here)["Journal"] == "journal_damaged"
+
+
+def test_a_journal_that_live_cannot_write_is_the_cause(ready):
+    ready.punchin_home.mkdir()
+    (ready.punchin_home / "journal").write_text("a file")
+    with serving(ready):
+        assert doctor.diagnose(ready.punchin_home).cause.code == "journal_unwritable"
