@@ -4,7 +4,8 @@ Punchin's own workflows are in `punchin.core.workflows`, built from the names be
 """
 
 from .engine import Engine
-from .handles import CANCEL_ALL, handle_finisher, handle_reader
+from .finishing import CANCEL_ALL, handle_finisher
+from .handles import handle_reader
 from .history import GET_COMMAND_RECEIPT, GET_EVENTS
 from .inputs import (
     Call,

@@ -133,7 +133,9 @@ class OpenSet(LiveWorld):
             choices = getattr(native, f"available_{side}_routing_{part}")
             return tuple(reading.port(choice, self._refs) for choice in choices)
 
-        settled = self._settling.routing_settled(self._refs.of("track", native))
+        # Without listeners, a change of type by the user would go unnoticed.
+        ref = self._refs.of("track", native)
+        settled = not self._watch.deaf and self._settling.routing_settled(ref)
         return Ports(listed("types"), listed("channels") if settled else None)
 
     def slots(self, track: str) -> tuple[Slot, ...]:

@@ -1,0 +1,181 @@
+"""Commands on other commands: finish or cancel one handle, or cancel them all."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+from attrs import field, frozen
+
+from .handles import HandleView, id_argument, noun_of, view
+from .inputs import Confirmed, Observed, Performed, Unreadable, overdue
+from .machine import Effect, Machine, Row, State
+from .proposals import Proposal
+from .refusals import HANDLE_LOST, HANDLE_NOT_ENDED, Blocker
+from .runner import Context
+from .tools import NoArguments, Snapshot, Workflow, argument
+
+
+@frozen
+class Finishing:
+    """`last_look` is the handle's receipt just before it was released."""
+
+    handles: tuple[str, ...]
+    cancel: bool
+    release: bool
+    succeeded: bool = False
+    last_look: dict[str, Any] | None = None
+
+
+@frozen
+class Handles:
+    views: tuple[HandleView, ...]
+
+    @property
+    def all_ended(self) -> bool:
+        return all(each.ended and not each.release_blockers for each in self.views)
+
+
+def releasable(finishing: Finishing, look: Observed[Handles]) -> bool:
+    return finishing.release and look.seen.all_ended
+
+
+def none_is_pending(_: Finishing, look: Observed[Handles]) -> bool:
+    return all(each.outcome != "pending" for each in look.seen.views)
+
+
+def cancel(finishing: Finishing, _: Confirmed) -> Iterator[Effect]:
+    for handle in finishing.handles if finishing.cancel else ():
+        yield Effect("cancel_handle", {"handle": handle}, always=True)
+
+
+def release(finishing: Finishing, _: Observed[Handles]) -> Iterator[Effect]:
+    for handle in finishing.handles:
+        yield Effect("release_handle", {"handle": handle})
+
+
+def _last_look(_: Finishing, look: Observed[Handles]) -> dict[str, Any]:
+    return {"succeeded": True, "last_look": look.seen.views[0].receipt}
+
+
+# fmt: off
+FINISH = Machine("finish", Finishing, [
+    Row("idle", Confirmed, "requested", "cancelling", do=cancel),
+    Row("cancelling", Performed, "cancel_sent", "looking"),
+    # Only a handle that has ended by the first look is released; a later end needs a new finish.
+    Row("looking", Observed, "release_requested", "releasing", when=releasable,
+        do=release, cleanup=True, facts=_last_look),
+    Row("releasing", Performed, "released", "done"),
+    Row(("looking", "watching"), Observed, "settled", "done", when=none_is_pending,
+        facts=lambda _, look: {"succeeded": look.seen.all_ended}),
+    Row("looking", Observed, "still_pending", "watching"),
+    Row(("looking", "watching"), Unreadable, "lost_sight", "done", when=overdue),
+], ended=["done"])
+# fmt: on
+
+
+def _perform(context: Context[Any], effect: Effect) -> None:
+    if effect.name == "cancel_handle":
+        context.runner.cancel(effect.arguments["handle"])
+    else:
+        context.runner.handles.pop(effect.arguments["handle"], None)
+
+
+def _observe(context: Context[Any], state: State[Finishing]) -> Handles:
+    return Handles(tuple(view(context, handle) for handle in state.data.handles))
+
+
+_FINISHING: dict[str, Any] = {
+    "machine": FINISH,
+    "seen": Handles,
+    "observe": _observe,
+    "perform": _perform,
+    "succeeded": lambda state: state.data.succeeded,
+}
+
+
+def handle_finisher(
+    workflow: Workflow[Any, Any, Any], *, name: str, description: str, released: str = "released"
+) -> Workflow[Any, HandleView, Finishing]:
+    """Declare the tool that cancels or finishes a handle. `released` names the receipt's flag."""
+    noun = noun_of(workflow)
+
+    @frozen
+    class FinishHandle:
+        id: str = id_argument(noun, "From the receipt that started it.")
+        cancel: bool = argument("End it early, or retry a failed ending.", default=False)
+
+    def guard(arguments: FinishHandle, handle: HandleView) -> Iterator[Blocker]:
+        if not handle.controllable:
+            yield HANDLE_LOST(f"This {noun} is from before a restart.", commandId=handle.id)
+        elif not arguments.cancel:
+            if not handle.ended:
+                yield HANDLE_NOT_ENDED(f"This {noun} has not ended.")
+            yield from handle.release_blockers
+
+    def propose(arguments: FinishHandle, handle: HandleView) -> Proposal[Finishing]:
+        verb = "Cancel" if arguments.cancel else "Release the handle of"
+        return Proposal(
+            summary=f"{verb} {noun} {handle.id}.",
+            leaves_alone=f"Whatever the {noun} has already made or set.",
+            details={f"{noun}Id": handle.id},
+            data=Finishing((handle.id,), arguments.cancel, release=True),
+        )
+
+    def report(snapshot: Snapshot[Finishing, Handles]) -> dict[str, Any]:
+        if snapshot.data.last_look:
+            return {**snapshot.data.last_look, "retained": False, released: True}
+        if snapshot.seen is None:
+            return {f"{noun}Id": snapshot.data.handles[0], released: False}
+        (handle,) = snapshot.seen.views
+        return {**handle.receipt, released: not handle.retained}
+
+    flag = {"released": field(type=bool, default=False, kw_only=True, metadata={"wire": released})}
+    result = type(f"Finished{noun.title()}", (workflow.result,), flag)
+    return Workflow(
+        name=name,
+        description=description,
+        arguments=FinishHandle,
+        result=attrs.frozen(result, auto_attribs=False),
+        bind=lambda context, arguments: view(context, arguments.id, workflow.name),
+        guard=guard,
+        propose=propose,
+        report=report,
+        is_cancel=lambda arguments: arguments.cancel,
+        replies_at_once=True,
+        **_FINISHING,
+    )
+
+
+@frozen
+class Cancelled:
+    """The receipt of each handle that was under way."""
+
+    handles: tuple[dict[str, Any], ...]
+
+
+def _running_handles(context: Context[Any], _: NoArguments) -> tuple[str, ...]:
+    return tuple(each.id for each in context.runner.handles.values() if not each.ended)
+
+
+CANCEL_ALL = Workflow(
+    name="cancel_all_workflows",
+    description=(
+        "Emergency stop, in one call with no plan: releases Punchin's own holds and stops its own "
+        "take, and touches nothing else. Safe to resend. Only on the user's word."
+    ),
+    arguments=NoArguments,
+    result=Cancelled,
+    bind=_running_handles,
+    guard=lambda *_: (),
+    propose=lambda _, handles: Proposal(
+        summary=f"Cancel the {len(handles)} workflows under way.",
+        leaves_alone="Everything that Punchin did not start.",
+        data=Finishing(handles, cancel=True, release=False),
+    ),
+    report=lambda now: Cancelled(
+        tuple(each.receipt for each in now.seen.views) if now.seen else ()
+    ),
+    is_cancel=lambda _: True,
+    needs_plan=False,
+    **_FINISHING,
+)
