@@ -18,6 +18,7 @@ def test_the_public_names_are_these():
     assert set(punchin.__all__) == {
         *("connect", "connect_async", "simulate", "VERSION"),
         *("Client", "Live", "AsyncLive", "Transport", "Plan", "Track", "Clip", "Take", "Hold"),
+        *("AsyncPlan", "AsyncTake", "AsyncHold", "TakeInspection"),
         *("ReturnReceipt", "ReversalReceipt", "WriteReceipt", "Blocker"),
         *("PunchinError", "Refused", "Partial", "OutcomeUnknown", "NotConnected", "StillRunning"),
     }
