@@ -1,16 +1,18 @@
 """How long the script holds Live's main thread, with the journal on disk and synced.
 
-Our own time is a tick's time, less the time inside the simulator's writes, less each native read
-priced at the cheapest read. The simulator's dearer reads therefore count against us.
+Our own time is a tick's time less the simulator's, which stands in for Live's. That is found by
+sampling which of the two is running, so this section needs POSIX timers.
 """
 
+import signal
 import statistics
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-import punchin
+import punchin.simulator
 from measure import ms, seconds, verdict, within
 from punchin.adapters.host.rig import Rig
 from punchin.remote_script.process import Process
@@ -19,31 +21,42 @@ from punchin.testing.simulation import load_punchin
 from sets import studio
 
 ROUNDS = 5
+SAMPLE_SECONDS = 0.0002
+SIMULATOR = str(Path(punchin.simulator.__file__).parent)
+
+
+class Tick(NamedTuple):
+    own: float
+    whole: float
+    reads: int
 
 
 class TickMeter:
     def __init__(self, live):
-        self.simulator, self.ticks, self._in_writes = live.simulator, [], 0.0
-        song = self.simulator.song
-        self._read_price = min(seconds(lambda: [song.tempo for _ in range(1000)]) for _ in range(9))
-        self._read_price /= 1000
-        self.simulator.on_call = self._time_write
+        self.simulator, self.ticks = live.simulator, []
         host = live.simulation.process.script.host
         self._tick, host.tick = host.tick, self._timed_tick
+        signal.signal(signal.SIGALRM, self._sample)
 
-    def _time_write(self, _, when):
-        self._in_writes += time.perf_counter() * (1 if when == "after" else -1)
+    def _sample(self, _, frame):
+        now = time.perf_counter()
+        if frame.f_code.co_filename.startswith(SIMULATOR):
+            self._in_simulator += now - self._sampled_at
+        self._sampled_at = now
 
     def _timed_tick(self):
-        self._in_writes, reads = 0.0, self.simulator.reads.total()
-        spent = seconds(self._tick)
+        reads = self.simulator.reads.total()
+        self._in_simulator, self._sampled_at = 0.0, time.perf_counter()
+        signal.setitimer(signal.ITIMER_REAL, SAMPLE_SECONDS, SAMPLE_SECONDS)
+        whole = seconds(self._tick)
+        signal.setitimer(signal.ITIMER_REAL, 0)
         reads = self.simulator.reads.total() - reads
-        self.ticks.append((spent - self._in_writes - reads * self._read_price, reads))
+        self.ticks.append(Tick(whole - self._in_simulator, whole, reads))
 
     def longest(self, work):
         self.ticks.clear()
         work()
-        return max(own for own, _ in self.ticks), max(reads for _, reads in self.ticks)
+        return Tick(*map(max, zip(*self.ticks, strict=True)))
 
 
 @contextmanager
@@ -71,8 +84,8 @@ def quiet_take():
     with metered(studio(256, 64)) as (live, meter):
         live.plan_take("Armed", start=32, end=96).confirm()
         live.simulator.advance(1)
-        _, reads = meter.longest(lambda: live.simulator.advance(5))
-        own = statistics.median(own for own, _ in meter.ticks)
+        reads = meter.longest(lambda: live.simulator.advance(5)).reads
+        own = statistics.median(tick.own for tick in meter.ticks)
     measured = f"{reads} native reads, {ms(own)}"
     return within("Quiet tick of a take, 256 tracks", measured, reads, 25, "25 reads")
 
@@ -114,17 +127,20 @@ def at_the_limits(prepare):
             results.append(meter.longest(prepare(live)))
             reads = live.simulator.reads
     note_reads = reads["Clip.get_all_notes_extended"] + reads["Clip.get_notes_by_id"]
-    return statistics.median(own for own, _ in results), results[0][1], note_reads
+    return Tick(*map(statistics.median, zip(*results, strict=True))), note_reads
+
+
+def longest_row(work, tick, limit):
+    measured = f"{ms(tick.own)} ({ms(tick.whole)} with the simulator), {tick.reads:,} native reads"
+    return within(work, measured, tick.own, limit, ms(limit))
 
 
 def rows():
     yield idle_tick()
     yield quiet_take()
     for work, prepare in (("a take", take), ("a hold", hold), ("returning 64", return_tracks)):
-        own, reads, _ = at_the_limits(prepare)
-        measured = f"{ms(own)}, {reads:,} native reads"
-        yield within(f"Longest tick at the limits: {work}", measured, own, 0.015, "15 ms")
+        yield longest_row(f"Longest tick at the limits: {work}", at_the_limits(prepare)[0], 0.015)
     for mode in ("in-place", "copy"):
-        own, _, note_reads = at_the_limits(reversal(mode))
-        yield within(f"Reversing 4,096 notes, {mode}: longest tick", ms(own), own, 0.030, "30 ms")
+        tick, note_reads = at_the_limits(reversal(mode))
+        yield longest_row(f"Reversing 4,096 notes, {mode}: longest tick", tick, 0.030)
         yield within("... full note reads", str(note_reads), note_reads, 3, "3")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from ..core.codec import digest
 from ..core.live import notes
 from ..core.live.observations import (
     CLIP_QUANTIZATION,
@@ -23,6 +24,7 @@ from ..core.live.observations import (
     Setup,
     Slot,
     Span,
+    Timeline,
     Timing,
     Track,
     WarpMarker,
@@ -32,8 +34,6 @@ from .refs import Refs, is_deleted
 if TYPE_CHECKING:
     import Live
 
-T = TypeVar("T")
-
 _COUNT_IN_BARS = (0, 1, 2, 4)
 _RESAMPLING = 2
 _NOTE_ROW = attrgetter(
@@ -42,10 +42,10 @@ _NOTE_ROW = attrgetter(
 )  # fmt: skip
 
 
-def or_none(read: Callable[[], T]) -> T | None:
+def or_none(native: object, name: str) -> Any:
     """Live raises for a property that a track lacks; `hasattr` does not catch that."""
     try:
-        return read()
+        return getattr(native, name)
     except Exception:
         return None
 
@@ -78,32 +78,47 @@ def music(song: Live.Song.Song) -> Music:
 
 
 def track(native: Live.Track.Track, id: str, ref: str, group_id: str | None) -> Track:
-    named: dict[str, Any] = {"id": id, "ref": ref, "name": native.name, "group_track_id": group_id}
-    override = or_none(lambda: native.back_to_arranger)
-    named |= {"is_grouped": group_id is not None, "arrangement_override": override}
-    named["frozen"] = or_none(lambda: native.is_frozen)
-    if native.is_foldable:
-        return Track(**named, type="group", is_group=True)
-    arm, implicit = or_none(lambda: native.arm), or_none(lambda: native.implicit_arm)
+    override, is_group = or_none(native, "back_to_arranger"), native.is_foldable
+    arm = implicit = False
+    playing = fired = -1
+    if not is_group:
+        arm, implicit = or_none(native, "arm"), or_none(native, "implicit_arm")
+        playing, fired = _playing_slot(native, override), or_none(native, "fired_slot_index")
     return Track(
-        **named,
-        type="midi" if native.has_midi_input else "audio",
+        id=id,
+        ref=ref,
+        name=native.name,
+        type="group" if is_group else "midi" if native.has_midi_input else "audio",
         armed=arm or implicit or (None if None in (arm, implicit) else False),
         implicit_arm=implicit,
-        playing_slot_index=or_none(lambda: _playing_slot(native, override)),
-        fired_slot_index=or_none(lambda: int(native.fired_slot_index)),
+        frozen=or_none(native, "is_frozen"),
+        is_group=is_group,
+        is_grouped=group_id is not None,
+        group_track_id=group_id,
+        arrangement_override=override,
+        playing_slot_index=playing,
+        fired_slot_index=fired,
     )
 
 
-def _playing_slot(native: Live.Track.Track, override: bool | None) -> int:
+def _playing_slot(native: Live.Track.Track, override: bool | None) -> int | None:
     """Live has two values for "none", and may keep the old index after a return."""
-    index = int(native.playing_slot_index)
-    stale = index >= 0 and override is False and not native.clip_slots[index].is_playing
-    return -1 if index < 0 or stale else index
+    index = or_none(native, "playing_slot_index")
+    if index is None or index < 0:
+        return index and -1
+    stale = override is False and or_none(native.clip_slots[index], "is_playing") is False
+    return -1 if stale else index
+
+
+def timeline(clips: list[Live.Clip.Clip]) -> Timeline:
+    """Pointers, which can be reused, tell clips apart here only together with their spans."""
+    starts, ends = tuple([c.start_time for c in clips]), tuple([c.end_time for c in clips])
+    pointers = tuple([clip._live_ptr for clip in clips])
+    return Timeline(starts, ends, digest(hash((pointers, starts, ends))))
 
 
 def port(native: Live.Track.RoutingType | Live.Track.RoutingChannel, refs: Refs) -> Port:
-    source = or_none(lambda: getattr(native, "attached_object", None))
+    source = or_none(native, "attached_object")
     name = native.display_name
     return Port(name if is_deleted(source) else refs.of("track", source), name)
 

@@ -157,12 +157,7 @@ class OpenSet(LiveWorld):
         return len(arrangement_clips(native) if arrangement else native.clip_slots)
 
     def timeline(self, track: str) -> Timeline:
-        clips, ref_of = list(arrangement_clips(self._find.track(track))), self._refs.of
-        return Timeline(
-            tuple([ref_of("clip", clip) for clip in clips]),
-            tuple([clip.start_time for clip in clips]),
-            tuple([clip.end_time for clip in clips]),
-        )
+        return reading.timeline(list(arrangement_clips(self._find.track(track))))
 
     def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]:
         native = self._find.track(track)

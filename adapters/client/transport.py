@@ -10,8 +10,9 @@ class Transport(Protocol):
         """Send `request` once and return its reply, or None if none came in `timeout` seconds.
 
         None says nothing about whether the request arrived. `NotConnected` is raised only when
-        it was certainly not sent. A late reply is never taken for a later request's. Several
-        threads may exchange at once, and none waits for another's reply.
+        it was certainly not sent, and as `NoAnswer` if waiting may help.
+        A late reply is never taken for a later request's. Several threads may exchange at once,
+        and none waits for another's reply.
         """
         ...
 

@@ -18,10 +18,11 @@ from .limits import NOTE_TOLERANCE
 
 _ROW = struct.Struct("<qBdddddd?")
 _MOVE = struct.Struct("<qd")
-_SOUND = struct.Struct("<qBqffff?")
+# Big-endian and start first, so that notes in time order are nearly sorted as bytes.
+_SOUND = struct.Struct(">dBdffff?")
 _TICKS_A_BEAT = 960
 # Keeps musical times away from the points where rounding to a tick flips.
-_OFF_GRID = 0.13
+_OFF_GRID = 0.63
 # Live keeps velocities and probability in single precision.
 _FIELD_TOLERANCE = 1e-4
 
@@ -64,17 +65,15 @@ def unpack_moves(packed: bytes) -> dict[int, float]:
     return dict(_MOVE.iter_unpack(packed))
 
 
-def fingerprint(packed: bytes, moves: Moves | None = None) -> str:
+@lru_cache(maxsize=4)
+def fingerprint(packed: bytes, moves: bytes = b"") -> str:
     """Every exposed field but the ID, once moved: the same for a copy, and after a restart."""
-    moves = moves or {}
+    new_start, sound, ticks, offset = unpack_moves(moves).get, _SOUND.pack, _TICKS_A_BEAT, _OFF_GRID
     sounds = [
-        _SOUND.pack(
-            round(moves.get(row[0], row[2]) * _TICKS_A_BEAT + _OFF_GRID),
-            row[1],
-            round(row[3] * _TICKS_A_BEAT + _OFF_GRID),
-            *row[4:],
+        sound(
+            (new_start(id, at) * ticks + offset) // 1, pitch, (length * ticks + offset) // 1, *rest
         )
-        for row in rows_by_id(packed).values()
+        for id, pitch, at, length, *rest in rows_by_id(packed).values()
     ]
     return checksum(b"".join(sorted(sounds)))
 
@@ -129,6 +128,7 @@ def first_new_overlap(packed: bytes, moves: Moves) -> tuple[Row, Row] | None:
     return None
 
 
+@lru_cache(maxsize=1)
 def has_overlap(packed: bytes) -> bool:
     ends: dict[int, float] = {}
     for row in sorted(rows_by_id(packed).values(), key=itemgetter(2)):

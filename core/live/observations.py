@@ -242,11 +242,14 @@ class Span:
 
 @frozen
 class Timeline:
-    """Every Arrangement clip of a track, in columns, since there can be thousands."""
+    """Every Arrangement clip of a track, in columns, since there can be thousands.
 
-    refs: tuple[str, ...] = ()
-    starts: tuple[float, ...] = ()
-    ends: tuple[float, ...] = ()
+    `identity` is a digest of which clips they are, and where.
+    """
+
+    starts: tuple[float, ...] = field(default=(), repr=False)
+    ends: tuple[float, ...] = field(default=(), repr=False)
+    identity: str = ""
 
 
 @frozen

@@ -1,5 +1,6 @@
 """Return tracks to the Arrangement, leaving the transport and every other track alone."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -40,7 +41,7 @@ class Bound:
     sources: tuple[Source, ...]
     transport: Transport
     controls: str = field(eq=False)
-    tracks: tuple[Track, ...] = field(eq=False)
+    tracks: tuple[Track, ...] = field(eq=False, repr=False)
     held: frozenset[str] = field(eq=False)
 
 
@@ -108,7 +109,7 @@ def propose(_: ReturnTracks, bound: Bound) -> Proposal[Return]:
     ]
     names = ", ".join(repr(track.name) for track in overridden)
     return Proposal(
-        summary=f"Return {names} to the Arrangement now, stopping their Session clips."
+        summary=f"Return {names} to the Arrangement now, stopping any Session clip there."
         if overridden
         else "These tracks already follow the Arrangement; nothing will be written.",
         targets=tuple(track.target for track in tracks),
@@ -137,15 +138,17 @@ def propose(_: ReturnTracks, bound: Bound) -> Proposal[Return]:
 
 
 def _spans_from(clips: Timeline, beat: float) -> list[tuple[float, float]]:
-    return [span for span in zip(clips.starts, clips.ends, strict=True) if span[1] > beat]
+    first = bisect_right(clips.ends, beat)
+    shown = slice(first, first + _SPANS_SHOWN)
+    return list(zip(clips.starts[shown], clips.ends[shown], strict=True))
 
 
 def _shown(source: Source, beat: float) -> dict[str, Any]:
     return {
         "id": source.track.id,
         "sessionClip": source.session_clip and source.session_clip.name,
-        "arrangementClips": len(source.clips.refs),
-        "nextSpans": _spans_from(source.clips, beat)[:_SPANS_SHOWN],
+        "arrangementClips": len(source.clips.starts),
+        "nextSpans": _spans_from(source.clips, beat),
     }
 
 
@@ -156,9 +159,7 @@ def _controls(world: LiveWorld, transport: Transport) -> str:
 
 
 def _sources(timelines: Iterable[Timeline], session_clips: int) -> str:
-    return digest(
-        ([(" ".join(t.refs), hash((t.starts, t.ends))) for t in timelines], session_clips)
-    )
+    return digest(([timeline.identity for timeline in timelines], session_clips))
 
 
 def _preserved(

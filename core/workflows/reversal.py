@@ -67,7 +67,7 @@ class Bound:
 
     track: Track
     clip: Clip
-    notes: bytes
+    notes: bytes = field(repr=notes.checksum)
     note_count: int
     destination: Destination | None
     transport: Transport = field(eq=False)
@@ -194,7 +194,8 @@ def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:
     rows, window = notes.rows_by_id(packed), Range(request.start_beats, request.end_beats)
     selected = [rows[id] for id in _selection(request, packed)]
     moves = notes.mirror(selected, window.start_beats, window.end_beats)
-    moved, after = notes.moved(packed, moves), notes.fingerprint(packed, moves)
+    packed_moves = notes.pack_moves(moves)
+    moved, after = notes.moved(packed, moves), notes.fingerprint(packed, packed_moves)
     place = bound.destination and bound.destination.place
     name = f"{clip.name} (reversed)".lstrip() if request.name is None else request.name
     if place:
@@ -229,7 +230,7 @@ def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:
             window=window,
             timing=clip.timing,
             notes=packed,
-            moves=notes.pack_moves(moves),
+            moves=packed_moves,
             changes_anything=bool(moved),
             copy_to=place,
             copy_name=name if place else "",

@@ -62,7 +62,7 @@ def guard(request: RecordTake, bound: Bound) -> Blockers:
         yield codes.OUT_OF_RANGE(f"{found}; the limit is {limits.MAX_TAKE_SECONDS:g} s.")
     yield from guards.at_most(count, limits.MAX_TRACKS, "tracks")
     yield from guards.at_most(count * len(bound.scenes), limits.MAX_SLOTS, "Session slots")
-    yield from guards.at_most(len(bound.clips.refs), limits.MAX_CLIPS - 1, "Arrangement clips")
+    yield from guards.at_most(len(bound.clips.starts), limits.MAX_CLIPS - 1, "Arrangement clips")
     yield from guards.ordinary(track)
     yield from guards.unfrozen(track)
     yield from guards.vacant(track, bound.occupants)

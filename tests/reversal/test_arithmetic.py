@@ -52,7 +52,9 @@ def test_the_arithmetic_agrees_with_exact_fractions(phrase, start, end):
         i for i, (_, s, d, _) in enumerate(phrase) if s < end and s + d > start
     ]
     same_sound = sorted(as_floats(model)) == sorted(as_floats(phrase))
-    assert (notes.fingerprint(packed, moves) == notes.fingerprint(packed)) == same_sound
+    assert (
+        notes.fingerprint(packed, notes.pack_moves(moves)) == notes.fingerprint(packed)
+    ) == same_sound
 
 
 @settings(max_examples=30, derandomize=True, deadline=None, database=None)

@@ -210,7 +210,7 @@ CHANGES = {
     "metronome": lambda sim: sim.user.set(metronome=True),
     "recordingQuantization": lambda sim: sim.user.set(midi_recording_quantization=1),
     "setup.loop": lambda sim: sim.user.set(loop=True),
-    "clips.refs": lambda sim: sim.user.add_arrangement_clip("Bass", 100, 104),
+    "clips.starts": lambda sim: sim.user.add_arrangement_clip("Bass", 100, 104),
     "clips.ends": lambda sim: sim.user.resize_clip(sim.set.track("Bass").arrangement[0], 0, 12),
 }
 
