@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Callable, Mapping
+from functools import cache
 from reprlib import repr as brief
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -154,8 +155,13 @@ def refusal_to_wire(refusal: Refusal) -> dict[str, Any]:
 
 
 def facts_to_wire(kind: type, facts: Mapping[str, Any]) -> dict[str, Any]:
-    fields = attrs.fields_dict(kind) if facts else {}
-    return {wire_name(fields[name]): to_wire(value) for name, value in facts.items()}
+    stored = _wire_names(kind)
+    return {stored[name]: to_wire(value) for name, value in facts.items()}
+
+
+@cache
+def _wire_names(kind: type) -> dict[str, str]:
+    return {field.name: wire_name(field) for field in attrs.fields(kind)}
 
 
 def digest(value: object) -> str:

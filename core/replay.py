@@ -67,9 +67,9 @@ def _stored_fields(kind: type) -> dict[str, tuple[str, Any]]:
 
 
 def _facts_from_wire(kind: type, stored: dict[str, Any]) -> dict[str, Any]:
-    facts = {}
+    facts, fields = {}, _stored_fields(kind)
     for key, value in stored.items():
-        name, field_type = _stored_fields(kind)[key]
+        name, field_type = fields[key]
         facts[name] = value if type(value) is field_type else from_wire(value, field_type)
     return facts
 

@@ -2,6 +2,8 @@
 
 import struct
 from collections.abc import Iterator
+from functools import partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -19,6 +21,7 @@ _END = b"\n"
 _CHECKSUM = struct.Struct("<I")
 _HEAD = struct.Struct("<3scIIdB")  # marker, kind, frame length, sequence, time, length of the ID
 _WHOLE_HEAD = struct.Struct("<I3scIIdB")
+_HEAD_BYTES = _WHOLE_HEAD.size
 _LENGTH_AT = 8
 _SEQUENCE_AT = 12
 _LATEST_TIME = 1e11
@@ -40,6 +43,9 @@ _LETTERS: dict[Kind, bytes] = {
 }
 _KINDS: dict[bytes, Kind] = {letter: kind for kind, letter in _LETTERS.items()}
 
+# Record(...) is a Python call; this is the same tuple in half the time.
+_new_record = partial(tuple.__new__, Record)
+
 
 class Flaw(NamedTuple):
     """Bytes that are no record. A `torn` tail is what a crash leaves; anything else is damage."""
@@ -58,7 +64,7 @@ class Encoder:
 
     def frame(self, sequence: int, at: float, kind: Kind, command: str, body: Any) -> bytes:
         name, packed = command.encode(), self._pack(body)
-        length = _WHOLE_HEAD.size + len(name) + len(packed) + len(_END)
+        length = _HEAD_BYTES + len(name) + len(packed) + len(_END)
         head = _HEAD.pack(_MARKER, _LETTERS[kind], length, sequence, at, len(name))
         checked = b"".join((head, name, packed, _END))
         return _CHECKSUM.pack(crc32(checked, self._seed)) + checked
@@ -66,7 +72,7 @@ class Encoder:
 
 def scan(run: str, data: bytes) -> Iterator[Record | Flaw]:
     """Every record in one file, and every stretch that is not one. Reads on past damage."""
-    return (found for _, found in scan_with_offsets(run, data))
+    return map(itemgetter(1), scan_with_offsets(run, data))
 
 
 def scan_with_offsets(run: str, data: bytes) -> Iterator[tuple[int, Record | Flaw]]:
@@ -96,7 +102,7 @@ def of_kind(run: str, data: bytes, kind: Kind, after: int = 0) -> Iterator[Recor
 def of_command(run: str, data: bytes, command: str) -> Iterator[Record]:
     file, name = _File(run, data), command.encode()
     if not file.newer_format():
-        found = file.search(bytes([len(name)]) + name, _WHOLE_HEAD.size - 1)
+        found = file.search(bytes([len(name)]) + name, _HEAD_BYTES - 1)
         yield from (record for _, record in found)
 
 
@@ -122,7 +128,7 @@ class _File:
                 yield offset, record
 
     def read(self, offset: int) -> tuple[Record, int] | None:
-        data, name_at = self.data, offset + _WHOLE_HEAD.size
+        data, name_at = self.data, offset + _HEAD_BYTES
         if name_at > len(data):
             return None
         checksum, marker, letter, length, sequence, at, size = _WHOLE_HEAD.unpack_from(data, offset)
@@ -137,7 +143,7 @@ class _File:
                 kind, command = _KINDS[letter], data[name_at : name_at + size].decode()
                 body = msgpack.unpackb(data[name_at + size : end - 1], strict_map_key=False)
                 if abs(at) < _LATEST_TIME and is_well_formed(kind, body):
-                    return Record(self.run, sequence, at, kind, command, body), end
+                    return _new_record((self.run, sequence, at, kind, command, body)), end
         except (ValueError, KeyError, TypeError, MemoryError):
             pass
         self._may_waste -= length
@@ -148,7 +154,7 @@ def _is_torn(seed: int, tail: bytes) -> bool:
     written = tail.rstrip(b"\0")
     if not _MARKER.startswith(written[4:7]):
         return False
-    if len(written) < _WHOLE_HEAD.size:
+    if len(written) < _HEAD_BYTES:
         return True
     checksum, _, _, length, *_ = _WHOLE_HEAD.unpack_from(written)
     # A whole frame whose length was damaged only seems to run past the end of the file.

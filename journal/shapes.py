@@ -9,10 +9,14 @@ _OUTCOMES = get_args(Outcome)
 
 
 def is_well_formed(kind: Kind, body: Any) -> bool:
+    # By far the commonest kind, so it is spared the slower `match`.
+    if kind == "event":
+        return (
+            type(body) is list and len(body) == 2 and (type(body[0]), type(body[1])) == (str, dict)
+        )
     match kind, body:
         case (
-            ("event", [str(), dict()])
-            | ("input", {"input": str()})
+            ("input", {"input": str()})
             | ("call", {"name": str(), "error": str() | None, "attempted": bool()})
             | ("mark", {"key": str(), "value": _})
             | ("repeat", {"matched": bool()})

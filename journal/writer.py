@@ -36,8 +36,8 @@ class JournalWriter:
         self._retry_gap = _FIRST_RETRY_SECONDS
 
     def append(self, kind: Kind, command: str, body: Any) -> Record:
-        record = Record(self.run, self.next_sequence, self._clock.epoch(), kind, command, body)
-        frame = self._encoder.frame(*record[1:])
+        sequence, at = self.next_sequence, self._clock.epoch()
+        frame = self._encoder.frame(sequence, at, kind, command, body)
         self.next_sequence += 1
         # Past the limit, readers see a gap in the sequence, and those commands read `unknown`.
         if len(self._unsynced) < MAX_BACKLOG_BYTES:
@@ -47,7 +47,7 @@ class JournalWriter:
                 self._write(frame)
             except OSError as error:
                 self._fail(error)
-        return record
+        return Record(self.run, sequence, at, kind, command, body)
 
     def sync(self) -> bool:
         try:
