@@ -64,7 +64,7 @@ def receipt_of(story: Story, *, whole: bool = True) -> CommandReceipt:
 
 
 def listing(stories: Sequence[Story]) -> dict[str, list[CommandReceipt]]:
-    return {"commands": [receipt_of(story, whole=False) for story in stories]}
+    return {"commands": [receipt_of(story, whole=False) for story in stories if locate(story.id)]}
 
 
 def _read_receipt(context: Context[Any], query: ReceiptQuery) -> object:
