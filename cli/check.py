@@ -1,5 +1,6 @@
 """`punchin check`: random scenarios on the simulator, under every invariant."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,6 +46,8 @@ def check(
     It uses the built-in Set and generated ones, or SET.als, which is only read. It never reaches
     a real Live or your journal.
     """
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("nan is not a number of seconds.", param_hint="--seconds")
     require_extra("check", "hypothesis")
     from ..simulator import NotALiveSet
     from ..testing.checks import Violation, check_live

@@ -58,6 +58,7 @@ class Auditor:
         self.catalogue, self.clock = catalogue, clock
         self.cases: dict[str, Case] = {}
         self.open: dict[str, Case] = {}
+        self.cut_short: list[Case] = []
         self.serving: Case | None = None
         self.violation: Violation | None = None
         self.rows, self.codes = Counter[str](), Counter[str]()
@@ -113,6 +114,7 @@ class Auditor:
         case.writes.append(write)
 
     def run_ended(self) -> None:
+        self.cut_short += self.open.values()
         self.open.clear()
         self.serving = None
 

@@ -62,7 +62,7 @@ def confirm_somehow(s: Player, chance: Random, label: str, client: int) -> None:
         s.confirm(label, planHash="0" * 16)
     elif kind < 0.06:
         s.stall(61.0)
-    elif kind < 0.08:
+    elif kind < 0.1:
         s.lose("drop_request", "drop_request", "drop_request", client=client)
     elif kind < 0.25:
         s.send(label)
@@ -80,14 +80,14 @@ def attempt(
 ) -> str | None:
     """Plan, call `trouble` with the client's number, and confirm. The label, unless refused."""
     label, client = s.label(), chance.randrange(2)
+    if chance.random() < 0.8:
+        s.heal()
     plan = s.prepare if chance.random() < 0.75 else s.plan
     if not isinstance(plan(label, tool, client=client, **arguments), Plan):
         return None
     trouble(client)
     if chance.random() < 0.95:
         confirm_somehow(s, chance, label, client)
-    if chance.random() < 0.5:
-        s.heal()
     return label
 
 

@@ -39,10 +39,14 @@ _WEAK_SPOTS: dict[str, tuple[str, ...]] = {
     "transport_play": ("Song.start_playing", "Song.continue_playing"),
     "transport_stop": (_STOP, _RECORD),
 }
-_HANDLE_TOOLS = {
-    _TAKE: ("get_arrangement_take", "finish_arrangement_take", "takeId"),
-    _HOLD: ("get_session_clip_hold", "finish_session_clip_hold", "holdId"),
+_FINISHERS = {
+    _TAKE: ("finish_arrangement_take", "takeId"),
+    _HOLD: ("finish_session_clip_hold", "holdId"),
 }
+_PLAIN_READS = (
+    *("get_live_state", "list_tracks", "get_scene_launch_context", "get_command_receipt"),
+    *("get_transport_recording_context", "get_arrangement_take", "get_session_clip_hold"),
+)
 
 
 def _requests(s: Player, chance: Random) -> Requests:
@@ -61,7 +65,7 @@ def _break_live(s: Any, chance: Random, tool: str) -> None:
 
 def _trouble(s: Player, near: Requests, tool: str, client: int) -> None:
     chance = near.chance
-    for _ in range(chance.choice((0, 1, 1, 1, 2))):
+    for _ in range(chance.choice((0, 1, 1, 2, 2))):
         writes = chance.randint(1, 8 if _SETUP[0] in _WEAK_SPOTS[tool] else 2)
         later = s.when(writes=chance.choice((1, writes)), ticks=chance.choice((0, 0, 2, 3, 9)))
         match chance.randrange(10):
@@ -84,7 +88,7 @@ def _attempt(s: Player, near: Requests, tool: str, **arguments: Any) -> str | No
 
 
 def _finish(s: Player, chance: Random, tool: str, label: str, *, cancel: bool) -> None:
-    _, finish, id_name = _HANDLE_TOOLS[tool]
+    finish, id_name = _FINISHERS[tool]
     if cancel and chance.random() < 0.25:
         s.call("cancel_all_workflows", client=chance.randrange(2))
     else:
@@ -98,7 +102,7 @@ def _accompany(s: Player, near: Requests, tool: str, label: str) -> None:
         if s.bench.plans[label].command_id not in s.bench.auditor.open:
             break
         s.wait(chance.choice((0.01, 0.02, 0.04, 0.08, 0.15)))
-        match chance.randrange(12):
+        match chance.randrange(13):
             case 0 | 1 | 2:
                 meddle(s, near)
             case 3 | 4:
@@ -112,6 +116,8 @@ def _accompany(s: Player, near: Requests, tool: str, label: str) -> None:
                 s.run(s.label(), rival, **getattr(near, rival)())
             case 8:
                 s.reopen() if chance.random() < 0.3 else s.confirm(label)
+            case 9:
+                s.break_disk("full_disk")
             case _:
                 s.crawl(chance.choice((0.3, 1.0, 3.5)))
     if chance.random() < 0.7:
@@ -187,9 +193,7 @@ def look(s: Player, chance: Random) -> None:
     label = recent_label(s, chance) or "none"
     track, clip = {"trackId": near.track()}, near.on_clip(lambda _: True)
     reads = {
-        **dict.fromkeys(("get_live_state", "list_tracks", "get_scene_launch_context"), {}),
-        **dict.fromkeys(("get_transport_recording_context", "get_command_receipt"), {}),
-        **dict.fromkeys(("get_arrangement_take", "get_session_clip_hold", "get_events"), {}),
+        **{tool: {} for tool in _PLAIN_READS},
         **dict.fromkeys(("list_clips", "list_arrangement_clips", "get_track_routing"), track),
         **dict.fromkeys(("get_clip_timing", "get_midi_clip_notes_extended"), clip),
         "get_audio_clip_state": clip,
@@ -208,8 +212,8 @@ _STEPS = tuple(tool for tool in _WEAK_SPOTS if tool not in (_TAKE, _HOLD, "resto
 
 MOVES = (
     *[partial(_timed, _TAKE)] * 4,
-    *[partial(_timed, _HOLD)] * 2,
-    *[partial(_one_of, _REVERSALS)] * 2,
+    *[partial(_timed, _HOLD)] * 3,
+    *[partial(_one_of, _REVERSALS)] * 3,
     *[partial(_one_of, _STEPS)] * 3,
     *(launch_and_return, restore, race, crowd, look, user_works),
     *mishaps.MOVES,

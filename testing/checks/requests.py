@@ -1,4 +1,4 @@
-"""Arguments for each tool: mostly ones that can work in the Set as it is now, and some that cannot."""
+"""Arguments for each tool: most can work in the Set as it is now, and some cannot."""
 
 from collections.abc import Callable
 from random import Random

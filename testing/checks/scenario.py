@@ -11,9 +11,10 @@ from ...simulator import Call, LiveCrashed, Simulator, Switches
 from ...simulator.ledger import Access, When
 from ..faults import FaultyStore
 from ..simulation import SetSource, VirtualClock, load_punchin, open_set
-from .bench import Bench, step
+from .bench import Bench
 from .errors import Inapplicable
 from .mishaps import CALL_FAULTS
+from .stage import step
 from .witness import Witness
 
 _EPOCH = 1_700_000_000.0

@@ -8,8 +8,9 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from .bench import Bench, Relay
+from .bench import Bench
 from .errors import Inapplicable, Violation
+from .stage import Relay
 
 
 def spell(name: str, /, *args: object, **kwargs: object) -> str:

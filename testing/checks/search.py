@@ -10,7 +10,7 @@ from typing import Any
 
 import hypothesis
 from attrs import evolve
-from hypothesis import configuration, stateful, strategies
+from hypothesis import configuration, errors, stateful, strategies
 
 from .errors import Violation
 from .report import Report
@@ -29,7 +29,7 @@ _SETTINGS = hypothesis.settings(
     database=None,
     deadline=None,
     derandomize=False,
-    suppress_health_check=list(hypothesis.HealthCheck),
+    suppress_health_check=list[Any](hypothesis.HealthCheck),
     verbosity=hypothesis.Verbosity.quiet,
 )
 
@@ -71,7 +71,8 @@ class _Search:
                 assert machine.player
                 with search.watching(machine.script, machine.player):
                     move(machine.player, search.salted(chance, len(machine.player.steps)))
-                search.stop_if_spent(len(machine.player.steps))
+                if search.spent(len(machine.player.steps)):
+                    raise _Over
 
             play.__name__ = name
             return stateful.rule(chance=_CHANCE)(play)
@@ -93,10 +94,9 @@ class _Search:
             self.failed = evolve(script, steps=tuple(player.steps))
             raise _Over from None
 
-    def stop_if_spent(self, more_steps: int) -> None:
+    def spent(self, more_steps: int) -> bool:
         out_of_time = time.monotonic() - self.began >= self.seconds
-        if out_of_time or self.report.steps + more_steps >= self.steps:
-            raise _Over
+        return out_of_time or self.report.steps + more_steps >= self.steps
 
     def finish(self, script: Script, player: Player) -> None:
         report, bench = self.report, player.bench
@@ -131,8 +131,13 @@ def search(
         raise ValueError("A check needs a budget above 0, of seconds or of steps.")
     under_way = _Search(report, seconds, steps, progress)
     machine = hypothesis.seed(report.seed)(under_way.machine(begin, moves))
-    with _no_files_left_behind(), suppress(_Over):
-        stateful.run_state_machine_as_test(machine, settings=_SETTINGS)
+    try:
+        with _no_files_left_behind(), suppress(_Over):
+            stateful.run_state_machine_as_test(machine, settings=_SETTINGS)
+    except errors.FlakyStrategyDefinition:
+        # So it seems to Hypothesis, when we end amid moves that it has seen go on.
+        if not (report.violation or under_way.spent(0)):
+            raise
     if report.violation and under_way.failed:
         left = max((seconds or 0) - report.seconds, _LEAST_SHRINK_SECONDS)
         report.violation = shrink(under_way.failed, report.violation, left * shrinking)

@@ -13,11 +13,12 @@ from ...core.ports import Record
 from ..faults import FaultyStore
 from . import mishaps
 from .auditor import Auditor, Case, row_names
-from .bench import Bench, step
+from .bench import Bench
 from .errors import Inapplicable
 from .mishaps import CALL_FAULTS
 from .report import Coverage, Report
 from .script import Player, Script
+from .stage import step
 from .tables import check_table
 
 EffectFault = Literal["before", "after", "ignored"]

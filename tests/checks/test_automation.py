@@ -3,9 +3,8 @@
 import subprocess
 import sys
 
-import pytest
-
 import punchin
+import pytest
 from punchin.testing.checks import Violation, check_automation
 
 

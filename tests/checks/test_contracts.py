@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-
 from punchin.adapters.client.zeromq import ZmqTransport
 from punchin.adapters.host.router import Router
 from punchin.journal import DiskStore, MemoryStore

@@ -2,7 +2,6 @@
 
 import pytest
 from attrs import define, evolve, frozen
-
 from punchin.core import (
     Catalogue,
     Claims,

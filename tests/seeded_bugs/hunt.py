@@ -2,7 +2,7 @@
 
     python tests/seeded_bugs/hunt.py [BUG ...] [--seeds 1 2 3]
 
-A bug counts as caught only if the script that fails with it passes without it.
+A bug counts as caught only if the script that finds it breaks no invariant without it.
 """
 
 import argparse
@@ -42,8 +42,10 @@ def verdict(sound, broken, seed, steps):
     if report["passed"]:
         return False, f"MISSED in {report['steps']} steps"
     found = report["violation"]
-    if python(sound, "-", script=found["script"]).returncode:
-        return False, f"FAILS WITHOUT THE BUG TOO: {found['message']}"
+    control = python(sound, "-", script=found["script"])
+    # Without the bug, a plan that the script goes on to confirm may rightly be refused.
+    if control.returncode and "errors.Inapplicable: " not in control.stderr.splitlines()[-1]:
+        return False, f"FAILS WITHOUT THE BUG TOO: {control.stderr.splitlines()[-1]}"
     return True, f"{found['invariant']} at step {report['steps']}"
 
 

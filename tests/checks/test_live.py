@@ -1,0 +1,123 @@
+"""The random check on Live, its command, and scenarios by hand."""
+
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+from punchin.cli import main
+from punchin.core.live import notes
+from punchin.simulator import builtin_set
+from punchin.testing.checks import Inapplicable, Scenario, Violation, check_live
+
+HOLD = {"trackId": "track-4", "clipId": "track-4:clip-0", "durationSeconds": 1.0}
+
+
+def check(*arguments):
+    return CliRunner().invoke(main, ["check", *map(str, arguments)])
+
+
+@pytest.fixture
+def wrong_mirror(monkeypatch):
+    def mirror(rows, start, end):
+        return {row[0]: start + (end - row[2]) for row in rows}
+
+    monkeypatch.setattr(notes, "mirror", mirror)
+
+
+def test_a_short_run_passes_gets_deep_and_leaves_no_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    run = check("--seed", 1, "--steps", 800, "--json")
+
+    report = json.loads(run.stdout)
+    assert (run.exit_code, report["violation"]) == (0, None)
+    assert report["steps"] >= 800
+    assert {"take: stopped on observed", "hold: time_up on observed"} <= {
+        *report["transitions"]["reached"]
+    }
+    assert "protocol_mismatch" in report["refusals"]["missed"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_seed_repeats_its_run():
+    command = [sys.executable, "-m", "punchin", "check", "--seed=7", "--steps=100", "--json"]
+
+    runs = [json.loads(subprocess.check_output(command)) | {"seconds": 0} for _ in range(2)]
+
+    assert runs[0] == runs[1]
+
+
+def test_a_failure_shrinks_to_a_script_that_runs_as_it_stands(wrong_mirror, monkeypatch):
+    run = check("--seed", 1, "--steps", 5000)
+
+    script = run.stdout.partition("This script reproduces it:")[2]
+    assert run.exit_code == 1
+    assert 1 <= script.count("    s.") <= 6
+    with pytest.raises(Violation):
+        exec(script, {})
+    monkeypatch.undo()
+    exec(script, {})
+
+
+def test_a_set_of_your_own_is_left_as_it_was():
+    mine = builtin_set()
+
+    report = check_live(mine, steps=150, seed=1)
+
+    assert report.writes
+    assert repr([mine, mine.tracks]) == repr([builtin_set(), builtin_set().tracks])
+
+
+def test_a_set_saved_by_live_can_be_checked(real_sets):
+    path = min(real_sets.rglob("*.als"), key=lambda path: path.stat().st_size)
+
+    assert "Passed" in check(path, "--steps", 100, "--seed", 1).stdout
+
+
+def test_a_file_that_is_no_set_gets_a_message(tmp_path):
+    (path := tmp_path / "notes.als").write_bytes(gzip.compress(b"shopping list"))
+
+    run = check(path)
+
+    assert run.exit_code == 1
+    assert run.stderr.startswith("Error: ")
+
+
+@pytest.mark.parametrize("budget", [("--seconds", 0), ("--seconds", "nan"), ("--steps", -1)])
+def test_a_budget_must_be_above_zero(budget):
+    assert check(*budget).exit_code == 2
+
+
+def test_a_missing_extra_names_its_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "hypothesis", None)
+
+    assert "[check]" in check().stderr
+
+
+def test_a_step_can_be_aimed_at_a_running_command():
+    with Scenario() as s:
+        s.prepare("hold", "hold_session_clip", **HOLD)
+        s.when(writes=1, ticks=5).user("stop")
+        s.confirm("hold")
+        s.wait(0.2)
+
+        assert s.call("get_session_clip_hold", holdId="hold")["status"] == "interrupted"
+
+
+def test_a_write_that_no_command_explains_is_a_violation():
+    with pytest.raises(Violation, match="intent_first"), Scenario() as s:
+        s.simulator.song.tempo = 90
+
+
+def test_a_clip_that_goes_without_the_user_is_a_violation():
+    with pytest.raises(Violation, match="nothing_lost: Clip 'Verse'"), Scenario() as s:
+        s.run("play", "transport_play")
+        s.simulator.set.track("Keys").arrangement.clear()
+
+
+def test_a_step_about_nothing_says_so():
+    with Scenario() as s, pytest.raises(Inapplicable, match="typo"):
+        s.confirm("typo")
