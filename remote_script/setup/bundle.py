@@ -29,7 +29,6 @@ _DEPENDENCIES = {
     "msgpack": ("msgpack",),
     "typing_extensions": ("typing_extensions",),
 }
-_PRIVATE = {"unicodedata", *(module for modules in _DEPENDENCIES.values() for module in modules)}
 # cattrs' converters for other libraries.
 _UNUSED = "preconf"
 
@@ -43,19 +42,22 @@ from . import typing_extensions
 
 vars(typing).update(_unpatched)
 '''
-_UNICODEDATA = b'''"""attrs imports unicodedata, which Live may lack, to normalise class names."""
-
-
-def normalize(form, text):
-    return text if text.isascii() else __import__("unicodedata").normalize(form, text)
-'''
+# Live may lack these modules, and releases of attrs import them for one function each.
+_STAND_INS = {
+    "platform": b'def python_implementation():\n    return "CPython"\n',
+    "unicodedata": (
+        b"def normalize(form, text):\n"
+        b'    return text if text.isascii() else __import__("unicodedata").normalize(form, text)\n'
+    ),
+}
+_PRIVATE = {*_STAND_INS, *(module for modules in _DEPENDENCIES.values() for module in modules)}
 
 
 def bundle() -> Files:
     """Everything, by its path within the package."""
     files = own_files()
     files[f"{VENDOR}/__init__.py"] = _VENDOR_INIT
-    files[f"{VENDOR}/unicodedata.py"] = _UNICODEDATA
+    files |= {f"{VENDOR}/{name}.py": source for name, source in _STAND_INS.items()}
     for name, modules in _DEPENDENCIES.items():
         files |= _licences(_distribution(name))
         for module in modules:

@@ -17,6 +17,7 @@ from install.computer import PYTHON
 from install.workflows import run_all_four
 from punchin.journal import DiskStore
 from punchin.journal.frames import Flaw, scan
+from punchin.remote_script.setup.bundle import with_private_imports
 from punchin.testing.isolated_host import MISSING
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or /dev/fd")
@@ -62,6 +63,16 @@ def test_the_interpreter_lacks_what_live_lacks(installed):
             assert inside("open(os.devnull).encoding") == "cp1252"
             text_mode = "os.write(os.open(os.environ['HOME'] + '/t', os.O_CREAT | 1), b'\\n')"
             assert inside(text_mode) and (installed.home / "t").read_bytes() == b"\r\n"
+
+
+def test_what_older_releases_of_attrs_ask_of_missing_modules_is_answered(mac):
+    source = b"import platform, unicodedata\n"
+    source += b"said = platform.python_implementation(), unicodedata.normalize('NFKC', 'Name')"
+    (build,) = mac.script.glob("build_*")
+    (build / "vendor/older.py").write_bytes(with_private_imports(source, "vendor/older.py"))
+    with mac.live() as inside:
+        said = inside(f"__import__('Punchin.{build.name}.vendor.older', fromlist='_').said")
+    assert said == ("CPython", "Name")
 
 
 @pytest.mark.parametrize("order", [("other()", "load()"), ("load()", "other()")])
