@@ -118,6 +118,13 @@ def test_silence_leaves_a_confirm_unknown_until_live_says_that_it_never_ran(live
     assert sim.calls == []
 
 
+def test_waiting_for_a_hold_outlasts_a_long_stall(live, simulation, playing):
+    hold = plan_hold(live).confirm()
+    open_menu(simulation, 60)
+
+    assert hold.wait().status == "complete"
+
+
 def test_silence_on_a_read_is_a_connection_error_that_suggests_the_cause(live, simulation):
     open_menu(simulation, 20)
 

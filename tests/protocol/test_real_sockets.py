@@ -4,12 +4,16 @@ import json
 import socket
 import subprocess
 import sys
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import msgpack
 import punchin
 import pytest
+import zmq
 from protocol.talk import error_of, logged_faults, plan_reversal, reversals
+from punchin.adapters.host import host
 from punchin.adapters.host.connection import read_connections
 from punchin.simulator import LiveSet, builtin_set
 from punchin.testing.server import serve_simulator
@@ -128,6 +132,27 @@ def test_one_confirm_from_many_threads_at_once_makes_one_write(served):
 
     assert [reply["outcome"] for reply in replies] == ["applied"] * 8
     assert reversals(served) == 1
+
+
+def test_a_raw_confirm_that_connects_during_a_stall_is_not_done_late(served, home, monkeypatch):
+    monkeypatch.setattr(host, "DEADLINE_SECONDS", 0.5)
+    (connection,) = read_connections(home)
+    with punchin.connect() as live, zmq.Context() as context, context.socket(zmq.REQ) as raw:
+        plan = plan_reversal(live)
+        raw.linger, raw.rcvtimeo = 0, 30_000
+        raw.plain_username, raw.plain_password = b"punchin", connection.secret.encode()
+
+        def stall():
+            raw.connect(f"tcp://127.0.0.1:{connection.port}")
+            raw.send(
+                msgpack.packb({"protocol": 1, "tool": plan.tool, "arguments": plan.confirmation})
+            )
+            time.sleep(0.6)
+
+        served.submit(stall)
+
+        assert msgpack.unpackb(raw.recv())["error"]["code"] == "deadline_passed"
+    assert served.calls == []
 
 
 def test_a_request_too_large_for_the_socket_is_refused_like_any_other(served):
