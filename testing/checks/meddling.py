@@ -44,6 +44,25 @@ def meddle(s: Any, near: Requests) -> None:
         _edit_clip(s, near, near.clip if near.clip in target.clips() else target.clips()[0])
 
 
+def interfere(s: Any, near: Requests) -> None:
+    """One of the few actions that matter most to a take or a hold under way."""
+    tracks, kind = near.set.tracks, near.chance.randrange(6)
+    if near.focus not in tracks:
+        return
+    assert near.focus
+    at = tracks.index(near.focus)
+    if kind < 3:
+        s.user("stop")
+    if kind < 2 and not near.clip:
+        s.user("play")
+    elif kind == 3:
+        s.user("set_track", f"track-{at}", arm=not near.focus.arm)
+    elif kind == 4:
+        s.user("add_track", "New", index=0)
+    elif kind == 5:
+        s.user("add_scene", 0)
+
+
 def _transport(s: Any, near: Requests) -> None:
     match near.chance.randrange(10):
         case 0 | 1 | 2:

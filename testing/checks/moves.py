@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from . import mishaps
-from .meddling import meddle
+from .meddling import interfere, meddle
 from .mishaps import CALL_FAULTS, recent_label
 from .requests import Requests
 from .script import Player
@@ -68,7 +68,7 @@ def _trouble(s: Player, near: Requests, tool: str, client: int) -> None:
     for _ in range(chance.choice((0, 1, 1, 2, 2))):
         writes = chance.randint(1, 8 if _SETUP[0] in _WEAK_SPOTS[tool] else 2)
         later = s.when(writes=chance.choice((1, writes)), ticks=chance.choice((0, 0, 2, 3, 9)))
-        match chance.randrange(10):
+        match chance.randrange(11):
             case 0 | 1:
                 mishaps.plant(s, chance, client)
             case 2 | 3 | 4:
@@ -77,6 +77,8 @@ def _trouble(s: Player, near: Requests, tool: str, client: int) -> None:
                 meddle(s, near)
             case 7 | 8:
                 meddle(later, near)
+            case 9 if chance.random() < 0.5:
+                later.fail("Song.is_playing", on="read", times=None)
             case _:
                 mishaps.disrupt(later, chance)
 
@@ -102,7 +104,7 @@ def _accompany(s: Player, near: Requests, tool: str, label: str) -> None:
         if s.bench.plans[label].command_id not in s.bench.auditor.open:
             break
         s.wait(chance.choice((0.01, 0.02, 0.04, 0.08, 0.15)))
-        match chance.randrange(13):
+        match chance.randrange(18):
             case 0 | 1 | 2:
                 meddle(s, near)
             case 3 | 4:
@@ -118,6 +120,12 @@ def _accompany(s: Player, near: Requests, tool: str, label: str) -> None:
                 s.reopen() if chance.random() < 0.3 else s.confirm(label)
             case 9:
                 s.break_disk("full_disk")
+            case 10 | 11 | 12:
+                interfere(s, near)
+            case 13:
+                s.reload()
+            case 14:
+                s.fail(_STOP if tool == _TAKE else _BUTTON)
             case _:
                 s.crawl(chance.choice((0.3, 1.0, 3.5)))
     if chance.random() < 0.7:
@@ -169,9 +177,10 @@ def race(s: Player, chance: Random) -> None:
 
 def crowd(s: Player, chance: Random) -> None:
     """Press on the limits: many holds at once, or many left unfinished."""
-    if chance.random() < 0.75:
+    if chance.random() < 0.5:
         return
-    tracks, together = s.bench.simulator.set.tracks, chance.random() < 0.6
+    s.heal()
+    tracks, together = s.bench.simulator.set.tracks, chance.random() < 0.85
     held = []
     for _ in range(5 if together else 1):
         s.user("add_track", "Held")

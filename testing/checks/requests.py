@@ -42,7 +42,7 @@ class Requests:
 
     def slot(self, track: str) -> str:
         slots = self.focus.slots if self.focus else []
-        empty = [] if self.sometimes(0.2) else [i for i, clip in enumerate(slots) if not clip]
+        empty = [] if self.sometimes(0.35) else [i for i, clip in enumerate(slots) if not clip]
         return f"{track}:clip-{self.chance.choice(empty or range(len(slots) + 1))}"
 
     def space(self, length: float) -> float:

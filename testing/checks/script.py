@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from itertools import count
+from keyword import iskeyword
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -14,7 +15,10 @@ from .stage import Relay
 
 
 def spell(name: str, /, *args: object, **kwargs: object) -> str:
-    words = [*map(repr, args), *(f"{key}={value!r}" for key, value in kwargs.items())]
+    words = [*map(repr, args)] + [
+        f"**{ ({key: value}) }" if iskeyword(key) or not key.isidentifier() else f"{key}={value!r}"
+        for key, value in kwargs.items()
+    ]
     return f"{name}({', '.join(words)})"
 
 
