@@ -98,7 +98,9 @@ class Take(_Timed):
         ours = (
             self.made(_RECORD, True) and not self.since("blind_ticks") and not song.is_counting_in
         )
-        if self.overdue(past and ours and not self.made(_STOP)):
+        # A broken disk hides the receipt that says that the user has taken over.
+        unsure = self.since("user_acts") and self.since("disk_faults")
+        if self.overdue(past and ours and not (unsure or self.made(_STOP))):
             yield "released", "is past its end and has not tried to stop"
 
     def achieved(self) -> bool:

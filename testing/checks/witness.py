@@ -123,6 +123,7 @@ class Witness(Auditor):
             self._report(self._writer, self._writer.after(call))
 
     def after_tick(self) -> None:
+        self.truth.tally["disk_faults"] = self._store.struck.total()
         self.follow_transport()
         for order in self.running() if self.open else ():
             self._report(order, order.watch())
@@ -147,6 +148,7 @@ class Witness(Auditor):
         yield
         after = (truth.started, truth.records_arrangement)
         truth.tally["user_starts"] += any(new > old for old, new in zip(before, after, strict=True))
+        truth.tally["user_acts"] += 1
         self._user_acted_at = self.clock.now()
         self.follow_transport(by_user=True)
 

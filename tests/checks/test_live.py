@@ -121,3 +121,14 @@ def test_a_clip_that_goes_without_the_user_is_a_violation():
 def test_a_step_about_nothing_says_so():
     with Scenario() as s, pytest.raises(Inapplicable, match="typo"):
         s.confirm("typo")
+
+
+def test_a_take_owes_no_stop_once_disowned_even_if_the_disk_cannot_say_so():
+    with Scenario() as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=16, endBeats=17)
+        s.wait(0.2)
+        s.break_disk("full_disk")
+        s.user("set_track", "track-0", arm=True)
+        s.wait(1)
+
+        assert s.simulator.set.record_mode
