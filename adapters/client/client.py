@@ -25,6 +25,8 @@ R = TypeVar("R")
 TIMEOUT_SECONDS = 15.0
 _RESEND_SECONDS = 2.0
 _VERSION_RETRIES = 8
+# The one write that has no token.
+_CANCEL_ALL = "cancel_all_workflows"
 
 NO_REPLY = Code(
     "no_reply",
@@ -144,7 +146,7 @@ class Client:
         try:
             return self._request(tool, arguments)
         except _Unanswered as lost:
-            if token is None and tool != "cancel_all_workflows":
+            if token is None and tool != _CANCEL_ALL:
                 return self._from_files(tool, arguments, lost.cause)
             blocker = NO_REPLY(f"{lost.cause} The {tool} may have run.", commandId=token)
             unknown = Refusal(blocker, outcome="unknown", command_id=token)
@@ -165,7 +167,7 @@ class Client:
     def _request(self, tool: str, arguments: dict[str, Any]) -> Reply:
         started, id = self.transport.now(), next(self._ids)
         request = {"protocol": PROTOCOL, "id": id, "tool": tool, "arguments": arguments}
-        if token_of(arguments):
+        if token_of(arguments) or tool == _CANCEL_ALL:
             if self._host_clock is None:
                 self.call("ping")
             run, ahead = self._host_clock or ("", 0.0)

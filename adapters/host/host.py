@@ -10,7 +10,8 @@ from attrs import define, field
 
 from ...core import Catalogue, Engine, Refusal, Workflow, World
 from ...core.codec import refusal_to_wire, to_wire
-from ...core.engine import Later, Reply
+from ...core.engine import Later
+from ...core.plans import Reply
 from ...core.ports import new_run
 from ...core.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe
 from ...core.version import PROTOCOL, VERSION
@@ -85,13 +86,13 @@ class Host:
         try:
             self.engine.tick()
         finally:
-            self._serve(until, replied=self._answer_waiting())
+            self._serve(until, replied=self._answer_waiting(until))
         self.journal.retry()
 
     def close(self) -> None:
         try:
             self.engine.unload()
-            self._answer_waiting()
+            self._answer_waiting(math.inf)
             self.journal.append("end", "", {})
         finally:
             self.journal.close()
@@ -125,7 +126,9 @@ class Host:
     def _call(self, request: Request) -> Reply | Later:
         if request.tool == "ping":
             return self._status()
-        return self.engine.call(request.tool, request.arguments, self._deadline(request))
+        # A resend repeats both, and no other request has the same two.
+        identity = None if request.deadline is None else (request.id, request.deadline)
+        return self.engine.call(request.tool, request.arguments, self._deadline(request), identity)
 
     def _deadline(self, request: Request) -> float:
         if request.deadline is None:
@@ -134,14 +137,19 @@ class Host:
         same_clock = request.run is None or request.run in self.engine.ledger.runs
         return request.deadline if same_clock else -math.inf
 
-    def _answer_waiting(self) -> bool:
-        before = self._waiting
-        self._waiting = [
-            asked
-            for asked in before
-            if self._endpoint.is_open(asked.route) and not self._try_to_answer(asked)
-        ]
-        return len(self._waiting) < len(before)
+    def _answer_waiting(self, until: float) -> bool:
+        """Once the budget is spent, the rest wait a tick; but each tick answers one if it can."""
+        replied, still_waiting = False, []
+        for asked in self._waiting:
+            if replied and self._clock.now() >= until:
+                still_waiting.append(asked)
+            elif self._endpoint.is_open(asked.route):
+                if self._try_to_answer(asked):
+                    replied = True
+                else:
+                    still_waiting.append(asked)
+        self._waiting = still_waiting
+        return replied
 
     def _try_to_answer(self, asked: _Asked) -> bool:
         try:
