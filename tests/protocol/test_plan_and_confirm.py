@@ -261,3 +261,15 @@ def test_closing_a_client_cancels_nothing(sim, simulation, playing):
     assert swell.is_pressed
     sim.advance(0.2)
     assert not swell.is_pressed
+
+
+def test_a_late_copy_of_cancel_all_spares_what_began_after_it(live, sim, playing):
+    sent, exchange = [], live.transport.exchange
+    live.transport.exchange = lambda *request: sent.append(request) or exchange(*request)
+    live.cancel_all()
+    copy = sent[-1]
+    hold = live.plan_hold(live.clip("Pad", "Swell"), seconds=2).confirm()
+
+    exchange(*copy)
+
+    assert hold.wait().status == "complete"
