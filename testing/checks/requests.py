@@ -82,7 +82,7 @@ class Requests:
 
     def hold_session_clip(self) -> Arguments:
         where = self.on_clip(lambda clip: clip.scene and clip.launch_mode in (GATE, REPEAT))
-        seconds = self.chance.choice((0.1, 9.0) if self.sometimes(0.04) else (0.25, 0.5, 1.0, 8.0))
+        seconds = self.chance.choice((0.1, 9.0) if self.sometimes(0.04) else (0.25, 1.0, 2.0, 8.0))
         return {**where, "durationSeconds": seconds, "allowPlaying": self.sometimes(0.7)}
 
     def transform_midi_notes(self) -> Arguments:

@@ -12,11 +12,11 @@ from .truth import covered, is_armed, occupied
 
 BUTTON = "Clip.set_fire_button_state"
 _RECORD, _STOP = "Song.record_mode", "Song.stop_playing"
-# A script does not run on every tick, and a stop may have to wait for a start to land.
-_GRACE_TICKS = 12
 
 
 class _Timed(Order):
+    # A script does not run on every tick.
+    grace_ticks = 3
     late_ticks = 0
 
     def most(self, call: Call) -> int:
@@ -26,10 +26,13 @@ class _Timed(Order):
 
     def overdue(self, owes: object) -> bool:
         self.late_ticks = self.late_ticks + 1 if owes else 0
-        return self.late_ticks > _GRACE_TICKS
+        return self.late_ticks > self.grace_ticks
 
 
 class Take(_Timed):
+    # A stop may have to wait for a start to land.
+    grace_ticks = 12
+
     def bind(self) -> None:
         self.start, self.end = self.arguments["startBeats"], self.arguments["endBeats"]
         self._surroundings = self._look_around()
