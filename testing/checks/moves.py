@@ -143,6 +143,18 @@ def _one_of(tools: tuple[str, ...], s: Player, chance: Random) -> None:
     _attempt(s, _requests(s, chance), chance.choice(tools))
 
 
+def take_over(s: Player, chance: Random) -> None:
+    """A take with no fault in its way, so that it is rolling when the user starts it afresh."""
+    label, arguments = s.label(), _requests(s, chance).record_arrangement_take()
+    s.heal()
+    s.prepare(label, _TAKE, **arguments)
+    if s.confirm(label):
+        s.wait(0.3)
+        s.user("stop")
+        s.user("play")
+        s.crawl(2.5)
+
+
 def launch_and_return(s: Player, chance: Random) -> None:
     near = _requests(s, chance)
     for _ in range(chance.randint(1, 2)):
@@ -224,6 +236,6 @@ MOVES = (
     *[partial(_timed, _HOLD)] * 3,
     *[partial(_one_of, _REVERSALS)] * 3,
     *[partial(_one_of, _STEPS)] * 3,
-    *(launch_and_return, restore, race, crowd, look, user_works),
+    *(take_over, launch_and_return, restore, race, crowd, look, user_works),
     *mishaps.MOVES,
 )
