@@ -20,7 +20,7 @@ TAKE_PLAN, TAKE_TABLE = "core/workflows/take_plan.py", "core/workflows/take_mach
 TAKE_GUARDS, HOLD_GUARDS = "core/workflows/take_conditions.py", "core/workflows/hold_conditions.py"
 HOLD_PLAN, HOLD_TABLE = "core/workflows/hold_plan.py", "core/workflows/hold_machine.py"
 GUARDS, DESTINATIONS = "core/live/guards.py", "core/workflows/destinations.py"
-REVERSAL = "core/workflows/reversal_machine.py"
+PLANS, REVERSAL = "core/plans.py", "core/workflows/reversal_machine.py"
 
 # fmt: off
 BUGS = [
@@ -32,13 +32,12 @@ BUGS = [
         "            return False", "            return True"),
     Bug("backlog_dropped_after_disk_fault", "journal/writer.py",
         "self.fault = describe(error)", "self.fault = describe(error); self._unsynced.clear()"),
-    Bug("no_deduplication", ENGINE,
-        "        del self._plans[token]\n        try:", "        try:"),
+    Bug("no_deduplication", PLANS, "self._plans.pop(token), ", "self._plans[token], "),
     Bug("deadline_ignored", RUNNER, "if self._clock.now() > deadline:", "if False:"),
-    Bug("plans_never_expire", ENGINE,
+    Bug("plans_never_expire", PLANS,
         "self._clock.now() + PLAN_SECONDS)", "self._clock.now() + 1000 * PLAN_SECONDS)"),
     Bug("plan_hash_not_checked", ENGINE, "if envelope.plan_hash != story.plan_hash:", "if False:"),
-    Bug("bound_state_not_compared", ENGINE, "arguments, bound, *changed)", "arguments, bound)"),
+    Bug("bound_state_not_compared", PLANS, "arguments, bound, *changed)", "arguments, bound)"),
     Bug("unfinished_command_reads_as_never_run", "core/stories.py",
         'story.outcome = "unknown"', 'story.outcome = "not_executed"'),
     Bug("event_journaled_without_its_facts", RUNNER,
