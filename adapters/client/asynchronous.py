@@ -15,6 +15,7 @@ from ...core.live.receipts import (
     TakeReceipt,
     WriteReceipt,
 )
+from ...core.refusals import Blocker
 from . import workers
 from .errors import Partial
 from .handles import Hold, Take
@@ -198,6 +199,9 @@ class AsyncLive:
     plan_play = _awaited(Live.plan_play, AsyncPlan[WriteReceipt])
     plan_stop = _awaited(Live.plan_stop, AsyncPlan[WriteReceipt])
     plan_restore = _awaited(Live.plan_restore, AsyncPlan[WriteReceipt])
+
+    async def plan_remedy(self, blocker: Blocker) -> AsyncPlan[dict[str, Any]] | None:
+        return await _in_thread(lambda: self.blocking.plan_remedy(blocker))
 
     take = _awaited(Live.take, AsyncTake)
     takes = _awaited(Live.takes, tuple[AsyncTake, ...])

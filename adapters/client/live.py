@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from attrs import frozen
 
+from ...core import Blocker, Workflow
 from ...core.codec import from_wire, parse_arguments, to_wire
 from ...core.live import codes, readings
 from ...core.live.limits import MAX_NOTES
@@ -146,6 +147,15 @@ class Live(Client):
     def plan_restore(self, command_id: str) -> Plan[WriteReceipt]:
         """Put the loop and punch controls back as they were before a take or an audition."""
         return self._typed_plan("restore_setup", WriteReceipt, command_id=command_id)
+
+    def plan_remedy(self, blocker: Blocker) -> Plan[dict[str, Any]] | None:
+        """Plan a blocker's next call. None if it has none, or if that call only reads."""
+        from ...core.workflows.catalogue import CATALOGUE
+
+        step = blocker.next_call
+        if step is None or not isinstance(CATALOGUE[step.tool], Workflow):
+            return None
+        return self.plan(step.tool, **step.arguments)
 
     def takes(self) -> tuple[Take, ...]:
         return tuple(Take.of(self, raw) for raw in self.call(Take.read_tool)["takes"])
