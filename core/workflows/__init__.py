@@ -1,6 +1,11 @@
 """Punchin's tools for Live.
 
-A workflow reads in one order. Planning: arguments, what a plan binds, guards, the proposal, the
-declaration. Running, in `x_machine`: data, what is seen, guards, effects, facts, the table, the
-receipt. The `x_steps` modules declare simple writes, which all share `write_machine`.
+Each workflow is four files, which read in this order:
+
+- `x_plan`: the arguments, what a plan binds, what refuses it, and the proposal.
+- `x_conditions`: what a run knows and sees, and the questions that its table asks.
+- `x_machine`: effects, facts and the table.
+- `x`: observing, the receipt, and the tools' declarations. The return's is `return_tracks`.
+
+The `x_steps` modules declare simple writes, which all share `write_machine`.
 """

@@ -1,263 +1,44 @@
-"""Reverse a MIDI phrase: reflect whole notes in a window of beats, in a copy or in place."""
+"""Reverse a MIDI phrase: reflect whole notes in a window of beats, in a copy or in place.
 
-from collections.abc import Iterator
-from reprlib import repr as brief
-from typing import Any, Literal
+`reversal_plan` says whether it may start, and `reversal_machine` runs it by asking
+`reversal_conditions`.
+"""
 
-from attrs import field, frozen
+from typing import Any
 
-from .. import Change, Proposal, State, Workflow, argument
-from ..live import codes, guards, limits, notes
-from ..live.guards import Blockers
-from ..live.observations import Clip, Range, Track, Transport
+from attrs import asdict
+
+from .. import Snapshot, State, Workflow
 from ..live.receipts import ReversalReceipt
-from ..live.world import LiveContext, LiveWorld
+from ..live.world import LiveContext
 from . import destinations
-from .destinations import Destination
-from .reversal_machine import REVERSAL, Reversal, ReversalSeen, examples, report
-
-_START = "In the clip's own quarter notes: not song time, not an offset from the loop."
-_END = "At most 1024 beats after the start."
-_KEPT = (
-    "Other notes, durations, loop and markers. Per-note expression and envelopes are neither "
-    "reversed nor verified."
-)
-
-
-@frozen
-class ReversePhrase:
-    track_id: str = argument("The clip's track.")
-    clip_id: str = argument("A Session or Arrangement MIDI clip.")
-    start_beats: float = argument(_START)
-    end_beats: float = argument(_END)
-    note_ids: tuple[int, ...] | None = argument("Omit for all in the window.", default=None)
-    mode: Literal["copy", "in-place"] = argument("in-place only if asked for.", default="copy")
-    name: str | None = argument("The copy's name.", default=None)
-    destination_clip_id: str | None = argument(
-        "A slot on the track. Default: the first empty one.", default=None
-    )
-    destination_start_beats: float | None = argument(
-        "Empty Arrangement space, in song time. An Arrangement source needs it.", default=None
-    )
-
-
-@frozen
-class ReverseTime:
-    type: Literal["reverseTime"]
-    start_beats: float = argument(_START)
-    end_beats: float = argument(_END)
-
-
-@frozen
-class TransformNotes:
-    track_id: str = argument("The clip's track.")
-    clip_id: str = argument("A Session or Arrangement MIDI clip.")
-    note_ids: tuple[int, ...] = argument("Each note once. An empty list never means all.")
-    operation: ReverseTime = argument("The window to reflect the notes in.")
-
-    @property
-    def in_place(self) -> ReversePhrase:
-        window = (self.operation.start_beats, self.operation.end_beats)
-        return ReversePhrase(self.track_id, self.clip_id, *window, self.note_ids, "in-place")
-
-
-@frozen(kw_only=True)
-class Bound:
-    """Playback can start or stop without voiding the plan, so the transport is only guarded."""
-
-    track: Track
-    clip: Clip
-    notes: bytes = field(repr=notes.checksum)
-    note_count: int
-    destination: Destination | None
-    transport: Transport = field(eq=False)
-    launching: tuple[Track, ...] = field(eq=False)
-    track_count: int = field(eq=False)
-    clip_count: int = field(eq=False)
-    fingerprint: str = field(eq=False)
-    earlier: tuple[str, Any] | None = field(eq=False)
-    document: str = field(eq=False)
-
-
-def bind(context: LiveContext, request: ReversePhrase) -> Bound:
-    world = context.world
-    track = world.track(request.track_id)
-    clip = world.clip(track.ref, request.clip_id)
-    count, packed = world.notes(clip.ref, 0, limits.MAX_NOTES) if clip.type == "midi" else (0, b"")
-    document, fingerprint = world.identity(), notes.fingerprint(packed)
-    return Bound(
-        track=track,
-        clip=clip,
-        notes=packed,
-        note_count=count,
-        destination=_destination(world, request, track, clip) if request.mode == "copy" else None,
-        transport=world.transport(),
-        launching=_others_launching(world, track),
-        track_count=world.track_count(),
-        clip_count=world.clip_count(track.ref, arrangement=clip.slot is None),
-        fingerprint=fingerprint,
-        earlier=context.ledger.recall(_mark(fingerprint, clip.ref))
-        or context.ledger.recall(_mark(fingerprint, document, track.name, clip.name)),
-        document=document,
-    )
-
-
-def _others_launching(world: LiveWorld, track: Track) -> tuple[Track, ...]:
-    others = (other for other in world.tracks() if other.ref != track.ref)
-    return tuple(other for other in others if other.waits_to_launch)
-
-
-def _destination(
-    world: LiveWorld, request: ReversePhrase, track: Track, clip: Clip
-) -> Destination | None:
-    if request.destination_start_beats is not None:
-        return destinations.on_timeline(world, clip, request.destination_start_beats)
-    if request.destination_clip_id is not None:
-        return destinations.in_slot(
-            world, track, world.slot(track.ref, request.destination_clip_id)
-        )
-    slot = None if clip.slot is None else world.first_empty_slot(track.ref)
-    return destinations.in_slot(world, track, slot) if slot else None
-
-
-def _mark(fingerprint: str, *clip: str) -> str:
-    """A clip is marked by ref, which survives renaming, and by names, which survive a restart."""
-    return f"reversed/{fingerprint}/{clip}"
-
-
-def guard(request: ReversePhrase, bound: Bound) -> Blockers:
-    track, clip = bound.track, bound.clip
-    yield from guards.midi(clip)
-    if clip.type == "midi" and not clip.notes_editable:
-        yield codes.NOTES_NOT_EDITABLE(f"Live cannot modify the notes of {clip.name!r} in place.")
-    yield from guards.at_most(bound.track_count, limits.MAX_TRACKS, "tracks")
-    yield from guards.at_most(bound.clip_count, limits.MAX_CLIPS, "clips or slots beside it")
-    yield from guards.at_most(bound.note_count, limits.MAX_NOTES, "notes in the clip")
-    width = request.end_beats - request.start_beats
-    if not 0 < width <= limits.MAX_WINDOW_BEATS + limits.NOTE_TOLERANCE:
-        limit = f"it must increase, by at most {limits.MAX_WINDOW_BEATS:g}"
-        yield codes.OUT_OF_RANGE(f"The window is {width:g} beats wide; {limit}.")
-    elif clip.type == "midi" and bound.note_count <= limits.MAX_NOTES:
-        yield from _notes_fit(request, bound.notes)
-    yield from destinations.may_edit(track, clip, bound.transport, bound.launching)
-    yield from _one_destination(request, bound)
-    if bound.destination:
-        yield from destinations.guard(bound.destination, track, clip, bound.transport)
-
-
-def _selection(request: ReversePhrase, packed: bytes) -> tuple[int, ...]:
-    if request.note_ids is None:
-        return notes.touching(packed, request.start_beats, request.end_beats)
-    return request.note_ids
-
-
-def _notes_fit(request: ReversePhrase, packed: bytes) -> Blockers:
-    rows, ids = notes.rows_by_id(packed), _selection(request, packed)
-    window = (request.start_beats, request.end_beats)
-    if not ids:
-        named = request.note_ids is not None
-        yield codes.BAD_SELECTION("noteIds is empty." if named else "No note is in the window.")
-    if len(set(ids)) < len(ids):
-        yield codes.BAD_SELECTION("A note is named more than once.")
-    if missing := [id for id in ids if id not in rows]:
-        yield codes.BAD_SELECTION(f"The clip has no notes with the IDs {brief(missing)}.")
-    selected = [rows[id] for id in ids if id in rows]
-    if crossing := notes.outside(selected, *window):
-        first = notes.Note(*crossing[0])
-        yield codes.NOTE_OUTSIDE_WINDOW(
-            f"Not wholly inside the window: notes {brief([row[0] for row in crossing])}. The first "
-            f"runs from beat {first.start:.9g} to {first.start + first.duration:.9g}."
-        )
-    elif clash := notes.first_new_overlap(packed, notes.mirror(selected, *window)):
-        note, other = (notes.Note(*row) for row in clash)
-        yield codes.NEW_OVERLAP(
-            f"Note {note.note_id} would overlap note {other.note_id}, of the same pitch "
-            f"({other.pitch}), at beat {other.start:g}."
-        )
-
-
-def _one_destination(request: ReversePhrase, bound: Bound) -> Blockers:
-    given = [request.destination_clip_id, request.destination_start_beats]
-    if request.mode == "in-place":
-        if given != [None, None] or request.name is not None:
-            yield codes.BAD_DESTINATION("An in-place reversal takes no destination and no name.")
-    elif None not in given:
-        yield codes.BAD_DESTINATION("Both a slot and an Arrangement position are given.")
-    elif bound.destination is None and bound.clip.slot is None:
-        yield codes.BAD_DESTINATION("A copy of an Arrangement clip needs destinationStartBeats.")
-    elif bound.destination is None:
-        yield codes.NO_EMPTY_SLOT(f"Track {bound.track.name!r} has no empty slot for the copy.")
-
-
-def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:
-    track, clip, packed = bound.track, bound.clip, bound.notes
-    rows, window = notes.rows_by_id(packed), Range(request.start_beats, request.end_beats)
-    selected = [rows[id] for id in _selection(request, packed)]
-    moves = notes.mirror(selected, window.start_beats, window.end_beats)
-    packed_moves = notes.pack_moves(moves)
-    moved, after = notes.moved(packed, moves), notes.fingerprint(packed, packed_moves)
-    place = bound.destination and bound.destination.place
-    name = f"{clip.name} (reversed)".lstrip() if request.name is None else request.name
-    if place:
-        where, kept = f"in a copy named {name!r} at {place}", f"The original clip. {_KEPT}"
-        change = place.change("phrase", after)
-        marks = [_mark(after, bound.document, track.name, name)]
-    else:
-        where, kept = "in place", _KEPT
-        change = Change("clip.phrase", bound.fingerprint, after, clip.ref)
-        marks = [_mark(after, bound.document, track.name, clip.name), _mark(after, clip.ref)]
-    count = "1 note" if len(moves) == 1 else f"{len(moves)} notes"
-    return Proposal(
-        summary=f"Reverse {count} of {clip.name!r} on {track.name!r} from beat "
-        f"{window.start_beats:g} to {window.end_beats:g}, {where}.",
-        targets=(track.target, clip.target),
-        changes=(change,),
-        leaves_alone=kept,
-        warnings=tuple(_warnings(bound, after, moves_any=bool(moved))),
-        details={
-            "mode": request.mode,
-            "window": window,
-            "noteCount": bound.note_count,
-            "selectedCount": len(moves),
-            "movedCount": len(moved),
-            "examples": examples(packed, moves),
-            "destination": place,
-        },
-        marks=dict.fromkeys(marks if moved else (), bound.fingerprint),
-        data=Reversal(
-            track=track.target,
-            clip=clip.target,
-            window=window,
-            timing=clip.timing,
-            notes=packed,
-            moves=packed_moves,
-            changes_anything=bool(moved),
-            copy_to=place,
-            copy_name=name if place else "",
-        ),
-    )
-
-
-def _warnings(bound: Bound, after: str, *, moves_any: bool) -> Iterator[str]:
-    if not moves_any:
-        yield "These notes are symmetric in the window, so none will move."
-    elif bound.earlier and bound.earlier[1] == after != bound.fingerprint:
-        yield f"This exactly undoes the reversal by command {bound.earlier[0]}."
-    if notes.has_overlap(bound.notes):
-        yield "Notes of one pitch already overlap, and Live may shorten them in any edit."
-    if bound.destination and bound.destination.slot is None:
-        yield destinations.MOVES_PLAYHEAD
+from .reversal_conditions import Reversal, ReversalSeen
+from .reversal_machine import REVERSAL
+from .reversal_plan import ReversePhrase, TransformNotes, bind, guard, others_launching, propose
 
 
 def observe(context: LiveContext, state: State[Reversal]) -> ReversalSeen:
     world, reversal = context.world, state.data
     track = world.find_track(reversal.track.ref)
     if state.phase == "finding_copy" and reversal.copy_to and track:
-        clip, launching = reversal.copy_to.clip(world), _others_launching(world, track)
+        clip, launching = reversal.copy_to.clip(world), others_launching(world, track)
     else:
         clip, launching = world.find_clip(reversal.clip.ref), ()
     packed = world.notes(clip.ref)[1] if clip and clip.type == "midi" else b""
     return ReversalSeen(world.transport(), track, clip, packed, launching)
+
+
+def report(now: Snapshot[Reversal, ReversalSeen]) -> ReversalReceipt:
+    reversal = now.data
+    return ReversalReceipt(
+        write_requested=reversal.write_requested,
+        native_returned=reversal.native_returned,
+        error=reversal.error,
+        observation_error=reversal.observation_error,
+        window=reversal.window,
+        copy=reversal.copy,
+        **asdict(reversal.findings, recurse=False),
+    )
 
 
 _RUNNING: dict[str, Any] = {
