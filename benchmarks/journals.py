@@ -53,7 +53,9 @@ class Ours:
         self.store = DiskStore(folder)
         self.writer = JournalWriter(self.store, RUN, SystemClock())
         self.state, self.levels = METER.start(Meter()), count(1)
-        self.writer.append("intent", COMMAND, {"data": to_wire(self.state.data)})
+        self.writer.append(
+            "intent", COMMAND, {"tool": "meter", "targets": [], "data": to_wire(Meter())}
+        )
 
     def write(self, events, per_commit):
         for _ in range(events // per_commit):

@@ -155,7 +155,7 @@ class Engine:
 
     def _repeat(self, tool: AnyWorkflow, story: Story) -> Reply | Later:
         self.ledger.record("repeat", story.id, {"matched": True})
-        return self._result(tool, story, replayed=True)
+        return self._result(tool, story, replayed=story.outcome != "not_executed")
 
     def _result(self, tool: AnyWorkflow, story: Story, *, replayed: bool) -> Reply | Later:
         def later() -> Reply | None:

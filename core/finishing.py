@@ -161,15 +161,16 @@ CANCEL_ALL = Workflow(
     name="cancel_all_workflows",
     description=(
         "Emergency stop, in one call with no plan: releases Punchin's own holds and stops its own "
-        "take, and touches nothing else. Safe to resend. Only on the user's word."
+        "take. Other playback goes on, an audition too: to stop all sound, follow it with "
+        "transport_stop. Safe to resend. Only on the user's word."
     ),
     arguments=NoArguments,
     result=Cancelled,
     bind=_running_handles,
     guard=lambda *_: (),
     propose=lambda _, handles: Proposal(
-        summary=f"Cancel the {len(handles)} workflows under way.",
-        leaves_alone="Everything that Punchin did not start.",
+        summary=f"Cancel the handles under way: {len(handles) or 'none'}.",
+        leaves_alone="Everything else, so other playback goes on.",
         data=Finishing(handles, cancel=True, release=False),
     ),
     report=lambda now: Cancelled(

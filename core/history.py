@@ -128,7 +128,11 @@ def _receipts(context: Context[Any], query: UpdateQuery) -> Sequence[Record]:
         return ()
     if not (position := re.fullmatch(r"([0-9a-z]{12}):([0-9]{1,10})", query.after)):
         raise Refusal(INVALID_ARGUMENTS(f"after must be a position, not {query.after!r}."))
-    return context.ledger.receipts_after(position[1], int(position[2]))[:_UPDATES_A_REPLY]
+    ledger, run = context.ledger, position[1]
+    if run not in ledger.runs and run not in ledger.archive.runs():
+        found = f"The position {query.after!r} is from another journal, or has been pruned."
+        raise Refusal(INVALID_ARGUMENTS(f"{found} Omit it to start from the present."))
+    return ledger.receipts_after(run, int(position[2]))[:_UPDATES_A_REPLY]
 
 
 def _read_updates(context: Context[Any], query: UpdateQuery) -> Updates:

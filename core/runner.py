@@ -166,7 +166,11 @@ class Runner:
         )
 
     def receipt(self, command: Command) -> Any:
-        return to_wire(command.workflow.report(self.snapshot(command)))
+        receipt = to_wire(command.workflow.report(self.snapshot(command)))
+        if not (rules := command.workflow.handle):
+            return receipt
+        standing = {"status": command.state.phase, "outcome": command.outcome}
+        return {f"{rules.noun}Id": command.id, **standing, **receipt}
 
     @contextmanager
     def _contained(self, command: Command) -> Iterator[None]:
@@ -194,7 +198,7 @@ class Runner:
         workflow = command.workflow
         if command.id not in self.running:
             return
-        if workflow.glance:
+        if workflow.glance and workflow.machine.accepts(command.state.phase, Observed):
             glimpse = self._look(command, workflow.glance)
             if isinstance(glimpse, Observed) and not workflow.machine.decide(
                 command.state, glimpse
@@ -204,7 +208,8 @@ class Runner:
         input = self._look(command, workflow.observe)
         if isinstance(input, Observed):
             command.seen, command.unreadable_since = input.seen, None
-        if decision := workflow.machine.decide(command.state, input):
+        listens = workflow.machine.accepts(command.state.phase, type(input))
+        if listens and (decision := workflow.machine.decide(command.state, input)):
             self._feed(command, self._step(command, input, decision))
 
     def _look(self, command: Command, how: Callable[..., object]) -> Observed[Any] | Unreadable:

@@ -140,11 +140,17 @@ class Workflow(Tool, Generic[A, B, D]):
             return (Confirmed,)
         if self.machine.accepts(phase, Performed):
             return (Performed,)
-        return (Observed, Unreadable, Cancel, Unload) if self.handle else (Observed, Unreadable)
+        looks = (Observed, Unreadable)
+        if self.handle and phase in self.attention:
+            # It may simply wait for a cancel.
+            looks = tuple(look for look in looks if self.machine.accepts(phase, look))
+        return (*looks, Cancel, Unload) if self.handle else looks
 
     def _unhandled(self) -> Iterator[str]:
         machine = self.machine
         for row in machine.rows:
+            if row.do and row.input in (Cancel, Unload) and not row.cleanup:
+                yield f"{row.event!r} needs cleanup=True, so that it works on a broken disk"
             for target in [row.target] if row.target else row.source:
                 if bool(row.do) != machine.accepts(target, Performed):
                     yield f"{row.event!r} must have `do` exactly if {target!r} takes Performed"

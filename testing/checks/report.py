@@ -1,6 +1,6 @@
 """What a random check did, and what it did not get to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from attrs import define, field
@@ -33,6 +33,8 @@ class Report:
     transitions: Coverage
     refusals: Coverage
     faults: Coverage
+    # For each tool, how its commands that started came out.
+    commands: defaultdict[str, Counter[str]] = field(factory=lambda: defaultdict(Counter))
     scenarios: int = 0
     steps: int = 0
     writes: int = 0
@@ -53,6 +55,7 @@ class Report:
                 name: {"reached": dict(sorted(each.counts.items())), "missed": each.missed}
                 for name, each in self.coverage.items()
             },
+            "commands": {tool: dict(each) for tool, each in sorted(self.commands.items())},
             "violation": found
             and {"invariant": found.invariant, "message": found.message, "script": found.script},
         }

@@ -12,6 +12,7 @@ import hypothesis
 from attrs import evolve
 from hypothesis import configuration, errors, stateful, strategies
 
+from ...core.stories import tell
 from .errors import Violation
 from .report import Report
 from .script import Player, Script, shrink
@@ -113,6 +114,9 @@ class _Search:
             report.transitions.counts += bench.auditor.rows
             report.refusals.counts += bench.auditor.codes
             report.faults.counts += bench.faults
+            for case in bench.auditor.cases.values():
+                if case.state:
+                    report.commands[case.tool][tell(case.id, case.records).outcome] += 1
             self.progress(report)
 
 

@@ -25,6 +25,7 @@ EffectFault = Literal["before", "after", "ignored"]
 OnWorld = Callable[[Any], object]
 
 _TICK_SECONDS = 0.01
+_ENOUGH_TO_SUCCEED = 20
 _HEADING = """from punchin.testing.checks import WorldScenario
 
 with WorldScenario(catalogue, world, meddling=meddling, invariants=invariants) as s:"""
@@ -125,11 +126,19 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
             self.struck[CALL_FAULTS[fault]] += 1
         try:
             if fault in (None, "after"):
-                self.world.perform(effect)
+                self._really_perform(effect)
             if fault in ("before", "after"):
                 raise RuntimeError(f"Injected fault {fault} {effect.name}")
         finally:
             self._around_write("after")
+
+    def _really_perform(self, effect: Effect) -> None:
+        """A world may refuse a call, but these errors are slips in its code."""
+        try:
+            self.world.perform(effect)
+        except (AttributeError, KeyError, NameError, TypeError) as error:
+            self._log(f"Performing {effect.name} raised {error!r}.")
+            raise
 
     def _start(self) -> None:
         world: Any = _Intercepted(self.world, self._perform)
@@ -227,4 +236,7 @@ def check_catalogue(
     search(report, lambda _: script, moves, seconds=seconds, steps=steps)
     if not report.writes:
         raise ValueError(f"No call ever wrote, so nothing was checked: {report.refusals.reached}.")
+    for tool, outcomes in report.commands.items():
+        if outcomes.total() >= _ENOUGH_TO_SUCCEED and not outcomes["applied"]:
+            raise ValueError(f"No {tool} ever ended as planned: {dict(outcomes)}.")
     return report

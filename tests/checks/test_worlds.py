@@ -121,3 +121,15 @@ def test_a_flaw_shrinks_to_a_short_script_that_fails_alike(workflow, invariant):
 def test_calls_that_are_all_refused_do_not_pass_for_a_check():
     with pytest.raises(ValueError, match="invalid_arguments"):
         check(SOUND, [("go", {"levle": 20})], steps=100)
+
+
+def test_a_workflow_that_never_ends_as_planned_does_not_pass():
+    with pytest.raises(ValueError, match="No go ever ended as planned"):
+        check(cue(GO, SENT, evolve(LIT, when=lambda *_: False), MISSED, BLIND), steps=600)
+
+
+def test_a_slip_in_perform_does_not_pass_for_a_failing_world():
+    misspelt = evolve(GO, do=lambda cue, _: [Effect("fade", {"levle": cue.level})])
+
+    with pytest.raises(Violation, match="KeyError"):
+        check(cue(misspelt, SENT, LIT, MISSED, BLIND), steps=200)

@@ -1,6 +1,7 @@
 import pytest
 from attrs import frozen
 from punchin.core import (
+    Cancel,
     Catalogue,
     Confirmed,
     Decision,
@@ -160,3 +161,8 @@ def test_two_tools_cannot_share_a_name():
 
     with pytest.raises(ValueError, match="same name"):
         Catalogue(tool, tool)
+
+
+def test_an_ending_that_would_wait_for_the_disk_is_rejected():
+    with pytest.raises(ValueError, match="needs cleanup=True"):
+        workflow(START, SENT, SEEN, BLIND, Row("watching", Cancel, "off", "calling", do=unlock))

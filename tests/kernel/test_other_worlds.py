@@ -75,3 +75,10 @@ def test_a_fault_in_its_own_code_makes_that_command_unknown_and_no_other(lights,
         client.plan("run_cue", lamp="spot", level=5).confirm()
 
     assert desk.levels == {"wash": 80, "spot": 5}
+
+
+def test_a_position_from_another_journal_is_refused_and_replays_nothing(live):
+    live.plan_play().confirm()
+
+    with pytest.raises(punchin.Refused, match="another journal"):
+        live.call("get_events", {"after": "zzzzzzzzzzzz:1"})
