@@ -1,6 +1,7 @@
 """Every reason for which a Live workflow refuses, with its remedy.
 
 An agent may follow a remedy to the letter, so none changes the Set without the user's word.
+Where one case needs another remedy, its guard keeps a variant of the code.
 """
 
 from ..refusals import Code
@@ -44,7 +45,7 @@ TRACK_UNARMED = Code("track_unarmed", f"{_IF_AGREED} arm it with arm_track.", "a
 TRACK_FROZEN = Code("track_frozen", "Ask the user to unfreeze it in Live, or to choose another.")
 LAUNCH_PENDING = Code(
     "launch_pending",
-    "Wait for the launch, which get_scene_launch_context shows, then plan again.",
+    "Wait until get_scene_launch_context shows nothing waiting there, then plan again.",
 )
 CLIP_PLAYING = Code("clip_playing", f"{_IF_AGREED} stop that clip with stop_clip.", "stop_clip")
 TRACK_OVERRIDDEN = Code(
@@ -98,10 +99,11 @@ BAD_SELECTION = Code(
 )
 NOTE_OUTSIDE_WINDOW = Code(
     "note_outside_window",
-    "Notes are never trimmed. Ask the user whether to widen the window or leave those notes out.",
+    "Notes are never trimmed. Ask the user whether to widen the window, or to leave those notes "
+    "where they are by giving noteIds without them.",
 )
 NEW_OVERLAP = Code(
-    "new_overlap", "Ask the user whether to select the other note too, or to change the window."
+    "new_overlap", "Ask the user whether to select other notes, or to change the window."
 )
 BAD_DESTINATION = Code(
     "bad_destination", "Ask the user where the copy should go, and give that one destination."

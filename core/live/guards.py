@@ -6,6 +6,7 @@ from ..refusals import Blocker, Refusal
 from . import codes
 from .limits import MAX_BEATS_PAST_SONG, MAX_PASSAGE_BEATS, MAX_SONG_BEATS, SPAN_TOLERANCE
 from .observations import STOP_FIRED, Clip, Span, Track, Transport
+from .wording import label, listed
 
 Blockers = Iterator[Blocker]
 
@@ -71,11 +72,11 @@ def unarmed(track: Track, because: str = "") -> Blockers:
 
 
 def no_pending_launch(track: Track) -> Blockers:
-    if track.fired_slot_index == STOP_FIRED:
-        yield codes.LAUNCH_PENDING(f"Track {track.name!r} is waiting to stop its clip.")
-    elif track.waits_to_launch:
-        slot = track.fired_slot_index
-        yield codes.LAUNCH_PENDING(f"Track {track.name!r} is waiting to launch slot {slot}.")
+    slot = track.fired_slot_index
+    if slot == STOP_FIRED or track.waits_to_launch:
+        what = "stop its clip" if slot == STOP_FIRED else f"launch slot {slot}"
+        when = "which Live does at the launch quantization"
+        yield codes.LAUNCH_PENDING(f"Track {track.name!r} is waiting to {what}, {when}.")
 
 
 def returnable(track: Track) -> Blockers:
@@ -93,12 +94,12 @@ def no_clip_playing(track: Track, but: int | None = None) -> Blockers:
 
 def in_session(clip: Clip) -> Blockers:
     if clip.slot is None:
-        yield codes.WRONG_KIND_OF_CLIP(f"Clip {clip.name!r} is not a Session clip.")
+        yield codes.WRONG_KIND_OF_CLIP(f"Clip {label(clip)} is not a Session clip.")
 
 
 def midi(clip: Clip) -> Blockers:
     if clip.type != "midi":
-        yield codes.WRONG_KIND_OF_CLIP(f"Clip {clip.name!r} is audio, not MIDI.")
+        yield codes.WRONG_KIND_OF_CLIP(f"Clip {label(clip)} is audio, not MIDI.")
 
 
 def at_most(count: int, limit: int, what: str) -> Blockers:
@@ -108,11 +109,9 @@ def at_most(count: int, limit: int, what: str) -> Blockers:
 
 def vacant(track: Track, occupants: tuple[Span, ...]) -> Blockers:
     if occupants:
-        listed = ", ".join(
-            f"{span.name!r} ({span.start_beats:.12g} to {span.end_beats:.12g})"
-            for span in occupants
+        yield codes.RANGE_OCCUPIED(
+            f"On track {track.name!r} the range already holds {listed(occupants)}."
         )
-        yield codes.RANGE_OCCUPIED(f"On track {track.name!r} the range already holds {listed}.")
 
 
 def in_song(beat: float) -> Blockers:

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import accumulate, starmap
+from itertools import accumulate, pairwise, starmap
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -125,6 +125,17 @@ def first_new_overlap(packed: bytes, moves: Moves) -> tuple[Row, Row] | None:
             if _overlap(start, note[3], other) and not _overlap(note[2], note[3], other):
                 return note, other
             index -= 1
+    return None
+
+
+def first_shared_start(packed: bytes, moves: Moves) -> tuple[Row, Row] | None:
+    """Two notes of one pitch that overlap and would newly start together. Live deletes one."""
+    if not has_overlap(packed):
+        return None
+    placed = sorted((row[1], moves.get(id, row[2]), row) for id, row in rows_by_id(packed).items())
+    for (pitch, start, row), (next_pitch, next_start, other) in pairwise(placed):
+        if pitch == next_pitch and next_start - start <= NOTE_TOLERANCE < abs(row[2] - other[2]):
+            return row, other
     return None
 
 

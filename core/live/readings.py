@@ -180,10 +180,14 @@ Finding = Literal["as_before", "as_intended", "neither", "cannot_identify"]
 
 @frozen(kw_only=True)
 class Inspection:
-    """How Live compares with a command's plan now. It is an observation, not proof of a cause."""
+    """How Live compares with a command's plan now. It is an observation, not proof of a cause.
+
+    `still_recording` is for a take that has not ended as planned: Live is recording now.
+    """
 
     command_id: str
     outcome: Outcome
     finding: Finding
     explanation: str
+    still_recording: bool = False
     facts: tuple[Readback, ...] = ()

@@ -157,6 +157,6 @@ class WriteReceipt:
     copied_clip_id: str | None = None
     track_id: str | None = None
     armed: bool | None = None
-    is_playing: bool | None = None
+    clip_is_playing: bool | None = None
     launch_pending: bool | None = None
     setup_reached: Setup | None = None

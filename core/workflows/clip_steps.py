@@ -15,6 +15,7 @@ from ..live.observations import (
     Track,
     Transport,
 )
+from ..live.wording import label
 from ..live.world import LiveContext
 from ..refusals import INVALID_ARGUMENTS
 from .destinations import clips_of
@@ -41,7 +42,7 @@ class OnClip:
 
     @property
     def words(self) -> str:
-        return f"{self.clip.name!r} on {self.track.name!r}"
+        return f"{label(self.clip)} on {self.track.name!r}"
 
     def becomes(self, launched: bool) -> Change:
         return Change("clip.launched", self.launched, launched, self.clip.ref)
@@ -49,7 +50,7 @@ class OnClip:
     def reports(self) -> dict[str, Change]:
         """A quantized launch or stop reads back before it is heard; these tell the two apart."""
         return {
-            "is_playing": Change("clip.sounding", None, None, self.clip.ref),
+            "clip_is_playing": Change("clip.sounding", None, None, self.clip.ref),
             "launch_pending": Change("track.launch_pending", None, None, self.track.ref),
         }
 

@@ -9,6 +9,7 @@ from ..live import codes, facts, guards, notes
 from ..live.guards import Blockers
 from ..live.limits import MAX_NOTES, MAX_VARIATIONS
 from ..live.observations import Clip, Track, Transport
+from ..live.wording import label
 from ..live.world import LiveContext, LiveWorld
 from . import destinations
 from .destinations import Destination, Place
@@ -33,8 +34,8 @@ class Copying:
 
     @property
     def summary(self) -> str:
-        places = ", ".join(str(each.place) for each in self.destinations)
-        return f"Copy {self.clip.name!r} on {self.track.name!r} to {places}."
+        places = ", ".join(map(str, self.destinations))
+        return f"Copy {label(self.clip)} on {self.track.name!r} to {places}."
 
     def claims(self) -> Claims:
         return destinations.claims(self.track, self.destinations[0])
@@ -79,6 +80,7 @@ def _bind_variations(context: LiveContext, request: DuplicateVariations) -> Copy
 
 def _guard_variations(request: DuplicateVariations, bound: Copying) -> Blockers:
     yield from guards.midi(bound.clip)
+    yield from guards.in_session(bound.clip)
     if len(set(bound.destinations)) < len(bound.destinations):
         yield codes.BAD_DESTINATION("Two variants name the same slot.")
     yield from _guard(request, bound)

@@ -1,14 +1,20 @@
 """Where a copy of a clip goes. Live's copy calls overwrite, so the place must be empty."""
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from .. import Change, Claims, Effect
 from ..live import codes, controls, facts, guards, limits
 from ..live.guards import Blockers
-from ..live.observations import Clip, Slot, Span, Track, Transport
+from ..live.observations import Clip, Slot, Span, Timeline, Track, Transport
+from ..live.wording import label, listed
 from ..live.world import LiveWorld
 
 MOVES_PLAYHEAD = "Copying into the Arrangement moves Live's playhead."
+
+NO_ROOM = evolve(
+    codes.RANGE_OCCUPIED,
+    remedy="Nothing is ever replaced. Ask the user whether to put the copy in that gap.",
+)
 
 
 @frozen
@@ -45,12 +51,19 @@ class Place:
 
 @frozen
 class Destination:
-    """A place, and what is there now."""
+    """A place, and what is there now. On the timeline, the copy ends by the beat `end`."""
 
     place: Place
     slot: Slot | None = None
+    end: float | None = None
     occupants: tuple[Span, ...] = ()
+    next_gap: float | None = field(default=None, eq=False)
     clip_count: int = field(default=0, eq=False)
+
+    def __str__(self) -> str:
+        if self.end is None:
+            return str(self.place)
+        return f"song beats {self.place.beat:.12g} to {self.end:.12g}"
 
 
 def in_slot(world: LiveWorld, track: Track, slot: Slot) -> Destination:
@@ -58,11 +71,23 @@ def in_slot(world: LiveWorld, track: Track, slot: Slot) -> Destination:
 
 
 def on_timeline(world: LiveWorld, clip: Clip, beat: float) -> Destination:
+    length = _longest_copy(clip)
+    occupants = facts.occupants(world, clip.track, beat, beat + length)
     return Destination(
         Place(clip.track, beat=beat),
-        occupants=facts.occupants(world, clip.track, beat, beat + _longest_copy(clip)),
+        end=beat + length,
+        occupants=occupants,
+        next_gap=_next_gap(world.timeline(clip.track), beat, length) if occupants else None,
         clip_count=world.clip_count(clip.track, arrangement=True),
     )
+
+
+def _next_gap(clips: Timeline, beat: float, length: float) -> float:
+    for start, end in zip(clips.starts, clips.ends, strict=True):
+        if start >= beat + length - limits.OVERWRITE_TOLERANCE:
+            break
+        beat = max(beat, end)
+    return beat
 
 
 def _longest_copy(clip: Clip) -> float:
@@ -77,16 +102,21 @@ def _longest_copy(clip: Clip) -> float:
 
 def guard(destination: Destination, track: Track, clip: Clip, transport: Transport) -> Blockers:
     if slot := destination.slot:
-        yield from guards.in_session(clip)
         if slot.has_clip:
-            found = f"Slot {slot.index} of track {track.name!r} holds {slot.name!r}."
+            found = f"Slot {slot.index} of track {track.name!r} holds {label(slot)}."
             yield codes.SLOT_OCCUPIED(found, trackId=track.ref)
         return
     if clip.timing.in_seconds and clip.slot is not None:
-        yield codes.WRONG_KIND_OF_CLIP(f"Clip {clip.name!r} is unwarped, so its span is unknown.")
+        yield codes.WRONG_KIND_OF_CLIP(f"Clip {label(clip)} is unwarped, so its span is unknown.")
     yield from guards.in_song(destination.place.beat or 0.0)
     yield from guards.at_most(destination.clip_count, limits.MAX_CLIPS - 1, "Arrangement clips")
-    yield from guards.vacant(track, destination.occupants)
+    if destination.occupants:
+        # Every digit, since a rounded beat can lie inside the clip before it.
+        gap = str(destination.next_gap).removesuffix(".0")
+        yield NO_ROOM(
+            f"On track {track.name!r}, {destination} already hold {listed(destination.occupants)}. "
+            f"The next gap that is long enough starts at beat {gap}."
+        )
     if transport.playing:
         yield codes.TRANSPORT_RUNNING(f"Live is playing. {MOVES_PLAYHEAD}")
 
@@ -94,13 +124,15 @@ def guard(destination: Destination, track: Track, clip: Clip, transport: Transpo
 def may_edit(
     track: Track, clip: Clip, transport: Transport, launching: tuple[Track, ...] = ()
 ) -> Blockers:
-    """What any edit or copy of a clip needs."""
+    """What any edit or copy of a clip needs. `launching` are other tracks that may launch."""
     yield from guards.editable(track)
     yield from guards.not_recording(transport)
     if clip.is_recording and not transport.recording:
-        yield codes.RECORDING(f"Clip {clip.name!r} is recording.")
-    for each in (track, *launching):
-        yield from guards.no_pending_launch(each)
+        yield codes.RECORDING(f"Clip {label(clip)} is recording.")
+    yield from guards.no_pending_launch(track)
+    for other in launching:
+        yield from guards.readable(other)
+        yield from guards.no_pending_launch(other)
 
 
 def clips_of(track: Track) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from .. import Change, Refusal, Target, argument
+from .. import Change, Outcome, Refusal, Target, argument
 from ..codec import from_wire, to_wire
 from ..live import facts
 from ..live.readings import Finding, Inspection
@@ -13,12 +13,27 @@ from ..live.world import LiveContext, LiveWorld
 from ..refusals import UNKNOWN_COMMAND
 from ..stories import Story
 from .readers import reader
+from .take import RECORD_TAKE
 
+_UNSETTLED = ("pending", "partial", "unknown")
 _EXPLANATIONS: dict[Finding, str] = {
-    "as_before": "Live looks as it did before the command: it did not run, or was undone.",
+    "as_before": "Live looks as it did before the command: it did not run, was undone, or the Set "
+    "was closed without saving.",
     "as_intended": "Live looks as the command intended. That does not prove who made it so.",
-    "neither": "Live looks neither as before nor as intended. Ask the user before going on.",
+    "neither": "Live looks neither as before nor as intended. Look at the Set before going on.",
 }
+_LOST_SINCE = (
+    "Live looks as it did before the command: it was undone, or the Set was closed without saving."
+)
+_NO_TRACE = (
+    "Live looks as it did before the command: its write had no effect or was undone, or the Set "
+    "was closed without saving."
+)
+_STILL_RUNNING = "The command is still running, so it is too early to compare."
+_STILL_RECORDING = (
+    " Live is recording now. If that is this take, nothing will end it: stop it in Live, or with "
+    "transport_stop."
+)
 
 
 @frozen
@@ -41,18 +56,31 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
     try:
         found = _read_again(context, story)
         finding = _compare(found)
-        explanation = _EXPLANATIONS[finding]
+        explanation = _explain(finding, story.outcome)
     except (_CannotIdentify, Refusal, LookupError) as why:
         found, finding, explanation = (), "cannot_identify", f"Cannot tell: {why}"
+    unsettled = story.tool == RECORD_TAKE.name and story.outcome in _UNSETTLED
+    recording = unsettled and context.world.transport().recording
+    if recording and story.outcome != "pending":
+        explanation += _STILL_RECORDING
     inspection = Inspection(
         command_id=story.id,
         outcome=story.outcome,
         finding=finding,
         explanation=explanation,
+        still_recording=recording,
         facts=found,
     )
     context.ledger.record("finding", story.id, to_wire(inspection))
     return inspection
+
+
+def _explain(finding: Finding, outcome: Outcome) -> str:
+    if outcome == "pending":
+        return _STILL_RUNNING
+    if finding == "as_before" and outcome in ("applied", "partial"):
+        return _LOST_SINCE if outcome == "applied" else _NO_TRACE
+    return _EXPLANATIONS[finding]
 
 
 def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
@@ -75,8 +103,11 @@ def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
 
 def _new_refs(world: LiveWorld, story: Story, changes: tuple[Change, ...]) -> dict[Any, str]:
     """Refs die with their run. After a restart, the same name at the same position must do."""
-    if not story.world or story.world != world.identity():
-        raise _CannotIdentify("the open Set is unsaved, or is not the one that it ran on.")
+    if not story.world:
+        raise _CannotIdentify("it was planned in a Set that had never been saved.")
+    if (opened := world.identity()) != story.world:
+        now = repr(opened) if opened else "an unsaved Set"
+        raise _CannotIdentify(f"it was planned in {story.world!r}, and Live now has {now} open.")
     inputs = [(c.before, c.intended) for c in changes if c.fact == "routing.input_type"]
     if any(str(port).startswith("track@") for pair in inputs for port in pair):
         raise _CannotIdentify("its input was another track, known only by a ref of that run.")

@@ -12,6 +12,7 @@ from .. import NoArguments, Reader, Refusal, argument
 from ..live import codes, guards, notes, readings
 from ..live.limits import MAX_NOTES
 from ..live.observations import Clip
+from ..live.wording import label
 from ..live.world import LiveContext
 from ..version import VERSION
 
@@ -183,7 +184,7 @@ def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> rea
 def get_audio_clip_state(context: LiveContext, which: WhichClip) -> readings.AudioClipState:
     clip = context.world.clip(which.track_id, which.clip_id)
     if clip.type != "audio":
-        raise Refusal(codes.WRONG_KIND_OF_CLIP(f"Clip {clip.name!r} is MIDI, not audio."))
+        raise Refusal(codes.WRONG_KIND_OF_CLIP(f"Clip {label(clip)} is MIDI, not audio."))
     audio = context.world.audio(clip.ref)
     return readings.AudioClipState(
         source=readings.AudioSource(audio.path, audio.length_samples, audio.sample_rate),

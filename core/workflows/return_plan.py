@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from .. import Change, Proposal, argument
 from ..live import codes, guards
@@ -16,6 +16,13 @@ from ..refusals import INVALID_ARGUMENTS
 from .return_conditions import Return, controls_digest, sources_digest, what_to_preserve
 
 _SPANS_SHOWN = 3
+
+WHOLE_GROUP = evolve(
+    codes.GROUP_TRACK,
+    remedy="If the user means the whole Group, name these returnable tracks in "
+    "return_tracks_to_arrangement. Otherwise ask which of them they mean.",
+    tool="return_tracks_to_arrangement",
+)
 
 
 @frozen
@@ -73,16 +80,18 @@ def guard(_: ReturnTracks, bound: Bound) -> Blockers:
 
 
 def _group(group: Track, bound: Bound) -> Blockers:
-    free, blocked = list[str](), list[str]()
+    free, blocked = dict[str, str](), dict[str, str]()
     for track in _ordinary_descendants(group, bound.tracks):
         why = [blocker.code for blocker in guards.returnable(track)]
         if track.ref in bound.held:
             why.append(codes.TRACK_HELD.name)
-        (blocked if why else free).append(f"{track.name!r} ({', '.join([track.id, *why])})")
-    yield codes.GROUP_TRACK(
+        (blocked if why else free)[track.ref] = f"{track.name!r} ({', '.join([track.id, *why])})"
+    found = (
         f"Track {group.name!r} is a Group, whose return would reach every track inside it. "
-        f"Returnable: {', '.join(free) or 'none'}. Blocked: {', '.join(blocked) or 'none'}."
+        f"Returnable: {', '.join(free.values()) or 'none'}. "
+        f"Blocked: {', '.join(blocked.values()) or 'none'}."
     )
+    yield WHOLE_GROUP(found, trackIds=list(free)) if free else codes.GROUP_TRACK(found)
 
 
 def _ordinary_descendants(group: Track, tracks: Iterable[Track]) -> Iterator[Track]:

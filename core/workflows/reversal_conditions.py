@@ -52,7 +52,7 @@ class Reversal:
 class ReversalSeen:
     """The clip to edit, or None if it is not there, with its notes as packed rows.
 
-    `launching` are the other tracks that wait to launch a clip.
+    `launching` are the other tracks that wait to launch a clip, or will not say.
     """
 
     transport: Transport

@@ -1,7 +1,6 @@
 """Planning a reversal: what it binds, what stands in its way, and what it offers to do."""
 
 from collections.abc import Iterator
-from reprlib import repr as brief
 from typing import Any, Literal
 
 from attrs import field, frozen
@@ -10,8 +9,9 @@ from .. import Change, Proposal, argument
 from ..live import codes, guards, limits, notes
 from ..live.guards import Blockers
 from ..live.observations import Clip, Range, Track, Transport
+from ..live.wording import counted, label
 from ..live.world import LiveContext, LiveWorld
-from . import destinations
+from . import destinations, note_selection
 from .destinations import Destination
 from .reversal_conditions import Reversal, examples
 
@@ -38,6 +38,10 @@ class ReversePhrase:
     destination_start_beats: float | None = argument(
         "Empty Arrangement space, in song time. An Arrangement source needs it.", default=None
     )
+
+    @property
+    def window(self) -> tuple[float, float]:
+        return self.start_beats, self.end_beats
 
 
 @frozen
@@ -102,8 +106,9 @@ def bind(context: LiveContext, request: ReversePhrase) -> Bound:
 
 
 def others_launching(world: LiveWorld, track: Track) -> tuple[Track, ...]:
+    """The other tracks that wait to launch a clip, or will not say whether they do."""
     others = (other for other in world.tracks() if other.ref != track.ref)
-    return tuple(other for other in others if other.waits_to_launch)
+    return tuple(t for t in others if t.waits_to_launch or t.fired_slot_index is None)
 
 
 def _destination(
@@ -111,11 +116,13 @@ def _destination(
 ) -> Destination | None:
     if request.destination_start_beats is not None:
         return destinations.on_timeline(world, clip, request.destination_start_beats)
+    if clip.slot is None:
+        return None
     if request.destination_clip_id is not None:
         return destinations.in_slot(
             world, track, world.slot(track.ref, request.destination_clip_id)
         )
-    slot = None if clip.slot is None else world.first_empty_slot(track.ref)
+    slot = world.first_empty_slot(track.ref)
     return destinations.in_slot(world, track, slot) if slot else None
 
 
@@ -128,7 +135,7 @@ def guard(request: ReversePhrase, bound: Bound) -> Blockers:
     track, clip = bound.track, bound.clip
     yield from guards.midi(clip)
     if clip.type == "midi" and not clip.notes_editable:
-        yield codes.NOTES_NOT_EDITABLE(f"Live cannot modify the notes of {clip.name!r} in place.")
+        yield codes.NOTES_NOT_EDITABLE(f"Live cannot modify the notes of {label(clip)} in place.")
     yield from guards.at_most(bound.track_count, limits.MAX_TRACKS, "tracks")
     yield from guards.at_most(bound.clip_count, limits.MAX_CLIPS, "clips or slots beside it")
     yield from guards.at_most(bound.note_count, limits.MAX_NOTES, "notes in the clip")
@@ -137,42 +144,11 @@ def guard(request: ReversePhrase, bound: Bound) -> Blockers:
         limit = f"it must increase, by at most {limits.MAX_WINDOW_BEATS:g}"
         yield codes.OUT_OF_RANGE(f"The window is {width:g} beats wide; {limit}.")
     elif clip.type == "midi" and bound.note_count <= limits.MAX_NOTES:
-        yield from _notes_fit(request, bound.notes)
+        yield from note_selection.guard(bound.notes, request.window, request.note_ids, clip.timing)
     yield from destinations.may_edit(track, clip, bound.transport, bound.launching)
     yield from _one_destination(request, bound)
     if bound.destination:
         yield from destinations.guard(bound.destination, track, clip, bound.transport)
-
-
-def _selection(request: ReversePhrase, packed: bytes) -> tuple[int, ...]:
-    if request.note_ids is None:
-        return notes.touching(packed, request.start_beats, request.end_beats)
-    return request.note_ids
-
-
-def _notes_fit(request: ReversePhrase, packed: bytes) -> Blockers:
-    rows, ids = notes.rows_by_id(packed), _selection(request, packed)
-    window = (request.start_beats, request.end_beats)
-    if not ids:
-        named = request.note_ids is not None
-        yield codes.BAD_SELECTION("noteIds is empty." if named else "No note is in the window.")
-    if len(set(ids)) < len(ids):
-        yield codes.BAD_SELECTION("A note is named more than once.")
-    if missing := [id for id in ids if id not in rows]:
-        yield codes.BAD_SELECTION(f"The clip has no notes with the IDs {brief(missing)}.")
-    selected = [rows[id] for id in ids if id in rows]
-    if crossing := notes.outside(selected, *window):
-        first = notes.Note(*crossing[0])
-        yield codes.NOTE_OUTSIDE_WINDOW(
-            f"Not wholly inside the window: notes {brief([row[0] for row in crossing])}. The first "
-            f"runs from beat {first.start:.9g} to {first.start + first.duration:.9g}."
-        )
-    elif clash := notes.first_new_overlap(packed, notes.mirror(selected, *window)):
-        note, other = (notes.Note(*row) for row in clash)
-        yield codes.NEW_OVERLAP(
-            f"Note {note.note_id} would overlap note {other.note_id}, of the same pitch "
-            f"({other.pitch}), at beat {other.start:g}."
-        )
 
 
 def _one_destination(request: ReversePhrase, bound: Bound) -> Blockers:
@@ -183,36 +159,41 @@ def _one_destination(request: ReversePhrase, bound: Bound) -> Blockers:
     elif None not in given:
         yield codes.BAD_DESTINATION("Both a slot and an Arrangement position are given.")
     elif bound.destination is None and bound.clip.slot is None:
-        yield codes.BAD_DESTINATION("A copy of an Arrangement clip needs destinationStartBeats.")
+        yield codes.BAD_DESTINATION(
+            "An Arrangement clip cannot be copied to a slot. Its copy needs destinationStartBeats."
+        )
     elif bound.destination is None:
         yield codes.NO_EMPTY_SLOT(f"Track {bound.track.name!r} has no empty slot for the copy.")
 
 
 def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:
     track, clip, packed = bound.track, bound.clip, bound.notes
-    rows, window = notes.rows_by_id(packed), Range(request.start_beats, request.end_beats)
-    selected = [rows[id] for id in _selection(request, packed)]
-    moves = notes.mirror(selected, window.start_beats, window.end_beats)
+    rows, window = notes.rows_by_id(packed), Range(*request.window)
+    selected = [rows[id] for id in note_selection.select(packed, request.window, request.note_ids)]
+    moves = notes.mirror(selected, *request.window)
     packed_moves = notes.pack_moves(moves)
     moved, after = notes.moved(packed, moves), notes.fingerprint(packed, packed_moves)
     place = bound.destination and bound.destination.place
     name = f"{clip.name} (reversed)".lstrip() if request.name is None else request.name
     if place:
-        where, kept = f"in a copy named {name!r} at {place}", f"The original clip. {_KEPT}"
+        where, kept = (
+            f"in a copy named {name!r} at {bound.destination}",
+            f"The original clip. {_KEPT}",
+        )
         change = place.change("phrase", after)
         marks = [_mark(after, bound.document, track.name, name)]
     else:
         where, kept = "in place", _KEPT
         change = Change("clip.phrase", bound.fingerprint, after, clip.ref)
         marks = [_mark(after, bound.document, track.name, clip.name), _mark(after, clip.ref)]
-    count = "1 note" if len(moves) == 1 else f"{len(moves)} notes"
+    count = counted(len(moves), "note")
     return Proposal(
-        summary=f"Reverse {count} of {clip.name!r} on {track.name!r} from beat "
+        summary=f"Reverse {count} of {label(clip)} on {track.name!r} from beat "
         f"{window.start_beats:g} to {window.end_beats:g}, {where}.",
         targets=(track.target, clip.target),
         changes=(change,),
         leaves_alone=kept,
-        warnings=tuple(_warnings(bound, after, moves_any=bool(moved))),
+        warnings=tuple(_warnings(request, bound, moves, after, moves_any=bool(moved))),
         details={
             "mode": request.mode,
             "window": window,
@@ -237,12 +218,16 @@ def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:
     )
 
 
-def _warnings(bound: Bound, after: str, *, moves_any: bool) -> Iterator[str]:
+def _warnings(
+    request: ReversePhrase, bound: Bound, moves: notes.Moves, after: str, *, moves_any: bool
+) -> Iterator[str]:
+    packed, timing = bound.notes, bound.clip.timing
     if not moves_any:
         yield "These notes are symmetric in the window, so none will move."
-    elif bound.earlier and bound.earlier[1] == after != bound.fingerprint:
-        yield f"This exactly undoes the reversal by command {bound.earlier[0]}."
-    if notes.has_overlap(bound.notes):
-        yield "Notes of one pitch already overlap, and Live may shorten them in any edit."
+    else:
+        if bound.earlier and bound.earlier[1] == after != bound.fingerprint:
+            yield f"This exactly undoes the reversal by command {bound.earlier[0]}."
+        yield from note_selection.overlap_warnings(packed, in_place=bound.destination is None)
+        yield from note_selection.loop_warnings(packed, request.window, moves, timing)
     if bound.destination and bound.destination.slot is None:
         yield destinations.MOVES_PLAYHEAD

@@ -6,7 +6,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from .. import Tool, argument
+from .. import Outcome, Tool, argument
 from ..live.observations import Range, WarpMarker
 from ..live.readings import ClipTiming
 from ..live.receipts import TakeStatus
@@ -66,6 +66,7 @@ class TakeInspection:
 
     take_id: str
     status: TakeStatus
+    outcome: Outcome
     start_beats: float
     end_beats: float
     empty: bool | None = None

@@ -209,7 +209,12 @@ def _propose_create(request: CreateTrack, bound: Roster) -> Proposal[Writes]:
         },
         summary=f"Add the {request.type} track {name!r} after the last track.",
         leaves_alone="Every existing track.",
-        warnings={"Live may arm a new MIDI track; the receipt says.": request.type == "midi"},
+        warnings={
+            "Live may arm a new MIDI track; the receipt says.": request.type == "midi",
+            "Punchin loads no instrument, so it is silent unless the user's default MIDI track "
+            "has one.": request.type == "midi",
+            "It is outside any Group, so no Group's effects or routing apply to it.": True,
+        },
     )
 
 

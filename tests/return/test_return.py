@@ -203,6 +203,32 @@ def test_a_groups_refusal_lists_its_descendants_the_returnable_apart(live, sim):
     )
 
 
+def test_a_groups_next_call_returns_its_returnable_tracks_if_it_has_any(live, sim):
+    def next_call():
+        with refused(live, "group_track") as caught:
+            plan(live, "track-2")
+        return caught.value.blockers[0].next_call
+
+    sim.user.set_track("Pad", frozen=True)
+    call = next_call()
+    live.plan(call.tool, **call.arguments).confirm()
+    assert overridden(sim) == ["Drums", "Vocal"]
+
+    sim.user.set_track("Keys", frozen=True)
+    assert next_call() is None
+
+
+def test_a_waiting_stop_is_not_called_a_launch(live):
+    live.plan("stop_clip", track_id="track-0", clip_id="track-0:clip-0").confirm()
+
+    with refused(live, "launch_pending") as caught:
+        plan(live, "track-0")
+
+    (blocker,) = caught.value.blockers
+    assert "to stop its clip, which Live does at the launch quantization" in blocker.message
+    assert "the launch" not in blocker.remedy
+
+
 def test_a_held_track_returns_only_once_it_is_released(live, sim):
     hold = live.plan_hold(live.clip("Pad", 0), seconds=1).confirm()
     with refused(live, "track_held"):

@@ -23,6 +23,10 @@ def overlaps(phrase):
     }
 
 
+def shared_starts(phrase):
+    return {(i, j) for i, j in overlaps(phrase) if phrase[i][1] == phrase[j][1]}
+
+
 def reflected(phrase, start, end):
     return [(p, start + end - s - d if chosen else s, d, chosen) for p, s, d, chosen in phrase]
 
@@ -44,6 +48,9 @@ def test_the_arithmetic_agrees_with_exact_fractions(phrase, start, end):
     assert moves == pytest.approx({i: float(n[1]) for i, n in enumerate(model) if n[3]}, abs=1e-12)
     assert notes.moved(packed, moves) == [i for i, n in enumerate(model) if n != phrase[i]]
     assert bool(notes.first_new_overlap(packed, moves)) == bool(overlaps(model) - overlaps(phrase))
+    if not overlaps(model) - overlaps(phrase):
+        newly_shared = shared_starts(model) - shared_starts(phrase)
+        assert bool(notes.first_shared_start(packed, moves)) == bool(newly_shared)
     assert notes.has_overlap(packed) == bool(overlaps(phrase))
     assert [row[0] for row in notes.outside(rows, *window)] == [
         i for i, (_, s, d, _) in enumerate(phrase) if s < start or s + d > end

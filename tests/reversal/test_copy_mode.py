@@ -82,7 +82,7 @@ def test_a_copy_placed_before_its_source_is_the_one_that_is_edited(live, sim):
         ("Phrase", {"start": 20, "end": 24}, ["bad_selection"]),
         ("Phrase", {"end": 5.5}, ["note_outside_window"]),
         ("Verse", {}, ["bad_destination"]),
-        ("Verse", {"to_slot": 1}, ["wrong_kind_of_clip"]),
+        ("Verse", {"to_slot": 1}, ["bad_destination"]),
         ("Verse", {"to_beat": 4}, ["range_occupied"]),
         ("Verse", {"to_beat": 8 - 1e-6}, ["range_occupied"]),
         ("Verse", {"to_beat": -16}, ["out_of_range"]),

@@ -14,7 +14,7 @@ def drums(sim):
 
 
 def state(receipt):
-    return receipt["writeRequested"], receipt["isPlaying"], receipt["launchPending"]
+    return receipt["writeRequested"], receipt["clipIsPlaying"], receipt["launchPending"]
 
 
 def variations(live, *slots, track="track-3"):

@@ -94,14 +94,46 @@ def test_a_moved_track_is_followed_in_its_run_but_never_guessed_at_later(live, s
     assert live.inspect(plan.command_id).finding == "cannot_identify"
 
 
-@pytest.mark.parametrize("paths", [("", ""), ("/a.als", "/b.als")])
-def test_an_unsaved_or_another_set_cannot_be_identified(live, sim, paths):
+@pytest.mark.parametrize(
+    ("paths", "why"),
+    [(("", ""), "never been saved"), (("/a.als", "/b.als"), "'/a.als', and Live now has '/b.als'")],
+)
+def test_an_unsaved_or_another_set_cannot_be_identified(live, sim, paths, why):
     sim.user.set(file_path=paths[0])
     plan = live.plan_arm("Bass", False)
     sim.user.set(file_path=paths[1])
     restart(live)
 
-    assert live.inspect(plan.command_id).finding == "cannot_identify"
+    found = live.inspect(plan.command_id)
+
+    assert found.finding == "cannot_identify"
+    assert why in found.explanation
+
+
+def test_an_applied_command_is_never_said_not_to_have_run(live, sim):
+    plan = live.plan_arm("Keys")
+    plan.confirm()
+    sim.user.set_track("Keys", armed=False)
+
+    found = live.inspect(plan.command_id)
+
+    assert found.finding == "as_before"
+    assert "did not run" not in found.explanation
+
+
+def test_a_take_that_outlives_its_script_is_said_to_be_recording_until_it_is_stopped(live, sim):
+    take = live.plan_take("Bass", start=32, end=36).confirm()
+    sim.advance(0.5)
+    assert "still running" in live.inspect(take.id).explanation
+    restart(live)
+    sim.advance(5)
+
+    found = live.inspect(take.id)
+
+    assert found.still_recording
+    assert "transport_stop" in found.explanation
+    live.plan_stop().confirm()
+    assert not live.inspect(take.id).still_recording
 
 
 def test_an_input_from_another_track_is_not_misjudged_after_a_restart(live):

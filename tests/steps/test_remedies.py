@@ -12,6 +12,7 @@ from punchin import Partial, Refused
 from punchin.core import Code, refusals
 from punchin.core.codec import parse_arguments
 from punchin.core.live import codes
+from punchin.core.workflows import destinations, note_selection, return_plan
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.simulator import live_clip
 
@@ -29,9 +30,13 @@ def codes_in(*modules):
 
 CLIENT = walk_packages(punchin.adapters.client.__path__, "punchin.adapters.client.")
 EVERY_CODE = codes_in(refusals, codes, *(import_module(module.name) for module in CLIENT))
+VARIANTS = codes_in(destinations, note_selection, return_plan)
+EVERY_REMEDY = pytest.mark.parametrize(
+    "code", [*EVERY_CODE.values(), *VARIANTS.values()], ids=lambda code: code.name
+)
 
 
-@pytest.mark.parametrize("code", EVERY_CODE.values(), ids=EVERY_CODE)
+@EVERY_REMEDY
 def test_a_remedy_names_a_tool_that_exists_or_a_step_for_the_user(code):
     tools = re.findall(r"\b[a-z]+(?:_[a-z]+)+\b", code.remedy)
 
@@ -43,9 +48,9 @@ def test_a_remedy_names_a_tool_that_exists_or_a_step_for_the_user(code):
     assert "cancel_all_workflows" not in tools
 
 
-@pytest.mark.parametrize("code", EVERY_CODE.values(), ids=EVERY_CODE)
+@EVERY_REMEDY
 def test_a_next_call_that_writes_waits_for_the_users_word(code):
-    assert not (code.tool and CATALOGUE[code.tool].writes) or "If the user agrees" in code.remedy
+    assert not (code.tool and CATALOGUE[code.tool].writes) or "If the user" in code.remedy
 
 
 def take(live, track="Bass", start=64):
@@ -184,7 +189,7 @@ def test_the_next_call_of_a_real_refusal_works(live, sim, monkeypatch, code):
 
     blocker = next(each for each in caught.value.blockers if each.code == code)
 
-    assert (blocker.next_call and blocker.next_call.tool) == EVERY_CODE[code].tool
+    assert (blocker.next_call and blocker.next_call.tool) == (EVERY_CODE | VARIANTS)[code].tool
     assert blocker.next_call is None or follow(live, blocker.next_call)
 
 

@@ -158,3 +158,11 @@ def test_the_256th_track_is_the_last_to_be_added(live, sim):
 
     with refused(live, "set_too_large"):
         live.plan("create_track", type="audio", name="One more")
+
+
+@pytest.mark.parametrize("kind", ["midi", "audio"])
+def test_a_new_tracks_plan_says_what_it_will_lack(live, kind):
+    warnings = " ".join(live.plan("create_track", type=kind, name="Retake").warnings)
+
+    assert "outside any Group" in warnings
+    assert ("no instrument" in warnings) == (kind == "midi")

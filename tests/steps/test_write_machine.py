@@ -111,7 +111,7 @@ def test_a_lost_readback_reports_no_earlier_look(live, sim, tool):
 
     assert not receipt["verified"]
     assert {change["observed"] for change in receipt["changes"]} == {None}
-    assert (receipt["trackId"], receipt["setupReached"], receipt["isPlaying"]) == (None,) * 3
+    assert (receipt["trackId"], receipt["setupReached"], receipt["clipIsPlaying"]) == (None,) * 3
 
 
 @pytest.mark.parametrize("tool", [tool for tool in WRITES if tool != "transport_stop"])
