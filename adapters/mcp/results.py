@@ -4,17 +4,26 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from attrs import evolve
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
-from ...core import Code, Refusal
+from ...core import Blocker, Code, Refusal, Tool
 from ...core.codec import refusal_to_wire
 from ...core.history import MEANINGS
-from ...core.refusals import INTERNAL_ERROR, describe
+from ...core.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe
 from ..client.errors import CommandError, NotConnected, OutcomeUnknown, Partial
 from ..client.plan import Reply
 
 NOT_CONNECTED = Code(
-    "not_connected", "Ask the user to do what the message says, then call the same tool again."
+    "not_connected",
+    "Call get_live_state, which looks for Live again, and check its filePath before you go on. If "
+    "that fails too, ask the user to do what its message says.",
+    "get_live_state",
+)
+ENDING_UNSEEN = evolve(
+    OUTCOME_UNKNOWN,
+    remedy="Do not repeat it. Read get_command_receipt, which works without Live.",
+    tool="get_command_receipt",
 )
 ENDED_PARTIAL = Code(
     "partial",
@@ -23,26 +32,33 @@ ENDED_PARTIAL = Code(
 )
 
 
-def success(reply: Reply, *, simulated: bool) -> CallToolResult:
+def success(tool: Tool, reply: Reply, *, simulated: bool) -> CallToolResult:
     """A read that finds a partial or unknown command has itself worked, but says what it found."""
-    result = _result(reply, simulated)
+    data = _labelled(reply, simulated)
+    # Many clients show a model the text alone, so it holds everything too.
+    texts = [_json(data)]
     if (outcome := reply.get("outcome")) in ("partial", "unknown"):
-        result.content.append(_text(f"The outcome is {outcome}, not success. {MEANINGS[outcome]}"))
-    return result
+        inspected = tool.name == OUTCOME_UNKNOWN.tool
+        advice = "Do not repeat it; tell the user the finding." if inspected else MEANINGS[outcome]
+        texts.append(f"The outcome is {outcome}, not success. {advice}")
+    return _result(texts, data, is_error=False)
 
 
-def failure(error: Exception, arguments: Mapping[str, Any], *, simulated: bool) -> CallToolResult:
-    fault = _fault(error, arguments)
-    lines = [_headline(error, fault)]
-    lines += [f"- {b['message']} {b['remedy']} [{b['code']}]" for b in fault["blockers"]]
+def failure(
+    error: Exception, arguments: Mapping[str, Any], handle: str | None, *, simulated: bool
+) -> CallToolResult:
+    """`handle` is the noun of what the tool follows, if it follows a take or the like."""
+    fault = _fault(error, arguments, handle)
+    headline = "(Simulated) " * simulated + _headline(error, fault)
+    if fault["commandId"]:
+        replayed = ", as answered before" * bool(fault.get("replayed"))
+        headline += f" Outcome of {_json(fault['commandId'])}: {fault['outcome']}{replayed}."
     reply = error.reply if isinstance(error, Partial) else {}
-    result = _result({**reply, "error": fault}, simulated)
-    result.content.insert(0, _text("(Simulated) " * simulated + "\n".join(lines)))
-    result.is_error = True
-    return result
+    texts = ["\n".join([headline, *map(_bullet, fault["blockers"])]), *[_json(reply)] * bool(reply)]
+    return _result(texts, _labelled({**reply, "error": fault}, simulated), is_error=True)
 
 
-def _fault(error: Exception, arguments: Mapping[str, Any]) -> Reply:
+def _fault(error: Exception, arguments: Mapping[str, Any], handle: str | None) -> Reply:
     if isinstance(error, CommandError):
         return error.error
     if isinstance(error, Refusal):
@@ -52,11 +68,20 @@ def _fault(error: Exception, arguments: Mapping[str, Any]) -> Reply:
         return refusal_to_wire(Refusal(blocker, outcome="partial", command_id=error.command_id))
     absent = isinstance(error, NotConnected)
     blocker = NOT_CONNECTED(str(error)) if absent else INTERNAL_ERROR(describe(error))
+    if absent and handle:
+        return refusal_to_wire(_ending_unseen(blocker, handle, arguments.get(f"{handle}Id")))
     token = arguments.get("confirmationToken")
     if not isinstance(token, str):
         return refusal_to_wire(Refusal(blocker))
     # An earlier copy of this confirm may have got through.
     return refusal_to_wire(Refusal(blocker, outcome="unknown", command_id=token))
+
+
+def _ending_unseen(absent: Blocker, handle: str, id: object) -> Refusal:
+    if not isinstance(id, str):
+        return Refusal(absent, ENDING_UNSEEN(f"The ending of any running {handle} is unknown."))
+    unseen = ENDING_UNSEEN(f"The {handle}'s ending is unknown.", commandId=id)
+    return Refusal(absent, unseen, outcome="unknown", command_id=id)
 
 
 def _headline(error: Exception, fault: Reply) -> str:
@@ -71,12 +96,20 @@ def _headline(error: Exception, fault: Reply) -> str:
     return "Failed."
 
 
-def _result(reply: Reply, simulated: bool) -> CallToolResult:
-    data = {"simulated": True, **reply} if simulated else reply
-    # Many clients show a model the text alone, so it holds everything too.
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return CallToolResult(content=[_text(text)], structured_content=data, is_error=False)
+def _bullet(blocker: Reply) -> str:
+    line = f"- {blocker['message']} {blocker['remedy']} [{blocker['code']}]"
+    call = blocker["nextCall"]
+    return f"{line} Next call: {call['tool']} {_json(call['arguments'])}" if call else line
 
 
-def _text(text: str) -> ContentBlock:
-    return TextContent(type="text", text=text)
+def _labelled(reply: Reply, simulated: bool) -> Reply:
+    return {"simulated": True, **reply} if simulated else reply
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _result(texts: list[str], data: Reply, *, is_error: bool) -> CallToolResult:
+    content: list[ContentBlock] = [TextContent(type="text", text=text) for text in texts]
+    return CallToolResult(content=content, structured_content=data, is_error=is_error)

@@ -6,7 +6,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import attrs
 
-from ...core import Blocker, Outcome, Tool, Workflow
+from ...core import Tool, Workflow
 from ...core.codec import to_wire, wire_name
 from ...core.engine import Envelope
 
@@ -77,7 +77,10 @@ def _class_schema(kind: type, as_input: bool) -> Schema:
 
 
 def _either(options: list[Schema]) -> Schema:
-    return options[0] if len(options) == 1 else {"anyOf": options}
+    first, *others = options
+    if others == [{"type": "null"}] and isinstance(first.get("type"), str) and "enum" not in first:
+        return {**first, "type": [first["type"], "null"]}
+    return {"anyOf": options} if others else first
 
 
 def _object(properties: Mapping[str, Schema]) -> Schema:
@@ -110,11 +113,7 @@ _PLAN = _object(
         "warnings": json_schema(list[str]),
     }
 )
-_FAULT = {
-    "code": _TEXT,
-    "message": _TEXT,
-    "outcome": json_schema(Outcome),
-    "commandId": json_schema(str | None),
-    "blockers": json_schema(list[Blocker]),
-}
-_ERROR = _object({"error": _object(_FAULT)})
+# The same for every tool, so it is named here and not spelt out.
+_ERROR = _object(
+    {"error": {"type": "object", "required": ["code", "message", "outcome", "blockers"]}}
+)

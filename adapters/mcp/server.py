@@ -10,9 +10,9 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from ...core import Catalogue, Code, Refusal, Tool
+from ...core import Catalogue, Code, Refusal, Tool, Workflow
 from ...core.version import VERSION
-from ...core.workflows.prompts import Prompt
+from ...core.workflows.prompts import GET_PRODUCER_WORKFLOW, Prompt
 from ..client import workers
 from ..client.client import Client
 from ..client.plan import Reply
@@ -39,6 +39,11 @@ _ABOUT_WRITING = (
     "after a lost reply, resend it or read get_command_receipt, and never plan it again. A refusal "
     "lists every blocker with a remedy, and each remedy is a step that the user must want. A "
     "partial or unknown outcome is not success, and nothing is rolled back."
+)
+_ABOUT_NOT_WRITING = (
+    "This server is read-only: nothing here can change, start or stop anything. If the user wants "
+    "that, or a description or a remedy names a tool that is not listed, tell them what to do by "
+    "hand."
 )
 _ABOUT_SIMULATION = "Everything here is simulated. Say so whenever you report a result."
 
@@ -76,8 +81,9 @@ def build_server(
     if profile not in get_args(Profile):
         raise ValueError(f"The profile must be one of {get_args(Profile)}, not {profile!r}.")
     writable = profile == "all"
-    served = Catalogue(*(tool for tool in catalogue if writable or not tool.writes))
+    served = Catalogue(*(tool for tool in catalogue if writable or _only_reads(tool)))
     listed = [_describe_tool(tool) for tool in served]
+    readers = _handle_readers(catalogue)
     offered = {prompt.name: prompt for prompt in prompts if writable}
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -89,12 +95,14 @@ def build_server(
         arguments = call.arguments or {}
         try:
             if call.name in catalogue and call.name not in served:
-                raise Refusal(READ_ONLY(f"This server is read-only, and {call.name} writes."))
+                raise Refusal(READ_ONLY(f"This server is read-only, so it leaves out {call.name}."))
             tool = served[call.name]
             reply = await _with_progress(request, lambda: client.call(tool.name, arguments))
         except Exception as error:
-            return results.failure(error, arguments, simulated=simulated or client.simulated)
-        return results.success(reply, simulated=simulated or client.simulated)
+            return results.failure(
+                error, arguments, readers.get(call.name), simulated=simulated or client.simulated
+            )
+        return results.success(tool, reply, simulated=simulated or client.simulated)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[*map(_describe_prompt, offered.values())])
@@ -102,7 +110,8 @@ def build_server(
     async def get_prompt(_: Request, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
         return _fill_prompt(offered, asked.name, asked.arguments or {})
 
-    instructions = [_ABOUT_SIMULATION * simulated, about, _ABOUT_WRITING * writable, _ABOUT_READING]
+    about_profile = _ABOUT_WRITING if writable else _ABOUT_NOT_WRITING
+    instructions = [_ABOUT_SIMULATION * simulated, about, about_profile, _ABOUT_READING]
     return Server(
         name,
         version=VERSION,
@@ -113,6 +122,17 @@ def build_server(
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
+
+
+def _only_reads(tool: Tool) -> bool:
+    return not tool.writes and tool is not GET_PRODUCER_WORKFLOW
+
+
+def _handle_readers(catalogue: Catalogue) -> dict[str, str]:
+    """The tools that follow a running command, each with its noun, such as "take"."""
+    handles = [tool.handle for tool in catalogue if isinstance(tool, Workflow) and tool.handle]
+    nouns = {f"{handle.noun}s": handle.noun for handle in handles}
+    return {t.name: nouns[t.listing[0]] for t in catalogue if t.listing and t.listing[0] in nouns}
 
 
 async def _with_progress(request: Request, work: Callable[[], Reply]) -> Reply:

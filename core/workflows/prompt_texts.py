@@ -1,11 +1,21 @@
-"""The words of the prompts. An agent may follow them to the letter."""
+"""The prompts and the server's instructions. An agent may follow them to the letter."""
+
+# By profile.
+INSTRUCTIONS = {
+    "all": """\
+These tools work on the Set that is open in Ableton Live, which may be the user's only copy. \
+Before a take, a hold, a return, a reversal or an audition, read get_producer_workflow. If the \
+user says to stop everything, call cancel_all_workflows, which ends only Punchin's take and holds, \
+and then plan and confirm transport_stop, which ends playback, an audition's too.""",
+    "read-only": "These tools read the Set that is open in Ableton Live, and Punchin's journal.",
+}
 
 TAKE = """\
 Record one take into the Arrangement of the open Live Set.
 
-1. Settle the track, its input, the range in quarter-note song beats, and when to start. Leave to \
-prepare an input is not leave to record. The meter that you read is the one at the playhead; if \
-the song changes meter, ask for beats rather than work them out from bars.
+1. Settle the track, its input, the range in quarter-note song beats, and when to start. \
+Permission to prepare an input is not permission to record. The meter that you read is the one at \
+the playhead; if the song changes meter, ask for beats rather than work them out from bars.
 2. Read list_tracks, list_arrangement_clips, get_track_routing and \
 get_transport_recording_context. Mention the count-in, the metronome and any recording \
 quantization. Resampling records the whole mix, not a stem. A chosen input does not show that a \
@@ -37,7 +47,8 @@ Hold one Session clip of the open Live Set down for a set time.
 timed to the beat, and the release can come late. To launch a clip once, use launch_clip instead.
 2. Read list_clips, get_clip_timing and get_transport_recording_context. The launch mode must \
 already be Gate or Repeat. Changing it with set_clip_timing needs the user's word and a stopped \
-transport, and performs nothing.
+transport, and performs nothing. For a stutter, set launchMode to repeat and launchQuantization to \
+1/8 or 1/16 in that one call, since Repeat retriggers at the quantization. Then start playback.
 3. Plan hold_session_clip. It needs playback running, recording off, and an unarmed, unfrozen \
 track with no launch pending and no other clip playing. Pass allowPlaying: true only if they want \
 a playing clip pressed again. Tell them that the track will leave the Arrangement and stay out of \
@@ -82,7 +93,8 @@ Reverse a phrase in a MIDI clip of the open Live Set.
 
 1. Settle the clip and the window. Read get_clip_timing and every page of \
 get_midi_clip_notes_extended. The window is at most 1024 beats, in the clip's own beats: not song \
-time, and not counted from the loop's start.
+time, and not counted from the loop's start. Before you plan, compare it with the loop and the \
+markers: a window that reaches past them can move notes to where they are never played.
 2. Plan reverse_midi_phrase. Without noteIds it takes the notes inside the window; an empty list \
 never means all. Each note's whole span is mirrored, so in a window from 0 to 4 a one-beat note at \
 0 moves to 3. Durations, other notes, the loop and the markers stay. A note that crosses the \
@@ -92,18 +104,18 @@ error and observationError as separate facts, then read the notes again. A symme
 no write.
 4. Reversing twice puts the notes back, so never plan it again after a lost reply. A partial \
 result may leave a copy, or some notes moved: read the notes before you plan anything more.
-5. Tell the user that per-note expression and clip envelopes are neither reversed nor checked, and \
-that notes outside the loop or markers may not sound. A list of notes is not a full backup. Do not \
-claim that it sounds the same, or better.
+5. Tell the user that per-note expression and clip envelopes are neither reversed nor checked. A \
+list of notes is not a full backup. Do not claim that it sounds the same, or better.
 6. Play it only if asked: launch_clip replaces the track's playing clip and can start the \
-transport, and an Arrangement copy is heard through the audition-arrangement-passage workflow. \
-Keep both versions where there are two, and ask what they hear."""
+transport. To hear both versions in the Session, launch one, let it play through, then launch the \
+other. In the Arrangement, call audition_arrangement_passage for one span, then transport_stop, \
+then audition the other. Keep both, and ask what they hear."""
 
 REVERSAL_MODES = {
     "copy": """\
 The mode is copy: the original stays as it is. Give the copy a name. It goes to an empty Session \
 slot, or to empty Arrangement space that the user has chosen, and has note IDs of its own. Lack of \
-room is no leave to replace or delete a clip, or to edit in place: ask.""",
+room is no permission to replace or delete a clip, or to edit in place: ask.""",
     "in-place": """\
 The mode is in-place: pass mode: "in-place", which edits the existing clip and keeps no copy. Go \
 ahead only if the user has plainly asked for their original to be changed; otherwise ask.""",

@@ -43,7 +43,7 @@ class Agent:
         result = self.start(tool, arguments).result(60)
         if tool in self.tools:
             Draft202012Validator(self.tools[tool].output_schema).validate(result.structured_content)
-        assert json.loads(result.content[result.is_error].text) == result.structured_content
+        assert result.is_error or json.loads(result.content[0].text) == result.structured_content
         return result
 
     def call(self, tool, /, **arguments):

@@ -223,7 +223,6 @@ def test_the_printed_configuration_starts_with_an_empty_path_and_keeps_its_optio
     with agent_of(mcp.StdioServerParameters(**entry)) as agent:
         assert "simulated" in agent.client.instructions
         assert agent.call("list_tracks")["simulated"] is True
-        assert agent.call("get_producer_workflow")["simulated"] is True
         assert agent.error("transport_play", **agent.versioned())["code"] == "read_only"
     assert not home.exists()
 

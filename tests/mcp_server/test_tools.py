@@ -13,12 +13,15 @@ from mcp_server.agent import agent_of
 from punchin.adapters.mcp import build_server, json_schema
 from punchin.core import Catalogue, argument
 from punchin.core.workflows.catalogue import CATALOGUE
+from punchin.core.workflows.prompt_texts import INSTRUCTIONS
 from punchin.core.workflows.prompts import PROMPTS
 
 
 @pytest.fixture
 def agent(live):
-    with agent_of(build_server(CATALOGUE, live, prompts=PROMPTS)) as agent:
+    with agent_of(
+        build_server(CATALOGUE, live, about=INSTRUCTIONS["all"], prompts=PROMPTS)
+    ) as agent:
         yield agent
 
 
@@ -104,6 +107,7 @@ def test_a_partial_result_is_an_error_that_keeps_its_receipt(agent, sim):
     reply = result.structured_content
     assert result.is_error
     assert (reply["error"]["outcome"], reply["observed"]["verified"]) == ("partial", False)
+    assert json.loads(result.content[1].text)["observed"] == reply["observed"]
     read = agent.result("get_command_receipt", {"commandId": reply["commandId"]})
     assert "partial, not success" in read.content[-1].text
 
@@ -118,6 +122,31 @@ def test_a_take_cut_off_by_a_crash_is_an_unknown_outcome_when_confirmed_again(ag
 
     assert agent.error("record_arrangement_take", **confirm)["outcome"] == "unknown"
     assert agent.call("get_arrangement_take", takeId=take_id)["outcome"] == "unknown"
+    inspected = agent.result("inspect_command", {"commandId": take_id})
+    assert "Inspect it" not in inspected.content[-1].text
+
+
+@pytest.mark.parametrize(
+    ("tool", "key"), [("get_arrangement_take", "takeId"), ("get_session_clip_hold", "holdId")]
+)
+def test_losing_live_leaves_the_ending_of_a_take_or_hold_unknown(agent, live, tool, key):
+    live.simulation.kill_script()
+
+    for arguments in ({key: "some-id"}, {}):
+        text = agent.result(tool, arguments).content[0].text
+        assert re.search("ending.* is unknown.*Next call: get_command_receipt", text)
+    other = agent.result("list_tracks", {}).content[0].text
+    assert "filePath" in other
+    assert "unknown" not in other
+
+
+def test_the_text_of_a_refused_confirm_gives_the_true_outcome(agent):
+    confirm = agent.plan("arm_track", trackId="track-0", armed=True)
+    agent.call("arm_track", **confirm)
+
+    result = agent.result("arm_track", {**confirm, "armed": False})
+
+    assert f'"{confirm["confirmationToken"]}": applied' in result.content[0].text
 
 
 def test_a_refusal_gives_every_blocker_and_remedy_as_text_and_as_data(agent, sim):
@@ -127,9 +156,16 @@ def test_a_refusal_gives_every_blocker_and_remedy_as_text_and_as_data(agent, sim
     result = agent.result("record_arrangement_take", take)
 
     blockers = result.structured_content["error"]["blockers"]
-    _, *lines = result.content[0].text.splitlines()
+    (text,) = result.content
+    _, *lines = text.text.splitlines()
     assert len(lines) == len(blockers) > 1
-    assert all(each["remedy"] in line for each, line in zip(blockers, lines, strict=True))
+    for each, line in zip(blockers, lines, strict=True):
+        said, _, call = line.partition(" Next call: ")
+        tool, _, arguments = call.partition(" ")
+        assert said == f"- {each['message']} {each['remedy']} [{each['code']}]"
+        assert each["nextCall"] == (
+            {"tool": tool, "arguments": json.loads(arguments)} if call else None
+        )
 
 
 @pytest.mark.parametrize(
@@ -153,11 +189,14 @@ def test_a_bad_call_is_refused_and_the_next_one_works(agent, sim, tool, argument
 def test_read_only_refuses_every_write_even_one_planned_elsewhere(live, sim):
     planned = live.plan_play()
 
-    with agent_of(build_server(CATALOGUE, live, prompts=PROMPTS, profile="read-only")) as agent:
+    options = {"about": INSTRUCTIONS["read-only"], "prompts": PROMPTS, "profile": "read-only"}
+    with agent_of(build_server(CATALOGUE, live, **options)) as agent:
         hidden = {tool.name for tool in CATALOGUE} - set(agent.tools)
         codes = {agent.error(name, **planned.confirmation)["code"] for name in hidden}
 
-        assert {"transport_play", "cancel_all_workflows"} <= hidden
+        assert {"transport_play", "cancel_all_workflows", "get_producer_workflow"} <= hidden
+        assert "read-only" in agent.client.instructions
+        assert [name for name in hidden if name in agent.client.instructions] == []
         assert codes == {"read_only"}
         assert all(tool.annotations.read_only_hint for tool in agent.tools.values())
         assert agent.portal.call(agent.client.list_prompts).prompts == []
