@@ -164,9 +164,12 @@ class Scenario(Bench[Witness, Live]):
         self._wait_until_idle(1.0)
         self.call("cancel_all_workflows")
         self._wait_until_idle(_PATIENCE_SECONDS)
-        self.run("stop", "transport_stop")
-        self._wait_until_idle(_PATIENCE_SECONDS)
         truth, require = self.auditor.truth, self.auditor.require
+        # The first may join a stop that Live ignored, and so end as partial.
+        for _ in range(2):
+            if truth.started or truth.recording:
+                self.run("stop", "transport_stop")
+            self._wait_until_idle(_PATIENCE_SECONDS)
         require(not (truth.started or truth.recording), "settles", "transport_stop does not stop.")
         for read, finish, noun in _HANDLES:
             for handle in self.call(read)[f"{noun}s"]:

@@ -56,6 +56,7 @@ class Take(_Timed):
 
     def writes(self) -> Iterator[Write]:
         yield from ((name, self.set) for name in (*BRACE, _RECORD, _STOP, "Song.start_playing"))
+        yield "Song.current_song_time", self.set
         yield from (("Song.punch_in", self.set, True), ("Song.punch_out", self.set, True))
         yield "Song.start_time", self.set, self.start
         for name in ("loop", "arrangement_overdub", "session_automation_record"):
