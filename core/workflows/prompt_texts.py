@@ -33,7 +33,7 @@ lost the reply, omit takeId to list the takes. To end it early on the user's wor
 looking into a start that was not verified or a stop that failed, use finish_arrangement_take with \
 cancel: true. If ownership was lost, the transport is the user's and may still be recording: tell \
 them.
-6. Call inspect_arrangement_take, and again shortly if the file is still being written. \
+6. Call inspect_arrangement_take, and again if it says that a file is still being written. \
 rangeCovered compares clip spans only. Report empty, silent, short or interrupted material as \
 such, and keep it. Nothing here verifies the performance or how it sounds.
 7. Release the ended handle with finish_arrangement_take. The clips, the arm and the punch setup \
