@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .adapters.client.asynchronous import (
+        AsyncEvents,
         AsyncHold,
         AsyncLive,
         AsyncPlan,
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     )
     from .adapters.client.client import Client
     from .adapters.client.errors import (
+        NoAnswer,
         NotConnected,
         OutcomeUnknown,
         Partial,
@@ -23,10 +25,13 @@ if TYPE_CHECKING:
         Refused,
         StillRunning,
     )
+    from .adapters.client.events import Events
     from .adapters.client.handles import Hold, Take
-    from .adapters.client.live import Clip, Live, connect
+    from .adapters.client.live import Live, connect
     from .adapters.client.plan import Plan
+    from .adapters.client.reading import Clip
     from .adapters.client.transport import Transport
+    from .core.history import Update
     from .core.live.observations import Track
     from .core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
     from .core.refusals import Blocker
@@ -35,15 +40,18 @@ if TYPE_CHECKING:
     from .testing.simulation import simulate
 
 _HOMES = {
+    "AsyncEvents": ".adapters.client.asynchronous",
     "AsyncHold": ".adapters.client.asynchronous",
     "AsyncLive": ".adapters.client.asynchronous",
     "AsyncPlan": ".adapters.client.asynchronous",
     "AsyncTake": ".adapters.client.asynchronous",
     "Blocker": ".core.refusals",
     "Client": ".adapters.client.client",
-    "Clip": ".adapters.client.live",
+    "Clip": ".adapters.client.reading",
+    "Events": ".adapters.client.events",
     "Hold": ".adapters.client.handles",
     "Live": ".adapters.client.live",
+    "NoAnswer": ".adapters.client.errors",
     "NotConnected": ".adapters.client.errors",
     "OutcomeUnknown": ".adapters.client.errors",
     "Partial": ".adapters.client.errors",
@@ -57,6 +65,7 @@ _HOMES = {
     "TakeInspection": ".core.workflows.take_material",
     "Track": ".core.live.observations",
     "Transport": ".adapters.client.transport",
+    "Update": ".core.history",
     "VERSION": ".core.version",
     "WriteReceipt": ".core.live.receipts",
     "connect": ".adapters.client.live",
@@ -66,6 +75,7 @@ _HOMES = {
 
 __all__ = [
     "VERSION",
+    "AsyncEvents",
     "AsyncHold",
     "AsyncLive",
     "AsyncPlan",
@@ -73,8 +83,10 @@ __all__ = [
     "Blocker",
     "Client",
     "Clip",
+    "Events",
     "Hold",
     "Live",
+    "NoAnswer",
     "NotConnected",
     "OutcomeUnknown",
     "Partial",
@@ -88,6 +100,7 @@ __all__ = [
     "TakeInspection",
     "Track",
     "Transport",
+    "Update",
     "WriteReceipt",
     "connect",
     "connect_async",

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from attrs import define
 
+from ..adapters.client.abandoning import stop_if_abandoned
 from ..adapters.client.errors import NotConnected
 
 
@@ -70,6 +71,7 @@ class LoopbackTransport:
             inbox.calls.append(call)
         try:
             while call.reply is None and not (inbox.closed or self._closed):
+                stop_if_abandoned()
                 with loopback.lock:
                     if loopback.now() >= give_up:
                         break

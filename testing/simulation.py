@@ -6,12 +6,13 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any, Self
 
+from ..adapters.client.errors import PunchinError
 from ..adapters.client.live import Live
 from ..adapters.host.rig import Rig
 from ..journal import DiskStore, JournalReader, MemoryStore, Store
 from ..remote_script.process import Process
 from ..remote_script.surface import Surface
-from ..simulator import LiveSet, Simulator, Switches, builtin_set, read_als
+from ..simulator import LiveSet, NotALiveSet, Simulator, Switches, builtin_set, read_als
 from .loopback import Loopback, LoopbackTransport
 
 SetSource = LiveSet | str | PathLike[str] | None
@@ -19,11 +20,18 @@ SetSource = LiveSet | str | PathLike[str] | None
 _SEEDED_EPOCH = 1_700_000_000.0
 
 
+class UnreadableSet(PunchinError, NotALiveSet):
+    """The simulator's own error, which cannot know of Punchin's."""
+
+
 def open_set(source: SetSource) -> LiveSet:
     """The built-in Set, a Set built in Python, or an `.als` file, which is only read."""
     if source is None:
         return builtin_set()
-    return source if isinstance(source, LiveSet) else read_als(Path(source))
+    try:
+        return source if isinstance(source, LiveSet) else read_als(Path(source))
+    except NotALiveSet as error:
+        raise UnreadableSet(str(error)) from None
 
 
 def load_punchin(simulator: Simulator, process: Process) -> None:

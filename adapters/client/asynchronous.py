@@ -1,7 +1,8 @@
 """The asyncio client: the blocking one, with each call made in a worker thread."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Generator
+from copy import copy
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
@@ -18,9 +19,10 @@ from ...core.live.receipts import (
 from ...core.refusals import Blocker
 from . import workers
 from .errors import Partial
+from .events import Events
 from .handles import Hold, Take
 from .live import Live, connect
-from .plan import Plan
+from .plan import Plan, Unconfirmed
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -63,7 +65,7 @@ def _awaited(method: Callable[..., Any], gives: object = None) -> Callable[..., 
     return call
 
 
-class AsyncPlan(Generic[R]):
+class AsyncPlan(Unconfirmed, Generic[R]):
     """A `Plan` whose `confirm` is awaited."""
 
     def __init__(self, blocking: Plan[Any]):
@@ -77,8 +79,12 @@ class AsyncPlan(Generic[R]):
         self.confirmation = blocking.confirmation
 
     async def confirm(self) -> R:
-        """Attempt it, once. If this is cancelled, confirm again or read the receipt."""
+        """Attempt it, once. If this is cancelled it may have run: confirm again, or withdraw."""
         return await _in_thread(self.blocking.confirm)
+
+    async def withdraw(self) -> R | None:
+        """Make sure that it starts no more. None if it never ran; otherwise its receipt."""
+        return await _in_thread(self.blocking.withdraw)
 
     def __str__(self) -> str:
         return str(self.blocking)
@@ -123,37 +129,43 @@ class AsyncHold(HoldReceipt, _AsyncHandle):
     blocking: Hold = field(eq=False, repr=False)
 
 
-class Events:
-    """Updates for `async for`. Cancelling a wait for the next one loses none.
+class AsyncEvents:
+    """`Events` for `async for`. Cancelling a wait for the next update loses none.
 
     With no position it starts at the first wait, or earlier if the stream itself is awaited.
     """
 
-    def __init__(self, live: Live, position: str | None, idle: float | None):
-        self._live, self._position, self._idle = live, position, idle
-        self._updates: Iterator[Update] | None = None
+    def __init__(self, live: Live, after: str | None, idle: float | None):
+        self._open = lambda: live.events(after, idle=idle)
+        self._events = None if after is None else self._open()
+        self._turn = asyncio.Lock()
+
+    @property
+    def position(self) -> str | None:
+        """Where to resume. None only until a stream with no position has started."""
+        return self._events.position if self._events else None
 
     def __await__(self) -> Generator[Any, None, Self]:
-        return self._start().__await__()
+        yield from self._started().__await__()
+        return self
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> Update:
-        await self._start()
-        updates = self._updates or self._live.events(self._position, idle=self._idle)
-        # If this wait is cancelled its thread keeps the iterator, so the next makes a new one.
-        self._updates = None
-        update = await _in_thread(lambda: next(updates, None))
+        async with self._turn:
+            # The worker moves a copy on, which is dropped if this wait is cancelled.
+            ahead = copy(await self._started())
+            update = await _in_thread(lambda: next(ahead, None))
+            self._events = ahead
         if update is None:
             raise StopAsyncIteration
-        self._updates, self._position = updates, update.position
         return update
 
-    async def _start(self) -> Self:
-        if not self._position:
-            self._position = (await _in_thread(lambda: self._live.call("get_events")))["position"]
-        return self
+    async def _started(self) -> Events:
+        events: Events = self._events or await _in_thread(self._open)
+        self._events = self._events or events
+        return self._events
 
 
 class AsyncLive:
@@ -168,15 +180,15 @@ class AsyncLive:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    def events(self, after: str | None = None, *, idle: float | None = None) -> Events:
-        return Events(self.blocking, after, idle)
+    def events(self, after: str | None = None, *, idle: float | None = None) -> AsyncEvents:
+        return AsyncEvents(self.blocking, after, idle)
 
     close = _awaited(Live.close)
     call = _awaited(Live.call)
     receipt = _awaited(Live.receipt)
     inspect = _awaited(Live.inspect)
     inspect_take = _awaited(Live.inspect_take)
-    cancel_all = _awaited(Live.cancel_all)
+    cancel_all = _awaited(Live.cancel_all, tuple[AsyncTake | AsyncHold, ...])
 
     state = _awaited(Live.state)
     transport_state = _awaited(Live.transport_state)

@@ -1,22 +1,25 @@
 """A client for any Punchin engine: call, plan, confirm safely, and follow the record."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any, Self, TypeVar
 
 import msgpack
 
-from ...core import Code, Refusal
-from ...core.codec import camel_case, from_wire
-from ...core.engine import MAX_WAIT_SECONDS
-from ...core.history import CommandReceipt, Update, Updates, read_from_archive
+from ...core.codec import from_wire
 from ...core.ports import Archive
-from ...core.refusals import INVALID_ARGUMENTS, STALE_VERSION
+from ...core.refusals import INVALID_ARGUMENTS, STALE_VERSION, Code, Refusal
 from ...core.stories import look_up
 from ...core.version import PROTOCOL
 from ..host.messages import DEADLINE_SECONDS, check_size, encode, token_of
+from .abandoning import abandoned_when, stop_if_abandoned
+from .arguments import plain
+from .deferred import engine, history
 from .errors import NoAnswer, NotConnected, Partial, Refused, from_refusal, from_reply
+from .events import Events
+from .lanes import Lanes
 from .plan import Plan, Reply
 from .transport import Transport
 
@@ -25,6 +28,7 @@ R = TypeVar("R")
 TIMEOUT_SECONDS = 15.0
 _RESEND_SECONDS = 2.0
 _VERSION_RETRIES = 8
+_LONG_AGO = -1e18
 # The one write that has no token.
 _CANCEL_ALL = "cancel_all_workflows"
 
@@ -62,6 +66,7 @@ class Client:
         self.deadline = deadline
         self.archive = archive
         self.simulated = False
+        self._lanes = Lanes()
         self._ids = count(1)
         self._state_version: int | None = None
         # The run that last answered, and how far its clock is ahead of ours.
@@ -78,14 +83,7 @@ class Client:
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> Reply:
         """Call any tool with its wire arguments. A partial result raises, as a refusal does."""
-        arguments = dict(arguments or {})
-        try:
-            reply = self._answer(tool, arguments)
-        except Refusal as refusal:
-            raise from_refusal(refusal) from None
-        if reply.get("dryRun") is False and reply["outcome"] == "partial":
-            raise Partial(reply)
-        return reply
+        return self._call(tool, dict(arguments or {}), self.deadline)
 
     def plan(self, tool: str, /, **arguments: Any) -> Plan[dict[str, Any]]:
         """Plan any guarded tool. Names may be snake_case, and tracks and clips may be objects.
@@ -94,57 +92,49 @@ class Client:
         """
         return self._plan(tool, arguments, dict)
 
-    def receipt(self, command_id: str) -> CommandReceipt:
+    def receipt(self, command_id: str) -> history.CommandReceipt:
         """What became of a command. If Live cannot answer, the journal's files do."""
-        reply = self.call("get_command_receipt", {"commandId": command_id})
-        return from_wire(reply, CommandReceipt)
+        reply = self.call("get_command_receipt", {"commandId": plain(command_id)})
+        return from_wire(reply, history.CommandReceipt)
 
-    def events(self, after: str | None = None, *, idle: float | None = None) -> Iterator[Update]:
+    def events(self, after: str | None = None, *, idle: float | None = None) -> Events:
         """Every change to any command's receipt after a position, or from this call on.
 
-        It carries on across Set loads, and ends only after `idle` seconds without news.
+        It carries on across Set loads, and ends after `idle` seconds without news. If Live quits,
+        it raises `NotConnected`.
         """
-        return self._follow(after or self.call("get_events")["position"], idle)
+        return Events(self, after, idle)
 
-    def _follow(self, position: str, idle: float | None) -> Iterator[Update]:
-        patience = math.inf if idle is None else idle
-        give_up = self.transport.now() + patience
-        while True:
-            wait = min(max(give_up - self.transport.now(), 0.0), MAX_WAIT_SECONDS)
-            try:
-                reply = self.call("get_events", {"after": position, "waitSeconds": wait})
-            except NoAnswer:
-                if self.transport.now() >= give_up:
-                    raise
-                continue
-            page = from_wire(reply, Updates)
-            yield from page.events
-            position = page.position
-            if page.events:
-                give_up = self.transport.now() + patience
-            elif self.transport.now() >= give_up:
-                return
+    def _call(self, tool: str, arguments: dict[str, Any], deadline: float) -> Reply:
+        try:
+            reply = self._answer(tool, arguments, deadline)
+        except Refusal as refusal:
+            raise from_refusal(refusal) from None
+        if reply.get("dryRun") is False and reply["outcome"] == "partial":
+            raise Partial(reply)
+        return reply
 
     def _plan(self, tool: str, named: Mapping[str, Any], receipt: Callable[[Any], R]) -> Plan[R]:
-        own = {
-            camel_case(name): _plain(value) for name, value in named.items() if value is not None
-        }
+        own = plain({name: value for name, value in named.items() if value is not None})
         retries = 0 if "expectedStateVersion" in own else _VERSION_RETRIES
         if self._state_version is None:
             self.call("ping")
         while True:
             arguments = {"expectedStateVersion": self._state_version, **own, "dryRun": True}
             try:
-                return Plan(tool, arguments, self.call(tool, arguments), self.call, receipt)
+                return Plan(tool, arguments, self.call(tool, arguments), self._confirm, receipt)
             except Refused as refused:
                 if refused.code != STALE_VERSION.name or not retries:
                     raise
                 retries -= 1
 
-    def _answer(self, tool: str, arguments: dict[str, Any]) -> Reply:
+    def _confirm(self, tool: str, arguments: dict[str, Any], too_late: bool) -> Reply:
+        return self._call(tool, arguments, _LONG_AGO) if too_late else self.call(tool, arguments)
+
+    def _answer(self, tool: str, arguments: dict[str, Any], deadline: float) -> Reply:
         token = token_of(arguments)
         try:
-            return self._request(tool, arguments)
+            return self._request(tool, arguments, deadline)
         except _Unanswered as lost:
             if token is None and tool != _CANCEL_ALL:
                 return self._from_files(tool, arguments, lost.cause)
@@ -157,39 +147,44 @@ class Client:
     def _from_files(self, tool: str, arguments: dict[str, Any], otherwise: Exception) -> Reply:
         """What the journal can say when the engine cannot: a receipt, or a confirm's result."""
         if self.archive and tool == "get_command_receipt":
-            return read_from_archive(self.archive, arguments)
+            return history.read_from_archive(self.archive, arguments)
         if self.archive and (token := token_of(arguments)):
             story = look_up(self.archive, token)
             if story.final and story.is_confirmed_by(tool, arguments):
                 return {**story.result(replayed=True), "stateVersion": None}
         raise otherwise from None
 
-    def _request(self, tool: str, arguments: dict[str, Any]) -> Reply:
-        started, id = self.transport.now(), next(self._ids)
-        request = {"protocol": PROTOCOL, "id": id, "tool": tool, "arguments": arguments}
+    def _request(self, tool: str, arguments: dict[str, Any], deadline: float) -> Reply:
+        started, lanes = self.transport.now(), self._lanes
+        request = {"protocol": PROTOCOL, "id": next(self._ids), "tool": tool}
         if token_of(arguments) or tool == _CANCEL_ALL:
             if self._host_clock is None:
                 self.call("ping")
             run, ahead = self._host_clock or ("", 0.0)
             # Every resend keeps this deadline, so nothing runs long after it was wanted.
-            request |= {"run": run, "deadline": started + ahead + self.deadline}
-        try:
-            data = encode(request)
-        except ValueError as error:
-            raise Refusal(INVALID_ARGUMENTS(f"In the request, {error}.")) from None
-        check_size(data)
-        wait = _asked_wait(arguments.get("waitSeconds"))
-        return self._read_reply(self._exchange(data, wait, started + wait + self.timeout))
+            request |= {"arguments": arguments, "run": run, "deadline": started + ahead + deadline}
+            lane = lanes.emergency if tool == _CANCEL_ALL else lanes.calls
+            # Once begun, a write is seen through even if its caller leaves.
+            with lane.entered(self.timeout), abandoned_when(lambda: False):
+                return self._exchange(request, started)
+        if wait := _asked_wait(arguments):
+            with lanes.waiting(wait, self.timeout) as wait:
+                request["arguments"] = {**arguments, "waitSeconds": wait}
+                return self._exchange(request, started, wait)
+        with lanes.calls.entered(self.timeout):
+            return self._exchange({**request, "arguments": arguments}, started)
 
-    def _exchange(self, data: bytes, wait: float, give_up: float) -> bytes:
+    def _exchange(self, request: dict[str, Any], started: float, wait: float = 0.0) -> Reply:
         """Send until answered. Raises `NotConnected` only if it was never sent."""
-        transport, sent = self.transport, False
+        transport, data, sent = self.transport, _encoded(request), False
+        give_up = started + wait + self.timeout
         patience = wait + min(_RESEND_SECONDS, self.timeout)
         failure = NoAnswer(f"Live did not answer in {self.timeout:g} s. Is a menu or dialog open?")
         while True:
+            stop_if_abandoned()
             try:
                 if (answer := transport.exchange(data, patience)) is not None:
-                    return answer
+                    return self._read_reply(answer)
                 sent = True
             except NotConnected as error:
                 failure = error
@@ -210,14 +205,16 @@ class Client:
         return body
 
 
-def _asked_wait(value: Any) -> float:
-    return min(value, MAX_WAIT_SECONDS) if type(value) in (int, float) and value > 0 else 0.0
+def _encoded(request: dict[str, Any]) -> bytes:
+    try:
+        data = encode(request)
+    except ValueError as error:
+        raise Refusal(INVALID_ARGUMENTS(f"In the request, {error}.")) from None
+    check_size(data)
+    return data
 
 
-def _plain(value: Any) -> Any:
-    """Tracks and clips go by ref, which follows them wherever they move."""
-    if isinstance(value, Mapping):
-        return {camel_case(key): _plain(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple | set | range):
-        return [_plain(inner) for inner in value]
-    return getattr(value, "ref", None) or getattr(value, "id", value)
+def _asked_wait(arguments: dict[str, Any]) -> float:
+    """Zero if the engine will answer at once, which it does to a wait that it refuses."""
+    wait = arguments.get("waitSeconds", 0.0)
+    return wait if type(wait) in (int, float) and 0 < wait <= engine.MAX_WAIT_SECONDS else 0.0

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...core import Blocker, Outcome, Refusal
 from ...core.codec import from_wire, refusal_to_wire
+from ...core.refusals import Blocker, Outcome, Refusal
 
 
 class PunchinError(Exception):

@@ -6,13 +6,13 @@ from typing import Any, ClassVar, Self
 
 from attrs import asdict, field, frozen
 
-from ...core import Outcome
 from ...core.codec import from_wire, to_wire
 from ...core.live.receipts import HoldReceipt, TakeReceipt
-from ...core.refusals import OUTCOME_UNKNOWN, Refusal
+from ...core.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
 from ...core.stories import look_up
+from .arguments import plain
 from .client import Client
-from .errors import NoAnswer, NotConnected, Partial, StillRunning, from_refusal
+from .errors import NoAnswer, NotConnected, Partial, Refused, StillRunning, from_refusal
 
 _POLL_SECONDS = 5.0
 
@@ -42,11 +42,16 @@ class Handle:
 
     def refresh(self, wait: float = 0.0) -> Self:
         """How it stands now, or as soon within `wait` seconds as it settles."""
+        query = {self.id_argument: self.id, "waitSeconds": plain(wait)}
         try:
-            raw = self.client.call(self.read_tool, {self.id_argument: self.id, "waitSeconds": wait})
+            return self.of(self.client, self.client.call(self.read_tool, query))
         except NotConnected as failure:
-            raw = self._last_journaled(failure)
-        return self.of(self.client, raw)
+            if ended := self._ended_on_record():
+                return ended
+            # It was started, so once Live has gone, "not connected" is not the answer.
+            raise (
+                failure if isinstance(failure, NoAnswer) else self._unknown(str(failure))
+            ) from None
 
     def wait(self, timeout: float | None = None) -> Self:
         """Wait for it to end as planned. Any other ending raises `Partial` or `OutcomeUnknown`."""
@@ -68,15 +73,25 @@ class Handle:
         return self._finish(cancel=False)
 
     def _finish(self, *, cancel: bool) -> Self:
-        plan = self.client.plan(self.finish_tool, **{self.id_argument: self.id}, cancel=cancel)
+        """One that ended before its script did has nothing left to cancel or release."""
         try:
+            plan = self.client.plan(self.finish_tool, **{self.id_argument: self.id}, cancel=cancel)
             return self.of(self.client, plan.confirm())
         except Partial as partial:
             raise Partial(partial.reply, self.of(self.client, partial.receipt)) from None
+        except Refused as refused:
+            if refused.code == HANDLE_LOST.name and (last := self.refresh()).outcome != "unknown":
+                return last
+            raise
+        except NotConnected as failure:
+            if not isinstance(failure, NoAnswer) and (ended := self._ended_on_record()):
+                return ended
+            raise
 
     def _settled(self, timeout: float | None) -> Self:
         now = self.client.transport.now
-        give_up = now() + (math.inf if timeout is None else timeout)
+        seconds = math.inf if timeout is None else float(timeout)
+        give_up = now() + seconds
         while True:
             with suppress(NoAnswer):
                 latest = self.refresh(max(min(give_up - now(), _POLL_SECONDS), 0))
@@ -85,15 +100,15 @@ class Handle:
                 if latest.outcome != "pending":
                     return latest
             if now() >= give_up:
-                raise StillRunning(f"{self.id} was not seen to end in {timeout:g} s.")
+                raise StillRunning(f"{self.id} was not seen to end in {seconds:g} s.")
 
-    def _last_journaled(self, failure: NotConnected) -> Any:
-        """Live has gone or is silent, but it was started, so "not connected" is not the answer."""
+    def _ended_on_record(self) -> Self | None:
         archive = self.client.archive
         story = look_up(archive, self.id) if archive else None
-        if story and story.final and story.outcome != "unknown":
-            return {**story.observed, "retained": False, "note": "Read from the journal's files."}
-        raise failure if isinstance(failure, NoAnswer) else self._unknown(str(failure))
+        if not (story and story.final and story.outcome != "unknown"):
+            return None
+        note = "Read from the journal's files."
+        return self.of(self.client, {**story.observed, "retained": False, "note": note})
 
     def _unknown(self, why: str) -> Exception:
         blocker = OUTCOME_UNKNOWN(f"How {self.id} ended is not recorded. {why}", commandId=self.id)
@@ -128,3 +143,7 @@ class Hold(HoldReceipt, Handle):
     id_argument = "holdId"
     read_tool = "get_session_clip_hold"
     finish_tool = "finish_session_clip_hold"
+
+
+def take_or_hold(client: Client, raw: Any) -> Take | Hold:
+    return (Take if Take.id_argument in raw else Hold).of(client, raw)

@@ -1,125 +1,94 @@
 """The client for Ableton Live."""
 
+from __future__ import annotations
+
+import re
 from collections.abc import Iterable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from attrs import frozen
-
-from ...core import Blocker, Workflow
 from ...core.codec import from_wire, parse_arguments, to_wire
-from ...core.live import codes, readings
-from ...core.live.limits import MAX_NOTES
-from ...core.live.observations import Slot, Span, Track
-from ...core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
-from ...core.workflows.take_material import INSPECT_TAKE, TakeInspection
 from ...journal import DiskStore, JournalReader
 from ..host.home import home as default_home
 from ..host.home import journal_folder
 from ..host.messages import DEADLINE_SECONDS
-from .client import TIMEOUT_SECONDS, Client
-from .handles import Hold, Take
-from .names import find
+from .arguments import mistaken, plain
+from .client import TIMEOUT_SECONDS
+from .deferred import handles, readings, receipts, take_material
 from .plan import Plan, Reply
-from .workers import stop_if_abandoned
+from .reading import Clip as Clip
+from .reading import Reading
 from .zeromq import ZmqTransport
+
+if TYPE_CHECKING:
+    from ...core.live.observations import Span, Track
+    from ...core.live.receipts import ReturnReceipt, ReversalReceipt, TakeReceipt, WriteReceipt
+    from ...core.refusals import Blocker
+    from .handles import Hold, Take
 
 T = TypeVar("T")
 
-
-@frozen
-class Clip:
-    """A Session clip, which has a `slot`, or an Arrangement clip. `ref` follows it as it moves."""
-
-    id: str
-    ref: str
-    name: str
-    track: Track
-    slot: int | None
+_TRACK_ID = re.compile(r"(track|return)-[0-9]+|track@.+|master")
+_INSPECT_TAKE = "inspect_arrangement_take"
 
 
-class Live(Client):
+class Live(Reading):
     """Reads Live, and plans changes to it. A track is a `Track`, or a name, ID or ref."""
 
-    def state(self) -> readings.LiveState:
-        return self._read("get_live_state", readings.LiveState)
+    def plan(self, tool: str, /, **arguments: Any) -> Plan[dict[str, Any]]:
+        """Plan any guarded tool. Names may be snake_case; tracks and clips may be objects.
 
-    def transport_state(self) -> readings.RecordingContext:
-        return self._read("get_transport_recording_context", readings.RecordingContext)
-
-    def tracks(self) -> tuple[Track, ...]:
-        return self._read("list_tracks", readings.Tracks).tracks
-
-    def track(self, track: Track | str) -> Track:
-        """A track as it is now. A name that fits several is refused, with the candidates."""
-        wanted = track if isinstance(track, str) else track.ref
-        return find(self.tracks(), wanted, "track", codes.UNKNOWN_TRACK)
-
-    def routing(self, track: Track | str) -> readings.TrackRouting:
-        return self._read("get_track_routing", readings.TrackRouting, trackId=self._ref(track))
-
-    def slots(self, track: Track | str) -> tuple[Slot, ...]:
-        return self._read("list_clips", readings.Slots, trackId=self._ref(track)).clips
-
-    def spans(self, track: Track | str) -> tuple[Span, ...]:
-        return self._read("list_arrangement_clips", readings.Spans, trackId=self._ref(track)).clips
-
-    def clips(self, track: Track | str) -> tuple[Clip, ...]:
-        """A track's Session clips, then its Arrangement clips."""
-        track = self.track(track) if isinstance(track, str) else track
-        session = [
-            Clip(s.id, s.ref, s.name or "", track, s.index) for s in self.slots(track) if s.ref
-        ]
-        return (*session, *(Clip(s.id, s.ref, s.name, track, None) for s in self.spans(track)))
-
-    def clip(self, track: Track | str, clip: str | int) -> Clip:
-        """A clip of a track, by name, ID or ref, or by its slot's index."""
-        wanted = clip if isinstance(clip, str) else f"clip-{clip}"
-        return find(self.clips(track), wanted, "clip", codes.UNKNOWN_CLIP)
-
-    def timing(self, clip: Clip) -> readings.ClipTiming:
-        return self._read("get_clip_timing", readings.ClipTiming, **_named(clip))
-
-    def notes(self, clip: Clip) -> tuple[readings.NoteRow, ...]:
-        """All of a MIDI clip's notes. If it is edited between two pages, reading starts over."""
-        which = {**_named(clip), "limit": MAX_NOTES}
-        read = partial(self._read, "get_midi_clip_notes_extended", readings.NotePage, **which)
-        pages = [read()]
-        while (offset := pages[-1].next_offset) is not None:
-            page = read(offset=offset)
-            pages = [*pages, page] if page.revision == pages[0].revision else [read()]
-        return tuple(note for page in pages for note in page.notes)
+        A track may also go by name. Without `expected_state_version`, a positional ID means what
+        it means now.
+        """
+        named = plain(arguments)
+        for key in named.keys() & {"trackId", "trackIds"}:
+            named[key] = self._names_as_refs(named[key])
+        return super().plan(tool, **named)
 
     def plan_take(self, track: Track | str, *, start: float, end: float) -> Plan[Take]:
         """Record the one armed track from beat `start` to beat `end` of the song."""
-        arguments = {"track_id": self._ref(track), "start_beats": start, "end_beats": end}
-        return self._plan("record_arrangement_take", arguments, partial(Take.of, self))
+        arguments = {"track_id": self._track(track), "start_beats": start, "end_beats": end}
+        return self._plan("record_arrangement_take", arguments, partial(handles.Take.of, self))
 
     def plan_hold(self, clip: Clip, *, seconds: float, allow_playing: bool = False) -> Plan[Hold]:
         """Press a Gate or Repeat clip, and release it after `seconds`."""
-        arguments = {**_named(clip), "duration_seconds": seconds, "allow_playing": allow_playing}
-        return self._plan("hold_session_clip", arguments, partial(Hold.of, self))
+        arguments = {
+            **self._named(clip),
+            "duration_seconds": seconds,
+            "allow_playing": allow_playing,
+        }
+        return self._plan("hold_session_clip", arguments, partial(handles.Hold.of, self))
 
     def plan_reverse(
         self,
-        clip: Clip,
+        clip: Clip | Span,
         *,
-        start: float,
-        end: float,
+        start: float | None = None,
+        end: float | None = None,
         note_ids: Iterable[int] | None = None,
         mode: Literal["copy", "in-place"] = "copy",
         name: str | None = None,
         to_slot: int | None = None,
         to_beat: float | None = None,
     ) -> Plan[ReversalReceipt]:
-        """Reverse the notes from `start` to `end`, in the clip's own beats.
+        """Reverse the notes from `start` to `end`, in the clip's own beats; by default, its loop.
 
         The copy goes to `to_slot`, to `to_beat` of the Arrangement, or to the first empty slot.
         """
+        clip = self._clip(clip)
+        if start is None or end is None:
+            loop = self.timing(clip).loop
+            start = loop.start_beats if start is None else start
+            end = loop.end_beats if end is None else end
+        if not isinstance(note_ids, Iterable | None):
+            raise mistaken(note_ids, "several note IDs", "Put them in a list.")
+        if to_slot is not None:
+            to_slot = self._slot(clip.track, plain(to_slot)).index
         arguments = {
-            **_named(clip),
+            **self._named(clip),
             "start_beats": start,
             "end_beats": end,
             "note_ids": None if note_ids is None else list(note_ids),
@@ -128,28 +97,33 @@ class Live(Client):
             "destination_clip_id": None if to_slot is None else f"{clip.track.ref}:clip-{to_slot}",
             "destination_start_beats": to_beat,
         }
-        return self._typed_plan("reverse_midi_phrase", ReversalReceipt, **arguments)
+        return self._typed_plan("reverse_midi_phrase", receipts.ReversalReceipt, **arguments)
 
-    def plan_return(self, *tracks: Track | str) -> Plan[ReturnReceipt]:
+    def plan_return(self, *tracks: Track | str | Iterable[Track | str]) -> Plan[ReturnReceipt]:
         """Hand tracks back from the Session to the Arrangement."""
-        refs = [self._ref(track) for track in tracks]
-        return self._typed_plan("return_tracks_to_arrangement", ReturnReceipt, track_ids=refs)
+        found = [self._track(track) for given in tracks for track in _one_or_several(given)]
+        return self._typed_plan(
+            "return_tracks_to_arrangement", receipts.ReturnReceipt, track_ids=found
+        )
 
     def plan_arm(self, track: Track | str, armed: bool = True) -> Plan[WriteReceipt]:
-        return self._typed_plan("arm_track", WriteReceipt, track_id=self._ref(track), armed=armed)
+        return self._typed_plan(
+            "arm_track", receipts.WriteReceipt, track_id=self._track(track), armed=armed
+        )
 
     def plan_play(self) -> Plan[WriteReceipt]:
-        return self._typed_plan("transport_play", WriteReceipt)
+        return self._typed_plan("transport_play", receipts.WriteReceipt)
 
     def plan_stop(self) -> Plan[WriteReceipt]:
-        return self._typed_plan("transport_stop", WriteReceipt)
+        return self._typed_plan("transport_stop", receipts.WriteReceipt)
 
-    def plan_restore(self, command_id: str) -> Plan[WriteReceipt]:
-        """Put the loop and punch controls back as they were before a take or an audition."""
-        return self._typed_plan("restore_setup", WriteReceipt, command_id=command_id)
+    def plan_restore(self, command_id: TakeReceipt | str | None = None) -> Plan[WriteReceipt]:
+        """Put the loop and punch controls back as a take or audition (the latest) found them."""
+        return self._typed_plan("restore_setup", receipts.WriteReceipt, command_id=command_id)
 
     def plan_remedy(self, blocker: Blocker) -> Plan[dict[str, Any]] | None:
         """Plan a blocker's next call. None if it has none, or if that call only reads."""
+        from ...core import Workflow
         from ...core.workflows.catalogue import CATALOGUE
 
         step = blocker.next_call
@@ -158,57 +132,61 @@ class Live(Client):
         return self.plan(step.tool, **step.arguments)
 
     def takes(self) -> tuple[Take, ...]:
-        return tuple(Take.of(self, raw) for raw in self.call(Take.read_tool)["takes"])
+        return tuple(
+            handles.Take.of(self, raw) for raw in self.call(handles.Take.read_tool)["takes"]
+        )
 
     def take(self, take_id: str) -> Take:
-        return Take.of(self, self.call(Take.read_tool, {"takeId": take_id}))
+        return handles.Take.of(self, self.call(handles.Take.read_tool, {"takeId": plain(take_id)}))
 
     def holds(self) -> tuple[Hold, ...]:
-        return tuple(Hold.of(self, raw) for raw in self.call(Hold.read_tool)["holds"])
+        return tuple(
+            handles.Hold.of(self, raw) for raw in self.call(handles.Hold.read_tool)["holds"]
+        )
 
     def hold(self, hold_id: str) -> Hold:
-        return Hold.of(self, self.call(Hold.read_tool, {"holdId": hold_id}))
+        return handles.Hold.of(self, self.call(handles.Hold.read_tool, {"holdId": plain(hold_id)}))
 
-    def cancel_all(self) -> None:
-        """Release our holds and stop our take. Raises `Partial` unless all are seen to end."""
-        self.call("cancel_all_workflows")
+    def cancel_all(self) -> tuple[Take | Hold, ...]:
+        """Release our holds and stop our take, and return them. `Partial` unless all end."""
+        ended = self.call("cancel_all_workflows")["observed"]["handles"]
+        return tuple(handles.take_or_hold(self, raw) for raw in ended)
 
     def inspect(self, command_id: str) -> readings.Inspection:
         """Compare Live now with how a command found it and meant to leave it."""
         return self._read("inspect_command", readings.Inspection, commandId=command_id)
 
-    def inspect_take(self, take_id: str) -> TakeInspection:
-        """What an ended take captured, and whether that is empty, silent or short."""
-        return self._read(INSPECT_TAKE.name, TakeInspection, takeId=take_id)
+    def inspect_take(self, take: TakeReceipt | str) -> take_material.TakeInspection:
+        """What an ended take captured, and whether that is empty, silent or short.
 
-    def _answer(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        It waits up to 3 s for Live to finish writing an audio file.
+        """
+        return self._read(_INSPECT_TAKE, take_material.TakeInspection, takeId=take)
+
+    def _answer(self, tool: str, arguments: dict[str, Any], deadline: float) -> Reply:
         """Two tools run here in the client; Live answers the rest."""
-        stop_if_abandoned()
-        if tool == INSPECT_TAKE.name:
+        if tool == _INSPECT_TAKE:
             from .take_inspection import inspect_take
 
-            take_id = parse_arguments(arguments, INSPECT_TAKE.arguments).take_id
-            # A client that cannot read Live's journal cannot read its recordings either.
-            found = inspect_take(self, take_id, shares_files=self.archive is not None)
-            return {**to_wire(found), "stateVersion": self._state_version}
+            return {**to_wire(inspect_take(self, arguments)), "stateVersion": self._state_version}
         if tool == "get_producer_workflow":
             from ...core.workflows.prompts import WhichWorkflow, producer_workflow
 
             return to_wire(producer_workflow(parse_arguments(arguments, WhichWorkflow)))
-        return super()._answer(tool, arguments)
+        return super()._answer(tool, arguments, deadline)
 
-    def _ref(self, track: Track | str) -> str:
-        return (self.track(track) if isinstance(track, str) else track).ref
-
-    def _read(self, tool: str, result: type[T], **arguments: Any) -> T:
-        return from_wire(self.call(tool, arguments), result)
+    def _names_as_refs(self, given: object) -> object:
+        if isinstance(given, list):
+            return [self._names_as_refs(each) for each in given]
+        is_name = isinstance(given, str) and not _TRACK_ID.fullmatch(given)
+        return self.track(str(given)).ref if is_name else given
 
     def _typed_plan(self, tool: str, receipt: type[T], /, **arguments: Any) -> Plan[T]:
         return self._plan(tool, arguments, lambda raw: from_wire(raw, receipt))
 
 
-def _named(clip: Clip) -> dict[str, Any]:
-    return {"trackId": clip.track.ref, "clipId": clip.ref}
+def _one_or_several(given: Any) -> Iterable[Any]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def connect(

@@ -2,10 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Protocol, TypeVar
 
-from ...core import Code, Refusal
+from ...core.refusals import Code, Refusal
 from .errors import from_refusal
 
 AMBIGUOUS_NAME = Code("ambiguous_name", "Ask the user which one they mean, and give its ID.")
@@ -43,11 +42,20 @@ def find(candidates: Sequence[T], wanted: str, what: str, missing: Code) -> T:
     if found:
         blocker = AMBIGUOUS_NAME(f"{wanted!r} names {len(found)} {what}s: {_listed(found)}.")
     else:
-        close = get_close_matches(_folded(wanted), [_folded(each.name) for each in candidates])
-        likely = [each for each in candidates if _folded(each.name) in close]
+        likely = _likely(candidates, _folded(wanted))
         hint = f"Closest: {_listed(likely)}" if likely else f"There are: {_listed(candidates)}"
         blocker = missing(f"No {what} is called {wanted!r}. {hint}.")
     raise from_refusal(Refusal(blocker))
+
+
+def _likely(candidates: Sequence[T], wanted: str) -> list[T]:
+    """Names that contain what was typed, then names that are spelt like it."""
+    from difflib import get_close_matches
+
+    names = [(_folded(each.name), each) for each in candidates]
+    close = get_close_matches(wanted, [name for name, _ in names])
+    containing = [each for name, each in names if wanted and wanted in name]
+    return containing + [each for name, each in names if name in close and wanted not in name]
 
 
 def _folded(name: str) -> str:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from attrs import evolve
 
-from ...core.codec import from_wire
+from ...core.codec import from_wire, parse_arguments
 from ...core.live import codes
 from ...core.live.observations import Range, Span
 from ...core.live.readings import AudioClipState
 from ...core.live.receipts import TakeReceipt
+from ...core.ports import locate
 from ...core.workflows.take_material import (
     SILENCE_DB,
     CapturedAudio,
@@ -17,16 +19,20 @@ from ...core.workflows.take_material import (
     CapturedNotes,
     FileState,
     TakeInspection,
+    WhichTake,
     Window,
     file_seconds,
     windows,
 )
 from .audio_files import measure
 from .errors import Refused
-from .live import Clip, Live
+from .live import Live
+from .reading import Clip
 
 _GAP_BEATS = 1e-5
 _GAP_SECONDS = 0.001
+_FILE_SECONDS = 3.0
+_LOOK_AGAIN_SECONDS = 0.1
 _OVER = ("stopped", "cancelled", "interrupted", "start_failed")
 
 _WHY_UNMEASURED: dict[FileState, str] = {
@@ -40,7 +46,21 @@ _WHY_UNMEASURED: dict[FileState, str] = {
 }
 
 
-def inspect_take(live: Live, take_id: str, *, shares_files: bool) -> TakeInspection:
+def inspect_take(live: Live, arguments: dict[str, Any]) -> TakeInspection:
+    """Live finishes an audio file a moment after the take, so an unfinished one is waited for."""
+    take_id = parse_arguments(arguments, WhichTake).take_id
+    give_up = live.transport.now() + _FILE_SECONDS
+    while True:
+        # A client that cannot read Live's journal cannot read its recordings either.
+        found = _look(live, take_id, shares_files=live.archive is not None)
+        unfinished = any(clip.audio and clip.audio.state == "being_written" for clip in found.clips)
+        if not unfinished or live.transport.now() >= give_up:
+            return found
+        # A pause on Live's clock, which in a simulation moves only while a client waits on it.
+        next(live.events(idle=_LOOK_AGAIN_SECONDS), None)
+
+
+def _look(live: Live, take_id: str, *, shares_files: bool) -> TakeInspection:
     """Look at a take's clips as they are now. No other clip ever stands in for one of them."""
     take = live.take(take_id)
     song = Range(take.start_beats, take.end_beats)
@@ -48,6 +68,7 @@ def inspect_take(live: Live, take_id: str, *, shares_files: bool) -> TakeInspect
         TakeInspection,
         take_id=take.take_id,
         status=take.status,
+        outcome=take.outcome,
         start_beats=take.start_beats,
         end_beats=take.end_beats,
     )
@@ -56,7 +77,7 @@ def inspect_take(live: Live, take_id: str, *, shares_files: bool) -> TakeInspect
     except Refused as refused:
         if refused.code != codes.UNKNOWN_TRACK.name:
             raise
-        return report(findings=("Its track was deleted, or the script has restarted since.",))
+        return report(findings=(_why_no_track(live, take),))
     if _may_be_recording(live, take):
         return report(findings=("It may still be recording. Inspect it once that has ended.",))
 
@@ -86,6 +107,18 @@ def inspect_take(live: Live, take_id: str, *, shares_files: bool) -> TakeInspect
         findings=tuple(findings),
         clips=tuple(clips),
     )
+
+
+def _why_no_track(live: Live, take: TakeReceipt) -> str:
+    if take.outcome == "unknown":
+        return (
+            f"Live or the script ended without warning while the take was {take.status!r}, so its "
+            f"outcome is unknown. Look at {take.track_name!r} in Live for what it left."
+        )
+    run, _ = locate(take.take_id) or ("", 0)
+    if run == live.call("ping")["run"]:
+        return "Its track was deleted."
+    return "The script has restarted since, as at a Set load, so its clips cannot be identified."
 
 
 def _may_be_recording(live: Live, take: TakeReceipt) -> bool:

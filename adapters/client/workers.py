@@ -5,16 +5,17 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any, TypeVar
+
+from .abandoning import abandoned_when
 
 T = TypeVar("T")
 _Jobs = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
 
 _MOST_IDLE = 4
 _idle: deque[_Jobs] = deque()
-_current = threading.local()
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
@@ -32,13 +33,6 @@ def submit(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def stop_if_abandoned() -> None:
-    """Raise in a worker whose result nobody waits for any more."""
-    future = getattr(_current, "future", None)
-    if future and future.cancelled():
-        raise CancelledError
-
-
 def _serve(jobs: _Jobs) -> None:
     while True:
         _run(*jobs.get())
@@ -49,14 +43,12 @@ def _serve(jobs: _Jobs) -> None:
 
 def _run(work: Callable[[], T], future: Future[T]) -> None:
     # The future stays pending while the work runs, because a running one cannot be cancelled.
-    _current.future = future
     try:
-        result = work()
+        with abandoned_when(future.cancelled):
+            result = work()
     except BaseException as error:
         if future.set_running_or_notify_cancel():
             future.set_exception(error)
     else:
         if future.set_running_or_notify_cancel():
             future.set_result(result)
-    finally:
-        _current.future = None

@@ -15,6 +15,7 @@ import zmq
 
 from ..host.home import home as default_home
 from ..host.zmtp import MAX_MESSAGE_BYTES, USER_NAME
+from .abandoning import SLICE_SECONDS, stop_if_abandoned
 from .discovery import Absent, Address, Answer, FixedLive, LocalLive, Quit
 from .errors import NoAnswer, NotConnected
 
@@ -23,8 +24,6 @@ _T = TypeVar("_T")
 _MAX_IDLE_SOCKETS = 4
 _KNOCK_SECONDS = 0.5
 _CONNECT_MILLISECONDS = 400  # Windows takes seconds to report a closed port.
-# Waits are cut into slices to notice close(), and Ctrl-C, which cannot wake libzmq on Windows.
-_SLICE_SECONDS = 0.05
 _ENDINGS = (
     zmq.EVENT_CLOSED
     | zmq.EVENT_DISCONNECTED
@@ -110,7 +109,8 @@ class ZmqTransport:
                 left = deadline - self.now()
                 if not left > 0:
                     raise failure(str(absence)) from None
-            time.sleep(min(left, _SLICE_SECONDS))
+            stop_if_abandoned()
+            time.sleep(min(left, SLICE_SECONDS))
 
     def _find(self) -> None:
         knocked: list[_Dealer] = []
@@ -217,11 +217,11 @@ class _Dealer:
         self,
         context: "zmq.Context[zmq.Socket[bytes]]",
         address: Address,
-        abandoned: Callable[[], bool],
+        closed: Callable[[], bool],
     ) -> None:
         self.address = address
         self.logged_in = False
-        self._abandoned = abandoned
+        self._closed = closed
         self._socket = context.socket(zmq.DEALER)
         self._socket.linger = 0
         # Together these keep libzmq from saving a request for whoever listens here next.
@@ -279,6 +279,7 @@ class _Dealer:
     def _wait(self, deadline: float) -> dict[object, int]:
         while True:
             left = max(0.0, deadline - time.monotonic())
-            ready = self._poller.poll(math.ceil(min(left, _SLICE_SECONDS) * 1000))
-            if ready or not left or self._abandoned():
+            ready = self._poller.poll(math.ceil(min(left, SLICE_SECONDS) * 1000))
+            if ready or not left or self._closed():
                 return dict(ready)
+            stop_if_abandoned()

@@ -6,6 +6,7 @@ import threading
 
 import punchin
 import pytest
+from punchin.adapters.host.router import MAX_PEERS
 from punchin.testing.server import serve_simulator
 
 
@@ -78,20 +79,103 @@ def test_errors_are_the_blocking_clients_and_hold_no_blocking_handle(live, sim):
     asyncio.run(session(punchin.AsyncLive(live)))
 
 
-def test_more_waits_than_a_standard_pool_holds_block_neither_the_loop_nor_other_calls(served):
-    async def session():
-        async with punchin.connect_async() as live:
-            streams = [await live.events() for _ in range(40)]
+class Watched:
+    """A transport that counts its exchanges under way, each of which takes a connection."""
+
+    def __init__(self, transport):
+        self.now, self.close, self._exchange = transport.now, transport.close, transport.exchange
+        self.under_way, self.most = [], 0
+
+    def exchange(self, request, timeout):
+        self.under_way.append(request)
+        self.most = max(self.most, len(self.under_way))
+        try:
+            return self._exchange(request, timeout)
+        finally:
+            self.under_way.remove(request)
+
+
+def watched():
+    transport = Watched(punchin.connect().transport)
+    return transport, punchin.AsyncLive(punchin.Live(transport))
+
+
+async def until(condition):
+    async with asyncio.timeout(15):  # Shorter than a poll that nobody ends.
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+def test_a_cancelled_wait_ends_its_exchange(served):
+    async def session(transport, live):
+        async with live:
+            waiting = asyncio.create_task(anext(await live.events()))
+            await until(lambda: transport.under_way)
+
+            waiting.cancel()
+
+            await until(lambda: not transport.under_way)
+
+    asyncio.run(session(*watched()))
+
+
+def test_no_number_of_waits_takes_lives_connections_or_holds_up_a_cancel(served):
+    async def session(transport, live):
+        async with live:
+            start = (await live.events()).position
+            streams = [live.events(start) for _ in range(MAX_PEERS + 8)]
             waits = [asyncio.create_task(anext(stream)) for stream in streams]
-            await asyncio.sleep(0.1)
-            assert not any(each.done() for each in waits)
+            await asyncio.sleep(0.3)
 
-            plan = await live.plan_arm("Drums")
-            await plan.confirm()
+            assert await live.cancel_all() == ()
 
-            assert {event.command_id for event in await asyncio.gather(*waits)} == {plan.command_id}
+            assert {each.tool for each in await asyncio.gather(*waits)} == {"cancel_all_workflows"}
+            assert transport.most <= 12
 
-    asyncio.run(asyncio.wait_for(session(), 25))
+    asyncio.run(session(*watched()))
+
+
+def test_a_cancelled_confirm_is_seen_through_and_can_then_be_withdrawn(live):
+    sending, cancelled, answered = threading.Event(), threading.Event(), threading.Event()
+    exchange = live.transport.exchange
+
+    def slow_exchange(*request):
+        sending.set()
+        cancelled.wait(20)
+        reply = exchange(*request)
+        answered.set()
+        return reply
+
+    async def session(live):
+        await (await live.plan_play()).confirm()
+        plan = await live.plan_hold(await live.clip("Pad", "Swell"), seconds=8)
+        live.blocking.transport.exchange = slow_exchange
+        confirming = asyncio.create_task(plan.confirm())
+        await until(sending.is_set)
+        confirming.cancel()
+        await asyncio.wait([confirming])
+        await asyncio.sleep(0)
+        cancelled.set()
+        await until(answered.is_set)
+
+        assert (await (await plan.withdraw()).cancel()).status == "cancelled"
+
+    asyncio.run(session(punchin.AsyncLive(live)))
+
+
+def test_a_streams_position_resumes_after_all_that_it_has_given(live):
+    async def session(live):
+        stream = await live.events(idle=0)
+        start = stream.position
+        await (await live.plan_arm("Drums")).confirm()
+        await (await live.plan_arm("Pad")).confirm()
+
+        first = await anext(stream)
+        rest = [each async for each in live.events(stream.position, idle=0)]
+
+        assert rest and [first, *rest] == list(live.blocking.events(start, idle=0))
+
+    asyncio.run(session(punchin.AsyncLive(live)))
 
 
 def test_cancelling_a_wait_leaves_the_hold_to_run_its_course(served):

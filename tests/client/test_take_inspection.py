@@ -137,6 +137,33 @@ def test_a_clip_that_cannot_be_identified_is_unknown(live, sim, loss):
     assert verdict(live, take) == (None, None, None)
 
 
+@pytest.mark.parametrize(
+    ("loss", "outcome", "cause"),
+    [
+        ("track", "applied", "Its track was deleted."),
+        ("reload", "applied", "The script has restarted"),
+        ("crash", "unknown", "ended without warning while the take was 'recording'"),
+    ],
+)
+def test_a_take_that_cannot_be_found_gives_its_outcome_and_the_cause(
+    live, sim, loss, outcome, cause
+):
+    take = live.plan_take("Bass", start=32, end=40).confirm()
+    sim.advance(2 if loss == "crash" else 6)
+    if loss == "track":
+        sim.user.delete_track("Bass")
+    elif loss == "reload":
+        sim.reload_scripts()
+    else:
+        live.simulation.kill_script()
+        live.simulation.start_script()
+
+    found = live.inspect_take(take)
+
+    assert cause in found.findings[0]
+    assert found.outcome == outcome
+
+
 def test_only_a_takes_id_is_accepted(live):
     plan = live.plan_play()
     plan.confirm()
@@ -215,12 +242,17 @@ def assert_unmeasured(live, take, state):
     assert (audio.state, audio.peak) == (state, None)
 
 
-def test_a_file_is_not_judged_until_it_is_finalized():
+def test_a_file_that_live_is_about_to_finalize_is_waited_for():
     with punchin.simulate(switches=Switches(file_ready_seconds=1)) as live:
+        assert verdict(live, record(live, "Vocal")) == (False, False, False)
+
+
+def test_a_file_is_not_judged_until_it_is_finalized():
+    with punchin.simulate(switches=Switches(file_ready_seconds=10)) as live:
         take = record(live, "Vocal")
 
         assert_unmeasured(live, take, "being_written")
-        live.simulator.advance(1)
+        live.simulator.advance(10)
         assert verdict(live, take) == (False, False, False)
 
 

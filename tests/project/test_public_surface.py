@@ -19,6 +19,7 @@ def test_the_public_names_are_these():
         *("connect", "connect_async", "simulate", "VERSION"),
         *("Client", "Live", "AsyncLive", "Transport", "Plan", "Track", "Clip", "Take", "Hold"),
         *("AsyncPlan", "AsyncTake", "AsyncHold", "TakeInspection"),
+        *("Events", "AsyncEvents", "Update", "NoAnswer"),
         *("ReturnReceipt", "ReversalReceipt", "WriteReceipt", "Blocker"),
         *("PunchinError", "Refused", "Partial", "OutcomeUnknown", "NotConnected", "StillRunning"),
     }
@@ -45,6 +46,12 @@ def test_the_client_loads_nothing_optional():
     loaded = loaded_by("import punchin; punchin.connect(lazy=True).close()")
 
     assert not {"punchin.simulator", "asyncio", "mcp", "hypothesis", "rich", "click"} & loaded
+
+
+def test_connecting_makes_no_class_that_only_reading_needs():
+    loaded = loaded_by("import punchin; punchin.connect(lazy=True).close()")
+
+    assert not {"punchin.core.live.observations", "concurrent.futures", "difflib"} & loaded
 
 
 def test_importing_opens_and_starts_nothing(home):

@@ -142,7 +142,7 @@ def test_opening_another_set_interrupts_the_take_and_nothing_replays(live, sim):
     with pytest.raises(punchin.Partial) as replayed:
         plan.confirm()
     assert replayed.value.receipt.status == take.refresh().status == "interrupted"
-    assert error_of(take.cancel).code == "handle_lost"
+    assert take.cancel().status == "interrupted"
     sim.advance(1)
     assert len(sim.calls) == calls and len(sim.set.track("Bass").arrangement) == 1
 

@@ -1,0 +1,28 @@
+"""How a blocking call learns that nobody waits for its result any more."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+# Waits are cut into slices to notice this, close(), and Ctrl-C, which cannot wake them on Windows.
+SLICE_SECONDS = 0.05
+
+_is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("abandoned", default=lambda: False)
+
+
+class Abandoned(BaseException):
+    """Unwinds a call that nobody waits for."""
+
+
+def stop_if_abandoned() -> None:
+    if _is_abandoned.get()():
+        raise Abandoned
+
+
+@contextmanager
+def abandoned_when(condition: Callable[[], bool]) -> Iterator[None]:
+    earlier = _is_abandoned.set(condition)
+    try:
+        yield
+    finally:
+        _is_abandoned.reset(earlier)

@@ -1,0 +1,32 @@
+"""What people pass, as what the wire carries."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from reprlib import repr as brief
+from typing import Any
+
+from ...core.codec import camel_case
+from ...core.refusals import INVALID_ARGUMENTS, Refusal
+from .errors import CommandError, from_refusal
+
+
+def plain(value: Any) -> Any:
+    """Tracks and clips go by ref, which follows them wherever they move; handles go by ID."""
+    if hasattr(value, "tolist"):  # numpy's numbers and arrays
+        value = value.tolist()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {camel_case(key): plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple | set | range):
+        return [plain(inner) for inner in value]
+    with suppress(ValueError, OverflowError):
+        if hasattr(value, "as_integer_ratio"):  # Fraction and Decimal
+            return float(value)
+    return getattr(value, "ref", None) or getattr(value, "id", value)
+
+
+def mistaken(value: object, wanted: str, advice: str) -> CommandError:
+    name = getattr(value, "name", None)
+    given = f"the {type(value).__name__} {name!r}" if name else brief(value)
+    return from_refusal(Refusal(INVALID_ARGUMENTS(f"This needs {wanted}, not {given}. {advice}")))

@@ -1,0 +1,30 @@
+"""Modules that load at their first use. Making their classes takes longer than connecting does."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = ["engine", "handles", "history", "observations", "readings", "receipts", "take_material"]
+
+if TYPE_CHECKING:
+    from ...core import engine, history
+    from ...core.live import observations, readings, receipts
+    from ...core.workflows import take_material
+    from . import handles
+else:
+
+    class _Deferred:
+        """importlib's LazyLoader is not safe between threads before Python 3.12."""
+
+        def __init__(self, module):
+            self._module = module
+
+        def __getattr__(self, name):
+            return getattr(import_module(self._module, __package__), name)
+
+    engine = _Deferred("...core.engine")
+    history = _Deferred("...core.history")
+    observations = _Deferred("...core.live.observations")
+    readings = _Deferred("...core.live.readings")
+    receipts = _Deferred("...core.live.receipts")
+    take_material = _Deferred("...core.workflows.take_material")
+    handles = _Deferred(".handles")

@@ -1,0 +1,128 @@
+"""The half of the Live client that reads, and finds the tracks and clips that people mean."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import frozen
+
+from ...core.codec import from_wire
+from ...core.live import codes
+from ...core.live.limits import MAX_NOTES
+from ...core.refusals import Refusal
+from .arguments import mistaken, plain
+from .client import Client
+from .deferred import observations, readings
+from .errors import from_refusal
+from .names import find
+
+if TYPE_CHECKING:
+    from ...core.live.observations import Slot, Span, Track
+
+T = TypeVar("T")
+
+
+@frozen
+class Clip:
+    """A Session clip, which has a `slot`, or an Arrangement clip. `ref` follows it as it moves."""
+
+    id: str
+    ref: str
+    name: str
+    track: observations.Track
+    slot: int | None
+
+
+class Reading(Client):
+    def state(self) -> readings.LiveState:
+        return self._read("get_live_state", readings.LiveState)
+
+    def transport_state(self) -> readings.RecordingContext:
+        return self._read("get_transport_recording_context", readings.RecordingContext)
+
+    def tracks(self) -> tuple[Track, ...]:
+        return self._read("list_tracks", readings.Tracks).tracks
+
+    def track(self, track: Track | str) -> Track:
+        """A track as it is now. A name that fits several is refused, with the candidates."""
+        if not isinstance(track, observations.Track | str):
+            advice = 'Give its name, or its position as in "track-0", which is the first.'
+            raise mistaken(
+                track, "a track", "Write clip.track." if isinstance(track, Clip) else advice
+            )
+        return find(self.tracks(), plain(track), "track", codes.UNKNOWN_TRACK)
+
+    def routing(self, track: Track | str) -> readings.TrackRouting:
+        return self._read("get_track_routing", readings.TrackRouting, trackId=self._track(track))
+
+    def slots(self, track: Track | str) -> tuple[Slot, ...]:
+        return self._read("list_clips", readings.Slots, trackId=self._track(track)).clips
+
+    def spans(self, track: Track | str) -> tuple[Span, ...]:
+        track = self._track(track)
+        return self._read("list_arrangement_clips", readings.Spans, trackId=track).clips
+
+    def clips(self, track: Track | str) -> tuple[Clip, ...]:
+        """A track's Session clips, then its Arrangement clips."""
+        track = self._track(track)
+        session = [
+            Clip(s.id, s.ref, s.name or "", track, s.index) for s in self.slots(track) if s.ref
+        ]
+        return (*session, *(Clip(s.id, s.ref, s.name, track, None) for s in self.spans(track)))
+
+    def clip(self, track: Track | str, clip: str | int) -> Clip:
+        """A clip of a track, by name, ID or ref, or by its slot's index."""
+        track, wanted = self._track(track), plain(clip)
+        if not isinstance(wanted, str):
+            slot = self._slot(track, wanted)
+            if slot.ref is None:
+                empty = f"Slot {slot.index} of {track.name!r} is empty. Slots count from 0."
+                raise from_refusal(Refusal(codes.EMPTY_SLOT(empty, trackId=track.ref)))
+            wanted = slot.ref
+        return find(self.clips(track), wanted, "clip", codes.UNKNOWN_CLIP)
+
+    def timing(self, clip: Clip | Span) -> readings.ClipTiming:
+        return self._read("get_clip_timing", readings.ClipTiming, **self._named(clip))
+
+    def notes(self, clip: Clip | Span) -> tuple[readings.NoteRow, ...]:
+        """All of a MIDI clip's notes. If it is edited between two pages, reading starts over."""
+        which = {**self._named(clip), "limit": MAX_NOTES}
+        read = partial(self._read, "get_midi_clip_notes_extended", readings.NotePage, **which)
+        pages = [read()]
+        while (offset := pages[-1].next_offset) is not None:
+            page = read(offset=offset)
+            pages = [*pages, page] if page.revision == pages[0].revision else [read()]
+        return tuple(note for page in pages for note in page.notes)
+
+    def _read(self, tool: str, result: type[T], **arguments: Any) -> T:
+        return from_wire(self.call(tool, plain(arguments)), result)
+
+    def _track(self, track: Track | str) -> Track:
+        return track if isinstance(track, observations.Track) else self.track(track)
+
+    def _slot(self, track: Track, index: object) -> Slot:
+        if type(index) is not int:
+            raise mistaken(index, "a slot's index", "The first slot is 0.")
+        slots = self.slots(track)
+        if not 0 <= index < len(slots):
+            found = f"Track {track.name!r} has {len(slots)} slots, from 0, so no slot {index}."
+            raise from_refusal(Refusal(codes.UNKNOWN_CLIP(found)))
+        return slots[index]
+
+    def _clip(self, clip: Clip | Span | Slot) -> Clip:
+        if isinstance(clip, Clip):
+            return clip
+        if not (isinstance(clip, observations.Span | observations.Slot) and clip.ref):
+            raise mistaken(clip, "a clip", "Get one with live.clip(track, name_or_slot).")
+        # It names its track only by a position, which may be out of date, so that is tried first.
+        position = clip.id.partition(":")[0]
+        for track in sorted(self.tracks(), key=lambda track: track.id != position):
+            for each in () if track.is_group else self.clips(track):
+                if each.ref == clip.ref:
+                    return each
+        raise from_refusal(Refusal(codes.UNKNOWN_CLIP(f"The clip {clip.name!r} is gone.")))
+
+    def _named(self, clip: Clip | Span) -> dict[str, Any]:
+        found = self._clip(clip)
+        return {"trackId": found.track.ref, "clipId": found.ref}

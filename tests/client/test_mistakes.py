@@ -1,0 +1,121 @@
+"""What people really pass: accepted if it can mean only one thing, and explained if not."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy
+import punchin
+import pytest
+
+
+def phrase(live):
+    return live.clip("Keys", "Phrase")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda live: live.plan_hold("Swell", seconds=1), "not 'Swell'. Get one with live.clip("),
+        (lambda live: live.notes(live.track("Keys")), "not the Track 'Keys'. Get one with"),
+        (lambda live: live.plan_reverse(None), "live.clip("),
+        (lambda live: live.timing(live.slots("Keys")[3]), "live.clip("),
+        (lambda live: live.track(1), '"track-0"'),
+        (lambda live: live.clips(None), "needs a track, not None"),
+        (lambda live: live.plan_return([1, 2]), "needs a track, not 1"),
+        (lambda live: live.plan_take(phrase(live), start=0, end=4), "Write clip.track"),
+        (lambda live: live.clip("Keys", 3), "Slot 3 of 'Keys' is empty"),
+        (lambda live: live.clip("Keys", -1), "8 slots, from 0, so no slot -1"),
+        (lambda live: live.clip("Keys", True), "a slot's index, not True"),
+        (lambda live: live.plan_reverse(phrase(live), to_slot=99), "so no slot 99"),
+        (lambda live: live.plan_reverse(phrase(live), note_ids=3), "in a list"),
+        (lambda live: live.plan("arm_track", track_id="Kees", armed=True), "Closest: 'Keys'"),
+        (lambda live: live.plan_take("Bass", start=True, end=40), "finite number"),
+        (lambda live: live.plan_take("Bass", start=numpy.True_, end=40), "finite number"),
+        (lambda live: live.plan_take("Bass", start=Decimal("sNaN"), end=40), "startBeats"),
+        (lambda live: next(live.events("")), "must be a position"),
+    ],
+)
+def test_a_mistake_is_refused_with_what_to_write(live, sim, mistake, advice):
+    with pytest.raises(punchin.Refused) as refused:
+        mistake(live)
+
+    assert advice in str(refused.value)
+    assert sim.calls == []
+
+
+def test_a_plan_used_as_its_take_says_to_confirm(live):
+    with pytest.raises(AttributeError, match=r"no 'wait'. Only confirm\(\)"):
+        live.plan_take("Bass", start=32, end=36).wait()
+
+
+def test_a_missing_set_is_a_punchin_error(tmp_path):
+    with pytest.raises(punchin.PunchinError, match="no such file"):
+        punchin.simulate(tmp_path / "nope.als")
+
+
+def test_a_part_of_a_name_is_suggested_but_never_taken_for_it(live, sim):
+    sim.user.set_track("Bass", name="7-Beat That Bass")
+
+    with pytest.raises(punchin.Refused, match="Closest: '7-Beat That Bass'"):
+        live.track("bass")
+
+
+@pytest.mark.parametrize("number", [numpy.int64, numpy.float32, numpy.array, Fraction, Decimal])
+def test_any_real_number_is_a_beat(live, number):
+    take = live.plan_take("Bass", start=number(32), end=number(33)).confirm().wait(number(30))
+
+    assert (take.start_beats, take.end_beats) == (32, 33)
+
+
+def test_numpy_gives_slots_and_note_ids(live):
+    clip = live.clip("Keys", numpy.int64(0))
+    ids = numpy.array([note.note_id for note in live.notes(clip)])
+
+    plan = live.plan_reverse(clip, note_ids=ids, to_slot=numpy.int8(5))
+
+    assert plan.confirm().copy.id == "track-3:clip-5"
+
+
+def test_a_reversal_defaults_to_the_clips_loop(live):
+    loop = live.timing(phrase(live)).loop
+
+    window = live.plan_reverse(phrase(live)).confirm().window
+
+    assert (window.start_beats, window.end_beats) == (loop.start_beats, loop.end_beats)
+
+
+def test_tracks_may_come_in_a_list_and_by_name_in_any_plan(live):
+    refs = [live.track(name).ref for name in ("Keys", "Pad")]
+
+    assert live.plan_return(["Keys", "Pad"]).confirmation["trackIds"] == refs
+    generic = live.plan("return_tracks_to_arrangement", track_ids=["keys", refs[1]])
+    assert generic.confirmation["trackIds"] == refs
+    assert live.plan("arm_track", track_id="drums", armed=True).confirm()["verified"]
+    assert live.track("Drums").armed
+
+
+def test_a_take_and_its_clips_stand_for_themselves_after_tracks_move(live, sim):
+    sim.user.play_notes([(40, 33, 1)])
+    take = live.plan_take("Bass", start=32, end=36).confirm().wait()
+    sim.user.move_track("Bass", 0)
+
+    assert [note.pitch for note in live.notes(take.clips[0])] == [40]
+    assert live.inspect_take(take).empty is False
+    assert live.plan_restore(take).confirm().verified
+
+    sim.user.delete_track("Bass")
+    with pytest.raises(punchin.Refused, match="is gone"):
+        live.notes(take.clips[0])
+
+
+def test_only_a_remedy_that_writes_is_planned(live):
+    with pytest.raises(punchin.Refused) as unarmed:
+        live.plan_take("Keys", start=32, end=36)
+    with pytest.raises(punchin.Refused) as only_reads:
+        live.track("Nobody")
+    with pytest.raises(punchin.Refused) as has_none:
+        live.track(None)
+
+    assert [live.plan_remedy(each).tool for each in unarmed.value.blockers] == ["arm_track"] * 2
+    assert live.plan_remedy(only_reads.value.blockers[0]) is None
+    assert live.plan_remedy(has_none.value.blockers[0]) is None
