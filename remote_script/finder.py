@@ -21,6 +21,7 @@ _NUMBER = "(0|[1-9][0-9]{0,8})"
 _TRACK = re.compile(f"track-{_NUMBER}")
 _NOT_ORDINARY = re.compile(f"master|return-{_NUMBER}")
 _CLIP = re.compile(f"([^:]+):(clip|arrangement-clip)-{_NUMBER}")
+_ANOTHER_SET = "{!r} is a ref from before another Set was loaded, or Live was restarted."
 
 
 class Finder:
@@ -39,9 +40,7 @@ class Finder:
         if _NOT_ORDINARY.fullmatch(name) or (track is not None and self._index(track) is None):
             raise Refusal(codes.NOT_AN_ORDINARY_TRACK(f"{name!r} is not an ordinary track."))
         if track is None:
-            count = len(self._song.tracks)
-            found = f"There is no track {name!r} now. The Set has {count}, from track-0."
-            raise Refusal(codes.UNKNOWN_TRACK(found))
+            raise Refusal(codes.UNKNOWN_TRACK(self._why_no_track(name)))
         return track
 
     def track_id(self, track: Track) -> str:
@@ -52,7 +51,7 @@ class Finder:
         index = name if isinstance(name, int) else self._position_on(track, name, "clip")
         if index is None or not 0 <= index < len(slots):
             found = f"Track {track.name!r} has no slot {name!r}. It has {len(slots)}, from clip-0."
-            raise Refusal(codes.UNKNOWN_CLIP(found))
+            raise Refusal(codes.UNKNOWN_CLIP(self._misnamed_clip(track, str(name)) or found))
         return slots[index], index
 
     def clip(self, track: Track, name: str) -> Clip:
@@ -68,7 +67,8 @@ class Finder:
                 return clips[index]
         elif (clip := self._refs.native("clip", name)) is not None and owner(clip) == track:
             return clip
-        raise Refusal(codes.UNKNOWN_CLIP(f"Track {track.name!r} has no clip {name!r} now."))
+        found = f"Track {track.name!r} has no clip {name!r} now."
+        raise Refusal(codes.UNKNOWN_CLIP(self._misnamed_clip(track, name) or found))
 
     def place(self, clip: Clip) -> tuple[Track, str, int | None]:
         """A clip's track, its ID, and its slot if it has one."""
@@ -78,6 +78,26 @@ class Finder:
             return track, f"{self.track_id(track)}:arrangement-clip-{index}", None
         slot = self._refs.position("slot", clip.canonical_parent, track.clip_slots)
         return track, f"{self.track_id(track)}:clip-{slot}", slot
+
+    def _why_no_track(self, name: str) -> str:
+        if self._refs.of_another_run(name):
+            return _ANOTHER_SET.format(name)
+        if name.startswith("clip@") or _CLIP.fullmatch(name):
+            return f"{name!r} names a clip, where a track is wanted."
+        tracks, wanted = self._song.tracks, name.strip().casefold()
+        ids = [f"track-{i}" for i, each in enumerate(tracks) if each.name.casefold() == wanted]
+        if ids:
+            return f"{name!r} is a track's name. Give its ID: {' or '.join(ids)}."
+        return f"There is no track {name!r} now. The Set has {len(tracks)}, from track-0."
+
+    def _misnamed_clip(self, track: Track, name: str) -> str | None:
+        if self._refs.of_another_run(name):
+            return _ANOTHER_SET.format(name)
+        if _CLIP.fullmatch(whole := f"{self.track_id(track)}:{name}"):
+            return f"A clip's ID starts with its track's: give {whole!r}, not {name!r}."
+        if name.startswith("track@") or _TRACK.fullmatch(name):
+            return f"{name!r} names a track, where a clip is wanted."
+        return None
 
     def _index(self, track: Track) -> int | None:
         return self._refs.position("track", track, self._song.tracks)

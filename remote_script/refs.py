@@ -37,6 +37,10 @@ class Refs:
         known = self._by_ref.get(ref) if ref.startswith(kind) else None
         return None if known is None or is_deleted(known.native) else known.native
 
+    def of_another_run(self, ref: str) -> bool:
+        kind, _, rest = ref.partition("@")
+        return kind in ("track", "clip") and "." in rest and not rest.startswith(self._prefix)
+
     def position(self, kind: str, native: Any, among: Any) -> int | None:
         """Where it is in a Live collection. Its last position is tried first."""
         known = self._known(kind, native)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from .playback import Playback
 from .refs import Refs
 
 if TYPE_CHECKING:
@@ -24,14 +25,13 @@ Listener = tuple[object, str, Callable[[], None]]
 class Watch:
     """`changes` rises with every change to tracks, scenes, arms, Session state or routing."""
 
-    def __init__(self, song: Live.Song.Song, refs: Refs, rerouted: Callable[[str], None]):
+    def __init__(
+        self, song: Live.Song.Song, refs: Refs, playback: Playback, rerouted: Callable[[str], None]
+    ):
         self.changes = 0
         self.timeline_changes = 0
-        self.stops = 0
-        self.record_starts = 0
         self.deaf = False
         self._song, self._refs, self._rerouted = song, refs, rerouted
-        self._was_playing = song.is_playing
         self._renumberings = 0
         self._tracks_changed = True
         self._edited_timelines: set[str] = set()
@@ -41,8 +41,8 @@ class Watch:
             song,
             tracks=self._on_tracks_changed,
             scenes=self._on_renumbered,
-            is_playing=self._on_playing,
-            record_mode=self._on_record,
+            is_playing=playback.on_playing,
+            record_mode=playback.on_record,
         )
         self.follow_tracks()
 
@@ -116,17 +116,6 @@ class Watch:
     def _on_timeline_edited(self, ref: str) -> None:
         self.timeline_changes += 1
         self._edited_timelines.add(ref)
-
-    def _on_playing(self) -> None:
-        """A stop and a restart can come as one notice, which finds it playing as before."""
-        with suppress(Exception):
-            playing, counting_in = self._song.is_playing, self._song.is_counting_in
-            self.stops += self._was_playing or not (playing or counting_in)
-            self._was_playing = playing and not counting_in
-
-    def _on_record(self) -> None:
-        with suppress(Exception):
-            self.record_starts += bool(self._song.record_mode)
 
 
 def _remove(listeners: list[Listener]) -> None:

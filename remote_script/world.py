@@ -24,6 +24,7 @@ from ..core.live.world import LiveWorld
 from ..core.ports import Clock
 from . import reading
 from .finder import Finder, arrangement_clips, reaching_into
+from .playback import Playback
 from .refs import Refs
 from .settling import Settling
 from .watch import Watch
@@ -41,7 +42,8 @@ class OpenSet(LiveWorld):
         self._refs = Refs(ref_prefix)
         self._find = Finder(song, self._refs)
         self._settling = Settling(clock)
-        self._watch = Watch(song, self._refs, self._settling.rerouted)
+        self._playback = Playback(song, clock)
+        self._watch = Watch(song, self._refs, self._playback, self._settling.rerouted)
         self._watched = _Watched(self, self._watch)
         self._writer = Writer(song, self._refs, self._find, self._settling)
 
@@ -70,25 +72,29 @@ class OpenSet(LiveWorld):
         return self._about
 
     def transport(self) -> Transport:
-        song, stops = self._song, self._watch.stops
-        playing, counting_in, position = (
-            song.is_playing,
-            song.is_counting_in,
-            song.current_song_time,
+        song, playback, setup = self._song, self._playback, reading.setup(self._song)
+        playing, counting_in, record = song.is_playing, song.is_counting_in, song.record_mode
+        position, rolling = song.current_song_time, playing and not counting_in
+        playback.follow(
+            position,
+            rolling=rolling,
+            recording=record or counting_in,
+            punched_out=setup.punch_out and position >= setup.loop_end,
         )
         return Transport(
             playing=playing,
             counting_in=counting_in,
-            record=song.record_mode,
+            record=record,
             # While Session Record waits for its bar, only the status shows it.
             session_record=song.session_record or song.session_record_status != 0,
-            setup=reading.setup(song),
+            setup=setup,
             position=position,
             song_length=song.song_length,
-            stops=stops,
-            record_starts=self._watch.record_starts,
-            stop_pending=self._settling.stop_pending(playing or counting_in, stops),
-            standing_still=self._settling.standing_still(playing and not counting_in, position),
+            stops=playback.stops,
+            record_starts=playback.record_starts,
+            rewinds=playback.rewinds,
+            stop_pending=self._settling.stop_pending(playing or counting_in, playback.stops),
+            standing_still=self._settling.standing_still(rolling, position),
         )
 
     def music(self) -> Music:

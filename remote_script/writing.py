@@ -16,7 +16,11 @@ from .settling import Settling
 if TYPE_CHECKING:
     import Live
 
-_SONG_CONTROLS = {"automation_arm": "session_automation_record", "start_marker": "start_time"}
+_SONG_CONTROLS = {
+    "automation_arm": "session_automation_record",
+    "start_marker": "start_time",
+    "playhead": "current_song_time",
+}
 _TRACK_SETTINGS = {"monitoring": "current_monitoring_state"}
 _CLIP_SETTINGS = {"launch_legato": "legato"}
 

@@ -95,7 +95,9 @@ class Song(LiveObject[LiveSet]):
     scenes = member(read=lambda doc, song: wrap_all("Scene", doc, song.scene_list))
 
     is_playing = member(bool, write=_write_is_playing)
-    current_song_time = member(float, write=_write_song_time)
+    current_song_time = member(
+        float, read=lambda doc, song: doc.transport.song_time(), write=_write_song_time
+    )
     start_time = member(float, write=_write_start_time, since=(11, 2))
     song_length = member(float, read=lambda doc, song: doc.transport.song_length())
     loop = member(bool, deferred=True)

@@ -35,6 +35,12 @@ class Switches:
 
     record_starts_playback: bool = _switch(True, False)
     """Otherwise record waits for Play."""
+    record_starts_at_playhead: bool = _switch(False, True)
+    """Whether playback that record starts begins at the playhead, or at `start_time`."""
+    song_time_lag_seconds: float = _switch(0.0, 0.05)
+    """How long after a start `current_song_time` still reads as it did before."""
+    playing_notice_repeats: bool = _switch(False, True)
+    """Whether the `is_playing` listener fires again, with no change, 0.1 s after a start."""
     start_restarts_playback: bool = _switch(True, False)
     """Whether `start_playing` during playback or count-in starts over, or does nothing."""
     loop_overrides_start_marker: bool = _switch(False, True)

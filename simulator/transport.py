@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .clock import SECOND
 from .model import EPSILON
 
 if TYPE_CHECKING:
     from .document import Document
 
 _COUNT_IN_BARS = (0, 1, 2, 4)
+_REPEAT_SECONDS = 0.1
 
 
 class Transport:
@@ -20,10 +22,16 @@ class Transport:
         self._stop_point = doc.set.current_song_time
         self._count_in_left = 0.0
         self._count_in_to = doc.set.current_song_time
+        self._stale_time, self._stale_until = 0.0, 0
 
     @property
     def started(self) -> bool:
         return self._set.is_playing or self._set.is_counting_in
+
+    def song_time(self) -> float:
+        """The playhead as a script reads it."""
+        stale = self.started and self._doc.clock.ns < self._stale_until
+        return self._stale_time if stale else self._set.current_song_time
 
     def song_length(self) -> float:
         live_set, switches = self._set, self._doc.switches
@@ -71,7 +79,10 @@ class Transport:
         if not on:
             self._doc.recorder.finish()
         elif not self.started and self._doc.switches.record_starts_playback:
-            self.start()
+            if self._doc.switches.record_starts_at_playhead:
+                self._play_from(self._set.current_song_time)
+            else:
+                self.start()
 
     def begin_count_in(self) -> None:
         live_set, switches = self._set, self._doc.switches
@@ -137,12 +148,21 @@ class Transport:
             and (switches.count_in_with_punch_in or not live_set.punch_in)
             and (switches.count_in_with_link or not live_set.is_ableton_link_enabled)
         )
+        if not self.started:
+            self._stale_time = live_set.current_song_time
+            self._stale_until = self._doc.clock.ns + round(switches.song_time_lag_seconds * SECOND)
+        if switches.playing_notice_repeats:
+            self._doc.after(_REPEAT_SECONDS, self._repeat_notice)
         self.jump(beat)
         if counts_in:
             self.begin_count_in()
         else:
             self._assign("is_playing", True)
         self._doc.launcher.transport_started()
+
+    def _repeat_notice(self) -> None:
+        if self._set.is_playing:
+            self._doc.listeners.notify(self._set, "is_playing")
 
     def _count_in(self, beats: float) -> float:
         """Spend beats on the count-in, and return those left over."""

@@ -21,6 +21,9 @@ CONTROLS = (*SWITCHES, *BRACE, "start_marker")
 TRANSPORT = "transport"
 START = "start"
 
+# After a longer wait nobody expects Live to start any more.
+STALL_SECONDS = 5.0
+
 
 def set_control(name: str, value: float | bool) -> Effect:
     return Effect("set_control", {"control": name, "value": value})
@@ -68,14 +71,18 @@ class SetupChange:
     ours: Setup
 
 
-def setup_key(context: LiveContext) -> str:
-    """Where the journal keeps this Set's last `SetupChange`. An unsaved Set is known by its run."""
-    return f"setup/{context.world.identity() or context.ledger.journal.run}"
+def setup_keys(context: LiveContext) -> tuple[str, ...]:
+    """Where the journal keeps this Set's last `SetupChange`.
+
+    Its run outlasts a save under a new name, and its path outlasts a restart.
+    """
+    names = (context.ledger.journal.run, context.world.identity())
+    return tuple(f"setup/{name}" for name in names if name)
 
 
 def last_change(context: LiveContext) -> tuple[str, SetupChange] | None:
     """The last command that set this Set's controls, and what it left."""
-    if (mark := context.ledger.recall(setup_key(context))) is None:
+    if (mark := next(filter(None, map(context.ledger.recall, setup_keys(context))), None)) is None:
         return None
     story = context.ledger.story(mark[0])
     return None if story.outcome == "refused" else (story.id, as_left(story, mark[1]))

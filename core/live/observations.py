@@ -55,13 +55,18 @@ class Setup:
     automation_arm: bool = False
     start_marker: float = 0.0
 
+    @property
+    def loop_end(self) -> float:
+        return self.loop_start + self.loop_length
+
 
 @frozen(kw_only=True)
 class Transport:
     """`stops` and `record_starts` count what listeners noticed, so a stall hides neither.
 
-    `stop_pending` is a stop of ours that has not read back. `standing_still` is playback whose
-    position has not moved for some seconds.
+    `rewinds` counts readings that found playback further back than the one before. `stop_pending`
+    is a stop of ours that has not read back. `standing_still` is playback whose position has not
+    moved for some seconds.
     """
 
     playing: bool = False
@@ -73,6 +78,7 @@ class Transport:
     song_length: float = field(default=0.0, eq=False)
     stops: int = field(default=0, eq=False)
     record_starts: int = field(default=0, eq=False)
+    rewinds: int = field(default=0, eq=False)
     stop_pending: bool = field(default=False, eq=False)
     standing_still: bool = field(default=False, eq=False)
 
@@ -96,7 +102,8 @@ class Music:
     count_in_bars: int
     launch_quantization: Choice
     recording_quantization: Choice
-    session_overdub: bool
+    # Sources disagree on what Live's `overdub` is, so no plan depends on it.
+    session_overdub: bool = field(eq=False)
     follows_others: bool
 
 

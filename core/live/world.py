@@ -39,8 +39,8 @@ class Layout(Protocol):
 class Watched(Layout, Protocol):
     def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]: ...
 
-    def keep(self, key: str, read: Callable[[], T]) -> T:
-        """The last result of `read`, until a listener marks a change."""
+    def keep(self, key: str, read: Callable[[], T], whole: Callable[[T], bool] = ...) -> T:
+        """The last `whole` result of `read`, until a listener marks a change."""
         ...
 
 

@@ -6,14 +6,16 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from .. import Blocker, Change, Claims, Effect, Proposal, Workflow
-from ..live import facts
-from ..live.observations import Transport
+from ..live import controls, facts
+from ..live.observations import Setup, Transport
 from ..live.receipts import WriteReceipt
 from ..live.world import LiveContext
 from .write_machine import WRITE, Step, Writes, WritesSeen, next_step, observe, once_landed, report
 
 A = TypeVar("A")
 B = TypeVar("B")
+
+NOT_RECORDING = Change("transport.recording", False, False)
 
 
 def write(effects: Iterable[Effect], *shows: Change) -> Step:
@@ -28,10 +30,23 @@ def together(steps: Iterable[Step]) -> Step:
     return Step(effects, tuple(change for step in steps for change in step.shows))
 
 
+def set_controls(now: Setup, wanted: Setup, names: Iterable[str]) -> Step:
+    values = ((name, getattr(now, name), getattr(wanted, name)) for name in names)
+    return together(
+        write([controls.set_control(name, value)], Change(f"setup.{name}", before, value))
+        for name, before, value in values
+    )
+
+
+def walk_brace(now: Setup, wanted: Setup) -> Step:
+    return Step(shows=set_controls(now, wanted, controls.BRACE).shows, brace=wanted)
+
+
 def writing(
     *steps: Step,
     transport: Transport | None = None,
     conditions: Iterable[Change] = (),
+    timely: bool = False,
     reports: Mapping[str, Change] | None = None,
     warnings: Mapping[str, object] | None = None,
     **proposal: Any,
@@ -50,6 +65,7 @@ def writing(
         later=later,
         changes=changes,
         conditions=once_landed(first, [*conditions, *untouched]) if later else (),
+        timely=timely,
         reports=tuple((reports or {}).items()),
         setup=transport and transport.setup,
     )

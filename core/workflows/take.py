@@ -1,9 +1,13 @@
 """Record an Arrangement take: one armed track, one empty range, a punch in and out.
 
-`take_plan` says whether it may start, and `take_machine` runs it by asking `take_conditions`.
+`take_plan` says whether it may start, and `take_machine` runs it by asking `take_setup` and
+`take_conditions`.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from attrs import evolve
 
 from .. import (
     EVERYTHING,
@@ -18,49 +22,81 @@ from .. import (
 )
 from ..live import codes, guards
 from ..live.guards import Blockers
+from ..live.observations import Span
 from ..live.receipts import TakeReceipt
 from ..live.world import LiveContext, LiveWorld
-from ..refusals import UNREADABLE
+from ..refusals import UNREADABLE, describe
 from . import take_plan
-from .take_conditions import Surroundings, Take, TakeSeen, own_clips, range_covered
+from .take_conditions import own_clips, range_covered
 from .take_machine import ROLLING, TAKE
+from .take_state import Surroundings, Take, TakeSeen
 
 _MOST_CLIPS = 64
 
 _STATUS: dict[str, Any] = {
     **dict.fromkeys(("idle", "setting_up", "preparing", "requesting"), "starting"),
     **dict.fromkeys(("calling_off", "sending_stop", "collecting", "unloading"), "stopping"),
+    **dict.fromkeys(("sending_withdrawal", "withdrawing"), "stopping"),
     "not_advancing": "recording",
+}
+_NOTES = {
+    "cancelled": "It was stopped early on request. Whatever it recorded is kept.",
+    "ownership_lost": "Live may still be playing or recording, and may have made clips that the "
+    "take did not see.",
 }
 
 
 def observe(context: LiveContext, state: State[Take]) -> TakeSeen:
     world, take = context.world, state.data
+    if state.phase not in (*TAKE.ended, "collecting"):
+        return _see(world, take, _survey(world, take), world.spans)
+    # It owns nothing now, and its receipt must not depend on other tracks.
     track = world.find_track(take.track.ref)
-    # An ended take owns nothing, and its receipt must not depend on other tracks' flags.
-    surroundings = Surroundings() if state.phase in TAKE.ended else _survey(world, take)[0]
     clips = world.spans(track.ref, take.start, take.end, _MOST_CLIPS) if track else ()
-    return TakeSeen(world.transport(), surroundings, clips, track_id=track.id if track else None)
+    return TakeSeen(world.transport(), clips=clips, track_id=track.id if track else None)
 
 
 def glance(context: LiveContext, state: State[Take]) -> TakeSeen:
     """Reads the transport, and the rest only if a listener has marked a change."""
-    if state.phase in TAKE.ended:
+    if state.phase in (*TAKE.ended, "collecting"):
         return observe(context, state)
     world, take, watched = context.world, state.data, context.world.watched()
-    surroundings, track_id = watched.keep(f"take/{take.track.ref}", lambda: _survey(world, take))
+    key = f"take/{take.track.ref}"
+    survey = watched.keep(key, lambda: _survey(world, take), lambda found: not found.unread)
     # No listener says that a clip has grown, which matters only once the recording is over.
-    spans = watched.spans if state.phase in ROLLING else world.spans
-    clips = spans(take.track.ref, take.start, take.end, _MOST_CLIPS) if track_id else ()
-    return TakeSeen(world.transport(), surroundings, clips, track_id=track_id)
+    return _see(world, take, survey, watched.spans if state.phase in ROLLING else world.spans)
 
 
-def _survey(world: LiveWorld, take: Take) -> tuple[Surroundings, str | None]:
-    """The take's surroundings, and its track's ID unless the track has been deleted."""
-    tracks = world.tracks()
-    track_id = next((track.id for track in tracks if track.ref == take.track.ref), None)
-    routing = world.routing(take.track.ref) if track_id else None
-    return take_plan.surroundings(tracks, world.scenes(), routing), track_id
+class _Survey(NamedTuple):
+    surroundings: Surroundings = Surroundings()
+    track_id: str | None = None
+    unread: str | None = None
+
+
+def _survey(world: LiveWorld, take: Take) -> _Survey:
+    """As much as can be read: a stop needs only the transport."""
+    found = _Survey()
+    try:
+        tracks, scenes = world.tracks(), world.scenes()
+        track_id = next((track.id for track in tracks if track.ref == take.track.ref), None)
+        flags = (each for track in tracks if not track.is_group for each in guards.readable(track))
+        unread = next((blocker.message for blocker in flags), None)
+        found = _Survey(take_plan.surroundings(tracks, scenes), track_id, unread)
+        ports = take_plan.ports(world.routing(take.track.ref)) if track_id else ""
+        return found._replace(surroundings=evolve(found.surroundings, routing=ports))
+    except Exception as error:
+        return found._replace(unread=describe(error))
+
+
+def _see(
+    world: LiveWorld, take: Take, survey: _Survey, spans: Callable[..., tuple[Span, ...]]
+) -> TakeSeen:
+    surroundings, track_id, unread = survey
+    try:
+        clips = spans(take.track.ref, take.start, take.end, _MOST_CLIPS) if track_id else ()
+    except Exception as error:
+        clips, unread = (), describe(error)
+    return TakeSeen(world.transport(), surroundings, clips, track_id=track_id, unread=unread)
 
 
 def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
@@ -85,6 +121,7 @@ def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
         error=take.error,
         cleanup_errors=take.cleanup_errors,
         setup_requested=take.setup,
+        note=_NOTES.get(now.phase),
     )
 
 

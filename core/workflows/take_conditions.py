@@ -1,87 +1,22 @@
-"""What a take knows and sees, and the questions that its table asks about them."""
+"""The questions that a take's table asks about what it knows and sees."""
 
-from typing import Literal
-
-from attrs import field, frozen
-
-from .. import Observed, Target, Unload
+from .. import Unload
 from ..inputs import is_overdue
 from ..live import controls
-from ..live.facts import covers
-from ..live.observations import Setup, Span, Transport
+from ..live.facts import covers, same
+from ..live.observations import Span
+from .take_state import Look, Take, TakeSeen
 
-Ending = Literal["stopped", "cancelled", "interrupted", "start_failed"]
+PUNCH_CONTROLS = (*controls.SWITCHES, *controls.BRACE)
 
 # Long enough for what Live does by itself: start playing on record, or list a finished clip.
 _MOMENT_SECONDS = 0.2
 _MOMENT_TICKS = 5
-_EARLY_BEATS = 0.01
 # How far the playhead, as read, may trail what Live has recorded.
 _LAG_BEATS = 0.25
-
-
-@frozen
-class Surroundings:
-    """Digests of what must stay the same for the transport to be ours."""
-
-    topology: str = ""
-    arms: str = ""
-    session: str = ""
-    routing: str = ""
-
-
-@frozen(kw_only=True)
-class Take:
-    track: Target
-    start: float
-    end: float
-    # What we have asked of the controls so far, on the way to `wanted`.
-    setup: Setup
-    wanted: Setup
-    surroundings: Surroundings = Surroundings()
-    count_in_seconds: float = 0.0
-
-    # The transport's two counts, as they were when we asked for record.
-    stops: int = 0
-    record_starts: int = 0
-    recording_requested: bool = False
-    play_requested: bool = False
-    # A request that has neither read back nor been given up.
-    awaiting: Literal["record", "play"] | None = None
-    # When we last asked the transport to start or to stop.
-    asked_at: float = 0.0
-    record_landed: bool = False
-    recording_verified: bool = False
-    past_count_in: bool = False
-
-    cancel_requested: bool = False
-    stop_requested: bool = False
-    # Whether there was playback of ours to stop, and whether this attempt has called stop on it.
-    owns_playback: bool = False
-    stop_sent: bool = False
-    # The status to give once the stop is seen.
-    ending: Ending | None = None
-    reason: str | None = None
-    error: str | None = None
-    cleanup_errors: tuple[str, ...] = ()
-
-    # Refs: of clips that the user put in the range, and of the take's own once it has ended.
-    users_clips: tuple[str, ...] = ()
-    clips: tuple[str, ...] | None = None
-    range_covered: bool = False
-
-
-@frozen
-class TakeSeen:
-    """`clips` are those in the take's range, which was empty when it began."""
-
-    transport: Transport
-    surroundings: Surroundings = Surroundings()
-    clips: tuple[Span, ...] = ()
-    track_id: str | None = field(default=None, kw_only=True)
-
-
-Look = Observed[TakeSeen]
+# A clip that appears this soon after the punch-in is the one being recorded.
+_PUNCH_IN_BEATS = 0.5
+_LONGEST_LEAD_IN_BEATS = 64.0
 
 
 # What is ours
@@ -90,13 +25,13 @@ Look = Observed[TakeSeen]
 def why_not_ours(take: Take, seen: TakeSeen) -> str | None:
     transport = seen.transport
     for part in ("topology", "arms", "session", "routing"):
-        if getattr(seen.surroundings, part) != getattr(take.surroundings, part):
+        if getattr(seen.surroundings, part) not in ("", getattr(take.surroundings, part)):
             return f"{part}_changed"
     if transport.session_record:
         return "session_record_started"
     if not (take.record_landed or take.awaiting):
         return "user_started_transport" if transport.moving or transport.record else None
-    if controls.differing(transport.setup, take.setup, (*controls.SWITCHES, *controls.BRACE)):
+    if controls.differing(transport.setup, take.setup, PUNCH_CONTROLS):
         return "punch_controls_changed"
     if transport.moving and _has_stopped(take, seen):
         return "user_restarted_transport"
@@ -125,12 +60,27 @@ def our_playback(take: Take, seen: TakeSeen) -> bool:
     return unbroken and (take.owns_playback or request_stands)
 
 
-def users_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
+def users_clips(take: Take, look: Look) -> tuple[Span, ...]:
     """The clips in the range that we cannot have recorded, and would record over."""
-    transport = seen.transport
+    seen, transport = look.seen, look.seen.transport
     if transport.counting_in or not transport.playing:
         return seen.clips
-    return tuple(clip for clip in seen.clips if clip.start_beats > transport.position + _LAG_BEATS)
+    ahead = max(transport.position, take.start) + _LAG_BEATS
+    growing = seen.clips[0].ref if clip_began(take, look) else take.growing
+    # Nothing says where Live puts the end of a clip that it is still recording.
+    return tuple(
+        clip
+        for clip in seen.clips
+        if (clip.start_beats if clip.ref == growing else clip.end_beats) > ahead
+    )
+
+
+def clip_began(take: Take, look: Look) -> bool:
+    transport, clips = look.seen.transport, look.seen.clips
+    if take.growing or not clips or transport.counting_in or not rolling(take, look):
+        return False
+    punching_in = -_LAG_BEATS <= transport.position - take.start <= _PUNCH_IN_BEATS
+    return same(clips[0].start_beats, take.start) and (punching_in or _position_lags(take, look))
 
 
 def own_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
@@ -143,6 +93,11 @@ def own_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
 
 def range_covered(take: Take, seen: TakeSeen) -> bool:
     return covers(own_clips(take, seen), take.start, take.end)
+
+
+def _position_lags(take: Take, look: Look) -> bool:
+    """Live may say that it plays before the position has left its resting place."""
+    return look.seen.transport.position == take.playhead
 
 
 def _has_stopped(take: Take, seen: TakeSeen) -> bool:
@@ -162,36 +117,31 @@ def no_longer_ours(take: Take, look: Look) -> bool:
     return why_not_ours(take, look.seen) is not None
 
 
+def request_to_withdraw(take: Take, look: Look) -> bool:
+    """The transport is no longer ours, but a record request that nobody saw start still is."""
+    transport, why = look.seen.transport, why_not_ours(take, look.seen)
+    stands = take.awaiting or (take.record_landed and transport.record)
+    if not (why and stands) or take.recording_verified or why.startswith("user_"):
+        return False
+    too_soon_to_be_meant = look.now - take.asked_at < _MOMENT_SECONDS
+    return too_soon_to_be_meant or not rolling(take, look)
+
+
+def withdrawn(take: Take, look: Look) -> bool:
+    """Record also reads off while the request is still on its way."""
+    transport = look.seen.transport
+    landed = transport.record_starts != take.record_starts or transport.moving
+    off = not (transport.record or transport.counting_in)
+    return off and a_moment_passed(look) and (landed or look.overdue)
+
+
 def range_filled(take: Take, look: Look) -> bool:
-    return bool(users_clips(take, look.seen))
+    return bool(users_clips(take, look))
 
 
 def ours_to_stop(take: Take, unload: Unload[TakeSeen]) -> bool:
     seen = unload.seen
     return seen is not None and take.recording_requested and not why_not_ours(take, seen)
-
-
-# Setting up
-
-
-def next_setup_write(take: Take, transport: Transport) -> dict[str, float]:
-    """The start marker goes last: it cannot pass the song's end, which the brace moves."""
-    if move := controls.next_brace_move(transport, take.wanted):
-        return dict([move])
-    misplaced = controls.differing(transport.setup, take.wanted, ("start_marker",))
-    return dict.fromkeys(misplaced, take.start)
-
-
-def more_to_set_up(take: Take, look: Look) -> bool:
-    """The last write has read back, and there is a next one that gets further."""
-    transport = look.seen.transport
-    write = next_setup_write(take, transport)
-    advances = any(getattr(take.setup, name) != value for name, value in write.items())
-    return advances and not controls.differing(transport.setup, take.setup)
-
-
-def set_up(take: Take, look: Look) -> bool:
-    return not controls.differing(look.seen.transport.setup, take.wanted)
 
 
 # Starting
@@ -208,10 +158,15 @@ def record_came_on(take: Take, look: Look) -> bool:
 
 def waits_for_play(take: Take, look: Look) -> bool:
     """Record usually starts playback by itself, and a second start could restart it."""
-    return look.seen.transport.record and not take.play_requested and _a_moment_passed(look)
+    waits = look.seen.transport.record and not take.play_requested
+    return waits and a_moment_passed(look) and not look.seen.unread
 
 
-def _a_moment_passed(look: Look) -> bool:
+def too_late_to_play(take: Take, look: Look) -> bool:
+    return waits_for_play(take, look) and look.now - take.asked_at > controls.STALL_SECONDS
+
+
+def a_moment_passed(look: Look) -> bool:
     return look.waited >= _MOMENT_SECONDS and look.ticks >= _MOMENT_TICKS
 
 
@@ -230,14 +185,22 @@ def passed_the_end(take: Take, look: Look) -> bool:
 def user_stopped(take: Take, look: Look) -> bool:
     transport = look.seen.transport
     had_started = take.recording_verified or _has_stopped(take, look.seen)
-    withdrawn = take.record_landed and not transport.record
-    return not transport.moving and (had_started or withdrawn)
+    turned_off = take.record_landed and not transport.record
+    return not transport.moving and (had_started or turned_off)
 
 
 def before_the_range(take: Take, look: Look) -> bool:
     transport = look.seen.transport
-    early = transport.position < take.start - _EARLY_BEATS and not transport.counting_in
-    return early and transport.playing and record_landed(take, look.seen)
+    lead_in = take.start if take.playhead is None else take.playhead
+    earliest = max(lead_in, take.start - _LONGEST_LEAD_IN_BEATS) - _LAG_BEATS
+    early = transport.position < earliest and not _position_lags(take, look)
+    plays = transport.playing and not transport.counting_in
+    return early and plays and record_landed(take, look.seen)
+
+
+def moved_back(take: Take, look: Look) -> bool:
+    """Going on would record over the performance so far."""
+    return look.seen.transport.rewinds != take.rewinds and record_landed(take, look.seen)
 
 
 def count_in_over(take: Take, look: Look) -> bool:
@@ -291,5 +254,5 @@ def clips_settled(take: Take, look: Look) -> bool:
     more_to_come = take.ending == "stopped" or (
         take.past_count_in and not own_clips(take, look.seen)
     )
-    waited = unanswered(take, look) if more_to_come else _a_moment_passed(look)
+    waited = unanswered(take, look) if more_to_come else a_moment_passed(look)
     return waited or range_covered(take, look.seen)

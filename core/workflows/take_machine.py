@@ -1,9 +1,7 @@
 """A take from its confirmation to its end: set up, record, stop, and see what was made."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, get_args
-
-from attrs import evolve
+from collections.abc import Iterator
+from typing import get_args
 
 from .. import (
     Cancel,
@@ -20,12 +18,9 @@ from .. import (
 )
 from ..live import controls
 from . import take_conditions as ask
-from .take_conditions import Ending, Look, Take, TakeSeen
-
-Facts = dict[str, Any]
-
-_ERRORS_KEPT = 8
-
+from . import take_facts as learn
+from . import take_setup as setup
+from .take_state import Ending, Look, Take, TakeSeen
 
 # Effects
 
@@ -35,13 +30,26 @@ def set_switches(take: Take, _: Confirmed) -> Iterator[Effect]:
         yield controls.set_control(name, getattr(take.wanted, name))
 
 
-def write_setup(take: Take, look: Look) -> Iterator[Effect]:
-    for name, value in ask.next_setup_write(take, look.seen.transport).items():
+def move_brace(take: Take, look: Look) -> Iterator[Effect]:
+    for name, value in setup.next_brace_write(take, look).items():
         yield controls.set_control(name, value)
+
+
+def move_playhead(take: Take, look: Look) -> Iterator[Effect]:
+    yield controls.set_control("playhead", setup.next_aim(take, look))
+
+
+def move_marker(take: Take, look: Look) -> Iterator[Effect]:
+    for name in controls.differing(look.seen.transport.setup, take.wanted, ("start_marker",)):
+        yield controls.set_control(name, take.start)
 
 
 def record(*_: object) -> Iterator[Effect]:
     yield Effect("set_record", {"on": True})
+
+
+def withdraw(*_: object) -> Iterator[Effect]:
+    yield controls.RECORD_OFF
 
 
 def play(*_: object) -> Iterator[Effect]:
@@ -63,90 +71,6 @@ def stop(take: Take, input: Look | Unload[TakeSeen]) -> Iterator[Effect]:
         yield controls.RECORD_OFF
 
 
-# Facts
-
-
-def _note(**facts: Any) -> Callable[[Take, Any], Facts]:
-    return lambda *_: facts
-
-
-def _switches_set(take: Take, _: Confirmed) -> Facts:
-    switches = {name: getattr(take.wanted, name) for name in controls.SWITCHES}
-    return {"setup": evolve(take.setup, **switches)}
-
-
-def _setup_written(take: Take, look: Look) -> Facts:
-    return {"setup": evolve(take.setup, **ask.next_setup_write(take, look.seen.transport))}
-
-
-def _record_requested(_: Take, look: Look) -> Facts:
-    transport = look.seen.transport
-    counts = {"stops": transport.stops, "record_starts": transport.record_starts}
-    return {"recording_requested": True, "awaiting": "record", "asked_at": look.now, **counts}
-
-
-def _play_requested(_: Take, look: Look) -> Facts:
-    return {"play_requested": True, "awaiting": "play", "asked_at": look.now}
-
-
-def _started(_: Take, look: Look) -> Facts:
-    started = {"record_landed": True, "recording_verified": True, "awaiting": None, "reason": None}
-    return {**started, "past_count_in": not look.seen.transport.counting_in}
-
-
-def _start_raised(_: Take, performed: Performed) -> Facts:
-    return {"ending": "start_failed", "reason": "write_failed", "error": performed.error}
-
-
-def _range_filled(take: Take, look: Look) -> Facts:
-    return {
-        "ending": "interrupted" if take.recording_verified else "start_failed",
-        "reason": "range_occupied",
-        "users_clips": tuple(clip.ref for clip in ask.users_clips(take, look.seen)),
-    }
-
-
-def _stopping(take: Take, look: Look) -> Facts:
-    return {
-        "awaiting": None,
-        "asked_at": look.now,
-        "record_landed": ask.record_landed(take, look.seen),
-        "stop_requested": True,
-        "owns_playback": ask.our_playback(take, look.seen),
-        "stop_sent": ask.stop_needed(take, look.seen),
-    }
-
-
-def _stopping_as(ending: Ending, reason: str) -> Callable[[Take, Look], Facts]:
-    return lambda take, look: {**_stopping(take, look), "ending": ending, "reason": reason}
-
-
-def _cleanup_errors(take: Take, *errors: str) -> Facts:
-    return {"cleanup_errors": (*take.cleanup_errors, *errors)[-_ERRORS_KEPT:]}
-
-
-def _stop_errors(take: Take, performed: Performed) -> Facts:
-    return _cleanup_errors(take, *performed.errors)
-
-
-def _stop_unseen(take: Take, _: Look) -> Facts:
-    return _cleanup_errors(take, "No stop was seen in time.")
-
-
-def _collected(take: Take, look: Look) -> Facts:
-    refs = tuple(clip.ref for clip in ask.own_clips(take, look.seen))
-    return {"clips": refs, "range_covered": ask.range_covered(take, look.seen)}
-
-
-def _lost(take: Take, look: Look) -> Facts:
-    landed = ask.record_landed(take, look.seen)
-    return {"reason": ask.why_not_ours(take, look.seen), "record_landed": landed, "awaiting": None}
-
-
-def _lost_sight(_: Take, unreadable: Unreadable) -> Facts:
-    return {"reason": "live_unreadable", "error": unreadable.error}
-
-
 # The table
 
 
@@ -154,7 +78,7 @@ def _ends_as(ending: Ending) -> Row:
     def clips_settled(take: Take, look: Look) -> bool:
         return take.ending == ending and ask.clips_settled(take, look)
 
-    return Row("collecting", Observed, ending, ending, when=clips_settled, facts=_collected)
+    return Row("collecting", Observed, ending, ending, when=clips_settled, facts=learn.collected)
 
 
 _STARTING = ("starting", "start_unverified")
@@ -162,80 +86,103 @@ ROLLING = ("recording", "not_advancing")
 _REQUESTED = (*_STARTING, *ROLLING)
 _UNDER_WAY = ("preparing", *_REQUESTED)
 _OWNING = (*_UNDER_WAY, "calling_off", "stopping", "cleanup_failed")
+_WATCHING = (*_OWNING, "collecting", "withdrawing")
 
 # fmt: off
 TAKE = Machine("take", Take, [
-    Row("idle", Confirmed, "setup_requested", "setting_up", do=set_switches, facts=_switches_set),
+    Row("idle", Confirmed, "setup_requested", "setting_up",
+        do=set_switches, facts=learn.switches_set),
     Row(("setting_up", "requesting"), Performed, "start_raised", "calling_off",
-        when=a_call_failed, facts=_start_raised),
+        when=a_call_failed, facts=learn.start_raised),
     Row("setting_up", Performed, "setup_sent", "preparing"),
     Row("requesting", Performed, "request_sent", "starting"),
 
     # Each look asks these first, so that no row below writes to a transport that is not ours.
     Row(("stopping", "cleanup_failed"), Observed, "stop_seen", "collecting", when=ask.stop_seen),
+    Row((*_STARTING, "calling_off"), Observed, "withdrawal_requested", "sending_withdrawal",
+        when=ask.request_to_withdraw, do=withdraw, cleanup=True, facts=learn.disowned),
     Row(_OWNING, Observed, "ownership_lost", "ownership_lost",
-        when=ask.no_longer_ours, facts=_lost),
+        when=ask.no_longer_ours, facts=learn.lost),
 
     # What ends a take by itself.
     Row(_REQUESTED, Observed, "end_reached", "sending_stop", when=ask.passed_the_end,
-        do=stop, cleanup=True, facts=_stopping_as("stopped", "end_reached")),
+        do=stop, cleanup=True, facts=learn.stopping_as("stopped", "end_reached")),
     Row(_REQUESTED, Observed, "user_stopped", "calling_off", when=ask.user_stopped,
-        facts=_note(ending="interrupted", reason="user_stopped")),
+        facts=learn.note(ending="interrupted", reason="user_stopped")),
     Row(_REQUESTED, Observed, "moved_before_range", "sending_stop", when=ask.before_the_range,
-        do=stop, cleanup=True, facts=_stopping_as("interrupted", "moved_before_range")),
+        do=stop, cleanup=True, facts=learn.stopping_as("interrupted", "moved_before_range")),
+    Row(_REQUESTED, Observed, "moved_back", "sending_stop", when=ask.moved_back,
+        do=stop, cleanup=True, facts=learn.stopping_as("interrupted", "moved_back")),
+    Row(ROLLING, Observed, "clip_began", when=ask.clip_began, facts=learn.clip_began),
     Row(_UNDER_WAY, Observed, "range_filled", "calling_off",
-        when=ask.range_filled, facts=_range_filled),
+        when=ask.range_filled, facts=learn.range_filled),
 
     # Setting up: one write at a time, each after the last has read back.
+    Row("preparing", Observed, "stalled", "calling_off",
+        when=setup.stalled, facts=learn.note(ending="start_failed", reason="stalled")),
     Row("preparing", Observed, "setup_continued", "setting_up",
-        when=ask.more_to_set_up, do=write_setup, facts=_setup_written),
+        when=setup.brace_to_move, do=move_brace, facts=learn.brace_moved),
+    Row("preparing", Observed, "playhead_requested", "setting_up",
+        when=setup.playhead_to_move, do=move_playhead, facts=learn.playhead_aimed),
+    Row("preparing", Observed, "playhead_placed", "setting_up",
+        when=setup.playhead_placed, do=move_marker, facts=learn.playhead_placed),
     Row("preparing", Observed, "record_requested", "requesting",
-        when=ask.set_up, do=record, facts=_record_requested),
+        when=setup.set_up, do=record, facts=learn.record_requested),
     Row("preparing", Observed, "setup_unseen", "calling_off",
-        when=overdue, facts=_note(ending="start_failed", reason="setup_not_read_back")),
+        when=overdue, facts=learn.setup_unseen),
 
     # Starting.
-    Row(_STARTING, Observed, "start_seen", "recording", when=ask.rolling, facts=_started),
+    Row(_STARTING, Observed, "start_seen", "recording", when=ask.rolling, facts=learn.started),
     Row("starting", Observed, "record_seen",
-        when=ask.record_came_on, facts=_note(record_landed=True, awaiting=None)),
+        when=ask.record_came_on, facts=learn.note(record_landed=True, awaiting=None)),
+    Row("starting", Observed, "stalled", "calling_off",
+        when=ask.too_late_to_play, facts=learn.note(ending="start_failed", reason="stalled")),
     Row("starting", Observed, "play_requested", "requesting",
-        when=ask.waits_for_play, do=play, facts=_play_requested),
+        when=ask.waits_for_play, do=play, facts=learn.play_requested),
     Row("starting", Observed, "start_unseen", "start_unverified",
-        when=overdue, facts=_note(awaiting=None, reason="no_start_seen")),
+        when=overdue, facts=learn.note(awaiting=None, reason="no_start_seen")),
 
     # Recording.
     Row("recording", Observed, "count_in_ended",
-        when=ask.count_in_over, facts=_note(past_count_in=True)),
+        when=ask.count_in_over, facts=learn.note(past_count_in=True)),
     Row("recording", Observed, "stood_still", "not_advancing",
-        when=ask.standing_still, facts=_note(reason="transport_not_advancing")),
+        when=ask.standing_still, facts=learn.note(reason="transport_not_advancing")),
     Row("not_advancing", Observed, "advanced", "recording",
-        when=ask.advancing, facts=_note(reason=None)),
+        when=ask.advancing, facts=learn.note(reason=None)),
 
     # Calling off: the stop waits for any start of ours that is still on its way.
     Row((*_UNDER_WAY, "cleanup_failed"), Cancel, "cancel_requested", "calling_off",
-        facts=_note(cancel_requested=True, ending="cancelled", reason="cancelled")),
-    Row(("calling_off", "stopping", "collecting"), Cancel, "cancel_joined",
-        facts=_note(cancel_requested=True)),
+        facts=learn.note(cancel_requested=True, ending="cancelled", reason="cancelled")),
+    Row(("calling_off", "stopping", "collecting", "withdrawing"), Cancel, "cancel_joined",
+        facts=learn.note(cancel_requested=True)),
     Row("calling_off", Observed, "stop_requested", "sending_stop",
-        when=ask.nothing_in_flight, do=stop, cleanup=True, facts=_stopping),
+        when=ask.nothing_in_flight, do=stop, cleanup=True, facts=learn.stopping),
 
     # Stopping.
     Row("sending_stop", Performed, "stop_raised", "cleanup_failed",
-        when=a_call_failed, facts=_stop_errors),
+        when=a_call_failed, facts=learn.stop_errors),
     Row("sending_stop", Performed, "stop_sent", "stopping"),
     Row("stopping", Observed, "late_stop_requested", "sending_stop",
-        when=ask.stop_owed, do=stop_playback, cleanup=True, facts=_stopping),
+        when=ask.stop_owed, do=stop_playback, cleanup=True, facts=learn.stopping),
     Row("stopping", Observed, "stop_unseen", "cleanup_failed",
-        when=ask.unanswered, facts=_stop_unseen),
+        when=ask.unanswered, facts=learn.stop_unseen),
     *map(_ends_as, get_args(Ending)),
 
+    # Withdrawing a record request from a transport that is no longer ours.
+    Row("sending_withdrawal", Performed, "withdrawal_sent", "withdrawing",
+        facts=learn.stop_errors),
+    Row("withdrawing", Observed, "withdrawn", "ownership_lost",
+        when=ask.withdrawn, facts=learn.withdrawn),
+    Row("withdrawing", Observed, "withdrawal_unseen", "ownership_lost",
+        when=overdue, facts=learn.withdrawal_unseen),
+
     # Live cannot be read, or the script is going away.
-    Row((*_OWNING, "collecting"), Unreadable, "lost_sight", "ownership_lost",
-        when=overdue, facts=_lost_sight),
+    Row(_WATCHING, Unreadable, "lost_sight", "ownership_lost",
+        when=overdue, facts=learn.lost_sight),
     Row(_OWNING, Unload, "unloading", "unloading",
-        when=ask.ours_to_stop, do=stop, cleanup=True, facts=_note(reason="script_unloaded")),
-    Row((*_OWNING, "collecting"), Unload, "unloaded", "interrupted",
-        facts=_note(reason="script_unloaded")),
-    Row("unloading", Performed, "unloaded", "interrupted", facts=_stop_errors),
+        when=ask.ours_to_stop, do=stop, cleanup=True, facts=learn.note(reason="script_unloaded")),
+    Row(_WATCHING, Unload, "unloaded", "interrupted",
+        facts=learn.note(reason="script_unloaded")),
+    Row("unloading", Performed, "unloaded", "interrupted", facts=learn.stop_errors),
 ], ended=(*get_args(Ending), "ownership_lost"))
 # fmt: on

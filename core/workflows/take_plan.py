@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import astuple, field, frozen
+from attrs import astuple, evolve, field, frozen
 
 from .. import Change, Proposal, argument
 from ..codec import digest
@@ -10,7 +10,9 @@ from ..live import codes, controls, facts, guards, limits
 from ..live.guards import Blockers
 from ..live.observations import Music, Routing, Setup, Span, Timeline, Track, Transport
 from ..live.world import LiveContext
-from .take_conditions import Surroundings, Take
+from .take_state import Surroundings, Take
+
+_RETURN_BY_HAND = "Ask the user to press Back to Arrangement in Live, or to unfreeze the track."
 
 
 @frozen
@@ -32,7 +34,7 @@ class Bound:
     clips: Timeline
     occupants: tuple[Span, ...] = field(eq=False)
     users_setup: Setup = field(eq=False)
-    setup_key: str = field(eq=False)
+    setup_keys: tuple[str, ...] = field(eq=False)
 
 
 def bind(context: LiveContext, request: RecordTake) -> Bound:
@@ -49,7 +51,7 @@ def bind(context: LiveContext, request: RecordTake) -> Bound:
         clips=world.timeline(track.ref),
         occupants=facts.occupants(world, track.ref, request.start_beats, request.end_beats),
         users_setup=controls.users_setup(context, transport.setup),
-        setup_key=controls.setup_key(context),
+        setup_keys=controls.setup_keys(context),
     )
 
 
@@ -66,13 +68,22 @@ def guard(request: RecordTake, bound: Bound) -> Blockers:
     yield from guards.ordinary(track)
     yield from guards.unfrozen(track)
     yield from guards.vacant(track, bound.occupants)
+    ordinary = [each for each in bound.tracks if not each.is_group]
+    for other in ordinary:
+        if other.frozen and other.arrangement_override and other.ref != track.ref:
+            found = f"The Session overrides {other.name!r}, which is frozen and cannot be returned."
+            yield evolve(codes.TRACK_FROZEN(found), remedy=_RETURN_BY_HAND)
     yield from guards.idle(bound.transport)
-    yield from _only_the_target_records(track, [t for t in bound.tracks if not t.is_group])
+    yield from _only_the_target_records(track, ordinary)
+    # An occupied range may well send the take to another track.
+    if track.armed is False and not (track.is_group or bound.occupants):
+        found = f"Track {track.name!r} is not armed."
+        yield codes.TRACK_UNARMED(found, trackId=track.ref, armed=True)
 
 
 def _only_the_target_records(target: Track, tracks: list[Track]) -> Blockers:
     """Arrangement Record writes every armed track, and all Session playback, armed or not."""
-    overridden = [track for track in tracks if track.arrangement_override]
+    overridden = [track for track in tracks if track.arrangement_override and not track.frozen]
     for track in tracks:
         yield from guards.readable(track)
         yield from guards.no_pending_launch(track)
@@ -86,9 +97,6 @@ def _only_the_target_records(target: Track, tracks: list[Track]) -> Blockers:
         batch = overridden[first : first + limits.MAX_RETURNED_TRACKS]
         found = f"The Session overrides {', '.join(repr(track.name) for track in batch)}."
         yield codes.TRACK_OVERRIDDEN(found, trackIds=[track.ref for track in batch])
-    if target.armed is False and not target.is_group:
-        found = f"Track {target.name!r} is not armed."
-        yield codes.TRACK_UNARMED(found, trackId=target.ref, armed=True)
 
 
 def propose(request: RecordTake, bound: Bound) -> Proposal[Take]:
@@ -102,26 +110,34 @@ def propose(request: RecordTake, bound: Bound) -> Proposal[Take]:
         start_marker=start,
     )
     setup = controls.setup_details(bound.users_setup, wanted)
+    around = surroundings(bound.tracks, bound.scenes)
     return Proposal(
-        summary=f"Record {track.name!r} from beat {start:g} to {end:g} ({seconds:.3g} s), turning "
-        "off looping, overdub and Automation Arm and making that range the punch range.",
+        summary=f"Record {track.name!r} from beat {start:g} to {end:g} ({seconds:.3g} s), "
+        f"{_input(bound.routing)}. This turns off looping, overdub and Automation Arm, makes that "
+        "range the punch range and moves the playhead.",
         targets=(track.target,),
         changes=(Change("timeline.filling", "empty", "covered", track.ref, (start, end)),),
         leaves_alone="Every existing clip, arms, routing and count-in. The punch setup stays "
         "afterwards, until restore_setup.",
         warnings=tuple(_warnings(bound)),
         details={"routing": bound.routing, "music": bound.music, "setup": setup},
-        marks={bound.setup_key: setup},
+        marks=dict.fromkeys(bound.setup_keys, setup),
         data=Take(
             track=track.target,
             start=start,
             end=end,
             setup=transport.setup,
             wanted=wanted,
-            surroundings=surroundings(bound.tracks, bound.scenes, bound.routing),
+            surroundings=evolve(around, routing=ports(bound.routing)),
             count_in_seconds=_count_in_seconds(bound.music),
         ),
     )
+
+
+def _input(routing: Routing) -> str:
+    names = [port.name for port in (routing.input_type, routing.input_channel) if port]
+    monitoring = routing.monitoring.name if routing.monitoring else "unknown"
+    return f"with input {' / '.join(filter(None, names))!r} and monitoring {monitoring}"
 
 
 def _warnings(bound: Bound) -> Iterator[str]:
@@ -142,15 +158,15 @@ def _count_in_seconds(music: Music) -> float:
     return music.count_in_bars * music.numerator * 4 / music.denominator * 60 / music.tempo
 
 
-def surroundings(
-    tracks: tuple[Track, ...], scenes: tuple[str, ...], routing: Routing | None
-) -> Surroundings:
-    """Raises if a flag cannot be read, since that must not pass for "unchanged"."""
+def surroundings(tracks: tuple[Track, ...], scenes: tuple[str, ...]) -> Surroundings:
+    """A part with an unreadable flag is left empty: it is neither changed nor unchanged."""
     ordinary = [track for track in tracks if not track.is_group]
     arms = [(track.armed, track.frozen) for track in ordinary]
     session = [(t.arrangement_override, t.playing_slot_index, t.fired_slot_index) for t in ordinary]
-    if any(track.unread for track in ordinary):
-        raise LookupError("a track does not give its arm or Session state")
     topology = [(track.ref, track.group_track_id) for track in tracks]
-    ports = routing and astuple(routing, filter=lambda field, _: bool(field.eq))
-    return Surroundings(digest((topology, scenes)), digest(arms), digest(session), digest(ports))
+    flags = ("" if any(None in row for row in rows) else digest(rows) for rows in (arms, session))
+    return Surroundings(digest((topology, scenes)), *flags)
+
+
+def ports(routing: Routing) -> str:
+    return digest(astuple(routing, filter=lambda field, _: bool(field.eq)))

@@ -1,24 +1,27 @@
-"""Steps on the transport: play, stop, audition a passage, and put the user's setup back."""
+"""Steps on the transport: play, stop, and audition a passage."""
 
-from collections.abc import Iterable
 from typing import Literal
 
-from attrs import evolve, field, frozen
+from attrs import cmp_using, evolve, field, frozen
 
-from .. import Change, Claims, Effect, NoArguments, Proposal, Refusal, argument
+from .. import Change, Claims, Effect, NoArguments, Proposal, argument
 from ..live import codes, controls, guards
-from ..live.controls import START, TRANSPORT, SetupChange
+from ..live.controls import START, TRANSPORT
 from ..live.guards import Blockers
 from ..live.limits import MAX_RETURNED_TRACKS
 from ..live.observations import Setup, Track, Transport
 from ..live.world import LiveContext
-from ..ports import locate
-from ..refusals import INVALID_ARGUMENTS
-from .simple_writes import simple_write, together, write, writing
+from .simple_writes import (
+    NOT_RECORDING,
+    set_controls,
+    simple_write,
+    together,
+    walk_brace,
+    write,
+    writing,
+)
 from .take_machine import TAKE
 from .write_machine import Step, Writes
-
-_NOT_RECORDING = Change("transport.recording", False, False)
 
 
 @frozen
@@ -53,21 +56,34 @@ TRANSPORT_PLAY = simple_write(
 
 
 @frozen
-class Anyhow:
-    """A stop is wanted whatever the transport has done since the plan."""
+class Recording:
+    """`stops` tells one recording from the next."""
 
+    on: bool
+    stops: int
+    ours: bool = field(eq=False)
+
+
+def _may_end(planned: Recording, now: Recording) -> bool:
+    return not now.on or now.ours or planned == now
+
+
+@frozen
+class Anyhow:
+    """A stop is wanted whatever has happened since the plan, unless the user began to record."""
+
+    recording: Recording = field(eq=cmp_using(eq=_may_end))
     transport: Transport = field(eq=False)
     starting: tuple[str, ...] = field(eq=False)
 
 
 def _bind_stop(context: LiveContext, _: NoArguments) -> Anyhow:
-    starting = (
-        command.id
-        for command in context.runner.running.values()
-        if START in command.claims.holds
-        or (command.workflow.machine is TAKE and command.state.phase in ("preparing", "starting"))
-    )
-    return Anyhow(context.world.transport(), tuple(starting))
+    transport, running = context.world.transport(), context.runner.running.values()
+    takes = [command for command in running if command.workflow.machine is TAKE]
+    starting = [command.id for command in running if START in command.claims.holds]
+    starting += [take.id for take in takes if take.state.phase in ("preparing", "starting")]
+    ours = any(take.state.data.recording_requested for take in takes)
+    return Anyhow(Recording(transport.recording, transport.stops, ours), transport, (*starting,))
 
 
 def _guard_stop(_: NoArguments, bound: Anyhow) -> Blockers:
@@ -99,7 +115,8 @@ TRANSPORT_STOP = simple_write(
     name="transport_stop",
     description=(
         "Stop playback and turn record off. It also ends a recording that the user started, so "
-        "use it only on their word. A stopped transport is left as it is."
+        "use it only on their word; one begun since the plan refuses. A stopped transport is left "
+        "as it is."
     ),
     arguments=NoArguments,
     bind=_bind_stop,
@@ -107,19 +124,6 @@ TRANSPORT_STOP = simple_write(
     propose=_propose_stop,
     claims=lambda _: Claims(holds=[TRANSPORT]),
 )
-
-
-def _set(now: Setup, wanted: Setup, names: Iterable[str]) -> Step:
-    values = ((name, getattr(now, name), getattr(wanted, name)) for name in names)
-    return together(
-        write([controls.set_control(name, value)], Change(f"setup.{name}", before, value))
-        for name, before, value in values
-    )
-
-
-def _walk(now: Setup, wanted: Setup) -> Step:
-    """It goes before the marker, which cannot pass the song's end; the brace moves that end."""
-    return Step(shows=_set(now, wanted, controls.BRACE).shows, brace=wanted)
 
 
 @frozen
@@ -135,7 +139,7 @@ class Auditioning:
     transport: Transport
     other_overrides: tuple[str, ...]
     users_setup: Setup = field(eq=False)
-    setup_key: str = field(eq=False)
+    setup_keys: tuple[str, ...] = field(eq=False)
 
 
 def _bind_audition(context: LiveContext, request: Audition) -> Auditioning:
@@ -149,7 +153,7 @@ def _bind_audition(context: LiveContext, request: Audition) -> Auditioning:
         transport=transport,
         other_overrides=tuple(track.name for track in others if track.arrangement_override),
         users_setup=controls.users_setup(context, transport.setup),
-        setup_key=controls.setup_key(context),
+        setup_keys=controls.setup_keys(context),
     )
 
 
@@ -179,19 +183,20 @@ def _propose_audition(request: Audition, bound: Auditioning) -> Proposal[Writes]
     )
     return writing(
         together(map(_return, bound.targets)),
-        _set(now, wanted, ["loop"]),
-        _walk(now, wanted),
-        _set(now, wanted, ["start_marker"]),
+        set_controls(now, wanted, ["loop"]),
+        walk_brace(now, wanted),
+        set_controls(now, wanted, ["start_marker"]),
         write([Effect("start_playing")], Change("transport.playing", False, True)),
         transport=bound.transport,
-        conditions=(_NOT_RECORDING,),
+        conditions=(NOT_RECORDING,),
+        timely=True,
         summary=f"Loop beats {start:g} to {end:g} and play.{returned}",
         targets=tuple(track.target for track in bound.targets),
         leaves_alone="Mute, solo and other tracks, which sound too. The loop stays afterwards, "
         "until restore_setup.",
         warnings={f"The Session still overrides {others}.": others},
         details={"setup": setup},
-        marks={bound.setup_key: setup},
+        marks=dict.fromkeys(bound.setup_keys, setup),
     )
 
 
@@ -212,74 +217,4 @@ AUDITION = simple_write(
     guard=_guard_audition,
     propose=_propose_audition,
     claims=_claims_audition,
-)
-
-
-@frozen
-class RestoreSetup:
-    command_id: str | None = argument("Of a take or an audition. Or give takeId.", default=None)
-    take_id: str | None = argument("Instead of commandId.", default=None)
-
-
-@frozen
-class Restoring:
-    transport: Transport
-    change: SetupChange
-    setup_key: str = field(eq=False)
-
-
-def _bind_restore(context: LiveContext, request: RestoreSetup) -> Restoring:
-    ids = {request.command_id, request.take_id} - {None}
-    if len(ids) != 1:
-        raise Refusal(INVALID_ARGUMENTS("Give one commandId or takeId."))
-    story, document = context.ledger.story(ids.pop() or ""), context.world.identity()
-    if "setup" not in story.plan or story.outcome in ("planned", "not_executed", "refused"):
-        raise Refusal(codes.NOTHING_TO_RESTORE(f"{story.id!r} is no take or audition that ran."))
-    this_run = context.ledger.of_this_run(story.id)
-    if not this_run and not (document and document == story.world):
-        raise Refusal(codes.NOTHING_TO_RESTORE("That command cannot be shown to be of this Set."))
-    # Later takes and auditions carry the user's setup along, and know what Live holds now.
-    last = controls.last_change(context)
-    if last and (locate(last[0]) or ()) >= (locate(story.id) or ()):
-        change = last[1]
-    else:
-        change = controls.as_left(story, story.plan["setup"])
-    return Restoring(context.world.transport(), change, controls.setup_key(context))
-
-
-def _propose_restore(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
-    now, change = bound.transport.setup, bound.change
-    back = controls.restorable(now, change)
-    wanted = evolve(now, **back)
-    changed_by_us = tuple(controls.differing(change.user, change.ours))
-    kept = controls.differing(wanted, change.user, changed_by_us)
-    switches = _set(now, wanted, controls.differing(now, wanted, controls.SWITCHES))
-    brace = _walk(now, wanted) if controls.differing(now, wanted, controls.BRACE) else Step()
-    marker = _set(now, wanted, controls.differing(now, wanted, ("start_marker",)))
-    return writing(
-        # Looping comes back only once the brace is home, so that playback is not caught on the way.
-        *((brace, marker, switches) if wanted.loop else (switches, brace, marker)),
-        transport=bound.transport,
-        conditions=(_NOT_RECORDING,),
-        summary=f"Put back {_spoken(back)}." if back else "No control still holds our value.",
-        leaves_alone=f"Changed since, so kept: {_spoken(kept)}." if kept else "Arms and all clips.",
-        marks={bound.setup_key: controls.setup_details(wanted, now)},
-    )
-
-
-def _spoken(names: Iterable[str]) -> str:
-    return ", ".join(name.replace("_", " ") for name in names)
-
-
-RESTORE_SETUP = simple_write(
-    name="restore_setup",
-    description=(
-        "Put the loop, punch, overdub, Automation Arm and start marker back as the user had them "
-        "before a take or an audition. Controls changed since are kept. Record must be off."
-    ),
-    arguments=RestoreSetup,
-    bind=_bind_restore,
-    guard=lambda _, bound: guards.not_recording(bound.transport),
-    propose=_propose_restore,
-    claims=lambda _: Claims([TRANSPORT], [TRANSPORT]),
 )

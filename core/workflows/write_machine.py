@@ -42,6 +42,7 @@ class Writes:
 
     `conditions` are how Live must look once `step` has landed, for any later write to be made.
     `setup` follows the transport's controls, as far as our writes to them were seen to land.
+    `timely` writes lead up to a sound, so none is made after a long stall.
     """
 
     step: Step
@@ -50,6 +51,7 @@ class Writes:
     conditions: tuple[Change, ...] = ()
     reports: tuple[tuple[str, Change], ...] = ()
     setup: Setup | None = None
+    timely: bool = False
     write_requested: bool = False
     verified: bool = False
     observed: tuple[Any, ...] | None = None
@@ -106,11 +108,16 @@ def _landed(writes: Writes, look: Look) -> bool:
     return not _unmet(writes.step.shows, look.seen.shows)
 
 
+def _too_late(writes: Writes, look: Look) -> bool:
+    return writes.timely and look.waited > controls.STALL_SECONDS
+
+
 def may_go_on(writes: Writes, look: Look) -> bool:
     upcoming = next_step(writes.later, look.seen.transport)
     if writes.error or upcoming is None or upcoming[0].effects == writes.step.effects:
         return False
-    return _landed(writes, look) and not _unmet(writes.conditions, look.seen.conditions)
+    hindered = _unmet(writes.conditions, look.seen.conditions) or _too_late(writes, look)
+    return _landed(writes, look) and not hindered
 
 
 def nothing_more_to_wait_for(writes: Writes, look: Look) -> bool:
@@ -151,18 +158,20 @@ def _sent(writes: Writes, performed: Performed) -> Facts:
     return {"write_requested": requested, "error": performed.error}
 
 
-def _shortfall(writes: Writes, seen: WritesSeen) -> str | None:
+def _shortfall(writes: Writes, look: Look) -> str | None:
+    seen = look.seen
     if unmet := _unmet(writes.step.shows, seen.shows):
         return f"Not read back: {', '.join(unmet)}."
     if next_step(writes.later, seen.transport):
-        broken = _unmet(writes.conditions, seen.conditions) or ["the Set's length"]
+        otherwise = "a stall in Live" if _too_late(writes, look) else "the Set's length"
+        broken = _unmet(writes.conditions, seen.conditions) or [otherwise]
         return f"Stopped early because of {', '.join(broken)}."
     unmet = _unmet(writes.changes, seen.changes)
     return f"Changed meanwhile: {', '.join(unmet)}." if unmet else None
 
 
 def _read_back(writes: Writes, look: Look) -> Facts:
-    shortfall = _shortfall(writes, look.seen)
+    shortfall = _shortfall(writes, look)
     return {
         "verified": not shortfall,
         "observed": look.seen.changes,

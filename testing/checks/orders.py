@@ -60,7 +60,7 @@ class Order:
         """Each true entry is a reason not to make this call now."""
         return {"Live is recording": self.truth.recording}
 
-    def disowned(self) -> Findings:
+    def disowned(self, call: Call) -> Findings:
         return {}
 
     def achieved(self) -> bool:

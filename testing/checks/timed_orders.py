@@ -80,8 +80,15 @@ class Take(_Timed):
             found["overdub is on"] = song.arrangement_overdub or song.session_automation_record
         return found
 
-    def disowned(self) -> Findings:
-        if not self.case.writes:
+    def _withdraws(self, call: Call) -> bool:
+        """A record request is its to take back until Live has been recording for a moment."""
+        asked = self.made(_RECORD, True)
+        if not asked or (call.name, call.args) != (_RECORD, (False,)):
+            return False
+        return not (self._rolled and self.truth.started) or call.time - asked[0].time < 0.2
+
+    def disowned(self, call: Call) -> Findings:
+        if not self.case.writes or self._withdraws(call):
             return {}
         now, asked = self._look_around(), self.made(_RECORD, True)
         return {

@@ -111,7 +111,7 @@ class Witness(Auditor):
             self._material = material(truth.set)
         if order:
             what = f"{order.case.tool} called {_spoken(call)}"
-            self._forbid("ownership", what, order.disowned())
+            self._forbid("ownership", what, order.disowned(call))
             self._forbid("guards_hold", what, order.obstacles(call))
             self._forbid("guards_hold", what, self._rivals(order, call))
             self._forbid("safe_stop", what, self._unsafe_stop(call))

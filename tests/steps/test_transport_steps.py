@@ -85,6 +85,33 @@ def test_a_stop_follows_the_transport_as_it_is_at_the_confirm(live, sim):
     assert written(sim) == ["Song.stop_playing"] and sim.set.start_time == 6
 
 
+@pytest.mark.parametrize("state", ["record_mode", "session_record", "is_counting_in"])
+@pytest.mark.parametrize("recording_already", [False, True])
+def test_a_stop_spares_a_recording_that_the_user_began_since(live, sim, state, recording_already):
+    sim.user.set(record_mode=recording_already)
+    plan = live.plan_stop()
+    sim.user.set(is_playing=False)
+    sim.user.set(**{state: True})
+
+    with refused(live, "state_changed"):
+        plan.confirm()
+
+
+def test_a_stop_ends_our_own_take_even_if_it_began_since(live, sim):
+    plan = live.plan_stop()
+    live.plan_take("Bass", start=64, end=80).confirm()
+    sim.advance(0.5)
+
+    assert plan.confirm().verified and not sim.set.record_mode
+
+
+def test_an_audition_does_not_start_after_a_long_stall(live, sim):
+    after(sim, "Song.start_time", lambda: sim.stall(6))
+
+    assert "stall" in partly(audition(live))["error"]
+    assert "Song.start_playing" not in written(sim)
+
+
 def test_a_second_stop_joins_the_first():
     with simulated(deferred_ticks=3) as live:
         sim, other = live.simulator, live.simulation.connect()
@@ -208,6 +235,39 @@ def test_the_users_setup_outlives_a_restart(live, sim):
     assert setup(sim) == USERS
 
 
+def test_the_users_setup_outlives_a_save_under_a_new_name(live, sim):
+    first = record(live, 64)
+    sim.set.file_path = "/Music/Song 2.als"
+    record(live, 80)
+
+    live.plan_restore(first).confirm()
+
+    assert setup(sim) == USERS
+
+
+@pytest.mark.parametrize("characters", [0, 8])
+def test_a_restore_needs_no_id_or_only_its_start(live, sim, characters):
+    with refused(live, "nothing_to_restore"):
+        live.plan("restore_setup")
+    ids = {"command_id": record(live)[:characters] or None}
+
+    live.plan("restore_setup", **ids).confirm()
+
+    assert setup(sim) == USERS
+    assert live.plan("restore_setup", **ids).summary.startswith("Nothing to restore")
+
+
+@pytest.mark.parametrize(("start", "marker"), [(20, 20), (200, 100)])
+def test_a_marker_past_the_sets_end_holds_up_nothing_else(live, sim, start, marker):
+    sim.user.locate(100)
+    plan = live.plan_restore(record(live, start))
+
+    plan.confirm()
+
+    assert setup(sim) == USERS | {"start_time": marker}
+    assert any("beat 100" in warning for warning in plan.warnings) == (marker != 100)
+
+
 def test_controls_that_the_user_has_changed_since_are_kept(live, sim):
     take = record(live)
     sim.user.set(loop_length=3.0, start_time=2.0)
@@ -268,9 +328,8 @@ def test_only_a_take_or_audition_that_ran_on_this_set_is_restored(live, sim):
     for command in (planned.command_id, other.command_id, "nonsense"):
         with refused(live, "nothing_to_restore"):
             live.plan_restore(command)
-    for ids in ({}, {"command_id": ran, "take_id": other.command_id}):
-        with refused(live, "invalid_arguments"):
-            live.plan("restore_setup", **ids)
+    with refused(live, "invalid_arguments"):
+        live.plan("restore_setup", command_id=ran, take_id=other.command_id)
 
     sim.user.set(session_record=True)
     with refused(live, "recording"):

@@ -71,6 +71,7 @@ def test_a_cancel_binds_only_its_own_take(live, sim):
 def test_a_second_stop_joins_the_first(first):
     with punchin.simulate(switches=Switches(deferred_ticks=8)) as live:
         sim, take = live.simulator, begin(live)
+        sim.advance(0.2)
         plans = {
             "cancel": live.plan(take.finish_tool, take_id=take.id, cancel=True),
             "stop": live.plan_stop(),
@@ -163,7 +164,7 @@ def test_opening_another_set_interrupts_the_take_and_replays_nothing(live, sim):
     last = take.refresh()
     assert (last.status, last.reason, last.retained) == ("interrupted", "script_unloaded", False)
     assert "restarted" in last.note
-    assert refusal(take.cancel) == ["handle_lost"]
+    assert refusal(lambda: live.plan(take.finish_tool, take_id=take.id)) == ["handle_lost"]
     assert refusal(unconfirmed.confirm) == ["plan_expired"]
     with pytest.raises(punchin.Partial):
         plan.confirm()

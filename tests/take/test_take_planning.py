@@ -2,7 +2,7 @@
 
 import punchin
 import pytest
-from punchin.simulator import LiveSet
+from punchin.simulator import LiveSet, builtin_set
 
 
 def refusal(live, track="Bass", start=16, end=20):
@@ -68,8 +68,11 @@ def test_a_refusal_lists_every_blocker_by_track_name(live, sim):
     refused = refusal(live, start=8)
 
     assert refused.codes == [
-        "range_occupied", "transport_running", "track_armed", "track_overridden", "track_unarmed",
-    ]  # fmt: skip
+        "range_occupied",
+        "transport_running",
+        "track_armed",
+        "track_overridden",
+    ]
     assert all(name in str(refused) for name in ("'Keys'", "'Bass'", "'Drums'", "'Root'"))
 
 
@@ -270,3 +273,44 @@ def test_a_take_is_recorded_in_each_set_saved_by_live(real_sets):
             plan = live.plan_take(f"track-{tracks.index(target)}", start=start, end=start + 1)
 
             assert plan.confirm().wait().range_covered, path.name
+
+
+def test_a_frozen_overridden_track_is_left_to_the_user_and_blocks_no_other_return(live, sim):
+    sim.user.set_track("Keys", is_frozen=True)
+    sim.user.launch("Keys", 0)
+    overridden(sim.user)
+    sim.user.set(is_playing=False)
+
+    frozen, *rest = refusal(live).blockers
+    for blocker in rest:
+        if blocker.code == "track_overridden":
+            live.plan_remedy(blocker).confirm()
+
+    assert frozen.next_call is None and "Back to Arrangement" in frozen.remedy
+    assert not sim.set.track("Drums").back_to_arranger
+
+
+def test_an_occupied_range_does_not_ask_for_its_track_to_be_armed(live, sim):
+    sim.user.set_track("Bass", armed=False)
+
+    assert refusal(live, start=0, end=4).codes == ["range_occupied"]
+
+
+def test_the_printed_plan_names_the_input_and_monitoring(live):
+    assert "input 'All Ins" in (text := str(live.plan_take("Bass", start=16, end=20)))
+    assert "monitoring auto" in text
+
+
+def test_an_id_of_the_wrong_form_is_told_the_right_one(live, sim):
+    def message(track, clip="track-4:clip-0"):
+        with pytest.raises(punchin.Refused) as caught:
+            live.call("get_clip_timing", {"trackId": track, "clipId": clip})
+        return caught.value.blockers[0].message
+
+    track, clip = live.track("Pad").ref, live.clip("Pad", "Swell").ref
+
+    assert "names a clip" in message(clip)
+    assert "Give its ID: track-4" in message("pad")
+    assert "'track-4:clip-0'" in message(track, "clip-0")
+    sim.open_set(builtin_set())
+    assert "another Set" in message(track) and "another Set" in message("track-4", clip)

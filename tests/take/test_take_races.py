@@ -4,12 +4,13 @@ from contextlib import contextmanager, suppress
 
 import punchin
 import pytest
+from punchin.simulator import Switches
 from scripts import SETTINGS, writes
 
 TRANSPORT_SETTINGS = {
     name: switches
     for name, switches in SETTINGS.items()
-    if any(word in name for word in ("default", "defer", "record", "count_in", "random"))
+    if any(word in name for word in ("default", "defer", "record", "count_in", "random", "lag"))
 }
 # At this tempo a bar of count-in is a few dozen ticks.
 TEMPO = 960
@@ -108,11 +109,45 @@ def test_a_stall_around_the_start_still_gives_the_whole_take(switches, count_in)
         with taking(switches, count_in) as (sim, take):
             for _ in range(ticks):
                 sim.step()
-            sim.stall(10)
+            sim.stall(4)
 
             last = settled(sim, take)
 
             assert (last.status, last.range_covered) == ("stopped", True), ticks
+
+
+@pytest.mark.parametrize("playhead", [0, 16, 20, 40])
+@pytest.mark.parametrize("start", [16.5, 19])
+@pytest.mark.parametrize("from_playhead", [False, True])
+def test_a_take_covers_its_range_wherever_the_playhead_snaps_to(playhead, start, from_playhead):
+    switches = Switches(
+        record_starts_at_playhead=from_playhead,
+        song_time_grid=4.0,
+        song_time_moves_start_marker=True,
+        song_time_lag_seconds=0.05,
+        deferred_ticks=3,
+    )
+    with punchin.simulate(switches=switches) as live:
+        live.simulator.user.set(tempo=TEMPO)
+        live.simulator.user.locate(playhead)
+
+        take = live.plan_take("Bass", start=start, end=24).confirm().wait()
+
+        assert [(clip.start_beats, clip.end_beats) for clip in take.clips] == [(start, 24)]
+        assert live.simulator.set.start_time == start
+
+
+@transport_settings
+def test_losing_ownership_before_the_start_is_seen_leaves_record_off(switches):
+    for ticks in last_ticks(switches, 1)[:-2]:
+        with taking(switches, 1) as (sim, take):
+            for _ in range(ticks):
+                sim.step()
+            sim.user.add_scene()
+            sim.advance(0.5)
+
+            assert take.refresh().status == "ownership_lost"
+            assert not (sim.set.record_mode or sim.set.is_counting_in), ticks
 
 
 @transport_settings

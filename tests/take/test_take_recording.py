@@ -72,7 +72,8 @@ def test_a_take_sets_the_punch_and_leaves_it_and_all_else(live, sim):
     assert spans(sim) == [(0, 16), (16, 20)]
     assert {call.name.removeprefix("Song.") for call in sim.calls} == {
         "loop", "arrangement_overdub", "session_automation_record", "punch_in", "punch_out",
-        "loop_start", "loop_length", "start_time", "record_mode", "stop_playing",
+        "loop_start", "loop_length", "current_song_time", "start_time", "record_mode",
+        "stop_playing",
     }  # fmt: skip
 
 

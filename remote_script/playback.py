@@ -1,0 +1,68 @@
+"""Counts of what the transport did between two readings, so that a stall hides none of it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from ..core.ports import Clock
+
+if TYPE_CHECKING:
+    import Live
+
+# The position may trail a notice, so its evidence is awaited for this long.
+_DOUBT_SECONDS = 0.2
+# How far unbroken playback may seem to stray from the clock, or to slip back.
+_DRIFT_SECONDS = 0.1
+_JITTER_BEATS = 0.1
+
+
+class Playback:
+    def __init__(self, song: Live.Song.Song, clock: Clock):
+        self.stops = 0
+        self.record_starts = 0
+        self.rewinds = 0
+        self._song, self._clock = song, clock
+        self._was_playing = song.is_playing
+        self._was_recording = False
+        self._rested_at: float | None = None
+        # When a moving position was last read, and what it was.
+        self._last: tuple[float, float] | None = None
+        self._doubt_until: float | None = None
+
+    def on_playing(self) -> None:
+        """A notice that finds it playing as before is a stop and a restart, or a mere repeat."""
+        with suppress(Exception):
+            playing = self._song.is_playing
+            if playing and self._was_playing:
+                self._doubt_until = self._clock.now() + _DOUBT_SECONDS
+                return
+            self.stops += self._was_playing or not (playing or self._song.is_counting_in)
+            self._was_playing, self._last, self._doubt_until = playing, None, None
+
+    def on_record(self) -> None:
+        with suppress(Exception):
+            self.record_starts += bool(self._song.record_mode)
+
+    def follow(self, position: float, *, rolling: bool, recording: bool, punched_out: bool) -> None:
+        """Take in one reading of the transport."""
+        now = self._clock.now()
+        if self._doubt_until is not None:
+            record_dropped = self._was_recording and not (recording or punched_out)
+            restarted = record_dropped or self._jumped(position, now)
+            self.stops += restarted
+            if restarted or now >= self._doubt_until:
+                self._doubt_until = None
+        self._was_recording = recording
+        if not rolling:
+            self._rested_at, self._last = position, None
+        elif self._last or position != self._rested_at:
+            self.rewinds += bool(self._last and position < self._last[1] - _JITTER_BEATS)
+            self._last = (now, position)
+
+    def _jumped(self, position: float, now: float) -> bool:
+        if self._last is None:
+            return False
+        then, was = self._last
+        played = (position - was) * 60 / self._song.tempo
+        return played < 0 or abs(played - (now - then)) > _DRIFT_SECONDS
