@@ -87,6 +87,7 @@ WRONG_LAUNCH_MODE = Code(
     "wrong_launch_mode",
     f"{_IF_AGREED} set Gate or Repeat with set_clip_timing while playback is stopped. To launch "
     "it once, use launch_clip.",
+    "set_clip_timing",
 )
 ALREADY_PLAYING = Code(
     "already_playing",

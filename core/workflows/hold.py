@@ -58,6 +58,16 @@ def report(now: Snapshot[Hold, HoldSeen]) -> HoldReceipt:
         playback_observed=hold.playback_observed,
         error=hold.error,
         cleanup_errors=hold.cleanup_errors,
+        note=_note(hold),
+    )
+
+
+def _note(hold: Hold) -> str | None:
+    if not (hold.press_returned and hold.release_returned) or hold.playback_observed:
+        return None
+    return (
+        "The clip was not seen playing before the release. If its launch was still queued, it may "
+        "start afterwards and play on; stop_clip stops it."
     )
 
 
@@ -76,8 +86,9 @@ HOLD_CLIP = Workflow(
     name="hold_session_clip",
     description=(
         "Press a Gate or Repeat Session clip and release it after a time, while Live plays and "
-        "is not recording. Live releases it even if you disconnect. Keep the holdId and read "
-        "get_session_clip_hold. After a lost reply, never plan it again."
+        "is not recording. A stutter is Repeat mode with launchQuantization 1/8 or 1/16. Live "
+        "releases it even if you disconnect. Keep the holdId and read get_session_clip_hold. "
+        "After a lost reply, never plan it again."
     ),
     arguments=hold_plan.HoldClip,
     result=HoldReceipt,

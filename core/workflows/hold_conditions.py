@@ -16,6 +16,8 @@ class Hold:
     clip: Target
     mode: str
     duration: float
+    # The transport's count of stops, as it was at the press.
+    stops: int = 0
 
     pressed_at: float = 0.0
     press_returned: bool = False
@@ -60,7 +62,7 @@ def interruption(hold: Hold, seen: HoldSeen) -> str | None:
     others = {track.playing_slot_index, track.fired_slot_index} - {clip.slot, NOTHING_FIRED}
     reasons = {
         "live_unreadable": track.unread,
-        "playback_stopped": not transport.playing,
+        "playback_stopped": not transport.playing or transport.stops != hold.stops,
         "recording_started": transport.recording,
         "track_armed": track.armed,
         "track_frozen": track.frozen,

@@ -7,6 +7,7 @@ from ..live import codes, guards
 from ..live.guards import Blockers
 from ..live.limits import MAX_HOLD_SECONDS, MIN_HOLD_SECONDS
 from ..live.observations import Clip, Music, Track, Transport
+from ..live.wording import label
 from ..live.world import LiveContext
 from .hold_conditions import Hold
 
@@ -52,24 +53,32 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
         limit = f"{MIN_HOLD_SECONDS:g} to {MAX_HOLD_SECONDS:g} s"
         yield codes.OUT_OF_RANGE(f"A hold lasts from {limit}, not {seconds:g} s.")
     yield from guards.in_session(clip)
-    if clip.slot is not None and clip.launch_mode.name not in ("gate", "repeat"):
-        yield codes.WRONG_LAUNCH_MODE(f"Clip {clip.name!r} is in {clip.launch_mode.name} mode.")
     yield from guards.editable(track)
-    yield from guards.not_recording(bound.transport)
+    if clip.slot is None or clip.launch_mode.name in ("gate", "repeat"):
+        yield from guards.not_recording(bound.transport)
+    else:
+        yield from guards.idle(bound.transport)
+        found = f"Clip {label(clip)} is in {clip.launch_mode.name} mode."
+        yield codes.WRONG_LAUNCH_MODE(found, trackId=track.ref, clipId=clip.ref, launchMode="gate")
     yield from guards.unarmed(track)
     yield from guards.no_pending_launch(track)
     yield from guards.no_clip_playing(track, but=clip.slot)
     if track.playing_slot_index == clip.slot and not request.allow_playing:
-        yield codes.ALREADY_PLAYING(f"Clip {clip.name!r} is already launched.")
+        yield codes.ALREADY_PLAYING(f"Clip {label(clip)} is already launched.")
     yield from guards.playing(bound.transport)
 
 
 def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
     track, clip, seconds = bound.track, bound.clip, request.duration_seconds
     mode, wait = clip.launch_mode.name, _longest_wait(bound.quantization, bound.music)
-    late = f"Launch quantization can delay the launch by {wait:.3g} s, which may outlast the hold."
+    late = (
+        f"Launch quantization can delay the launch by {wait:.3g} s, which may outlast the hold and "
+        "leave the clip playing. Hold it longer, or stop playback and choose a finer "
+        "launchQuantization with set_clip_timing."
+    )
+    stops = bound.transport.stops
     return Proposal(
-        summary=f"Hold {clip.name!r} on {track.name!r} for {seconds:g} s, in {mode} mode. The "
+        summary=f"Hold {label(clip)} on {track.name!r} for {seconds:g} s, in {mode} mode. The "
         "track may stay out of the Arrangement afterwards.",
         targets=(track.target, clip.target),
         changes=(
@@ -78,7 +87,7 @@ def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
         leaves_alone="Transport, launch settings, mute, solo, routing and every other track.",
         warnings=(late,) if wait >= seconds else (),
         details={"mode": mode, "durationSeconds": seconds, "quantization": bound.quantization},
-        data=Hold(track=track.target, clip=clip.target, mode=mode, duration=seconds),
+        data=Hold(track=track.target, clip=clip.target, mode=mode, duration=seconds, stops=stops),
     )
 
 

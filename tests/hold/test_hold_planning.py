@@ -27,8 +27,6 @@ OBSTACLES = [
     ("launch_pending", lambda user, _: launch_another(user, "1 bar")),
     ("clip_playing", lambda user, _: launch_another(user, "none")),
     ("already_playing", lambda user, _: user.launch("Pad", 0)),
-    ("wrong_launch_mode", lambda user, pad: user.set_clip(pad, launch_mode="trigger")),
-    ("wrong_launch_mode", lambda user, pad: user.set_clip(pad, launch_mode="toggle")),
 ]
 
 
@@ -163,3 +161,28 @@ def test_rival_holds_on_one_track_give_one_press_and_one_refusal(live, sim, swel
 
     assert "track_held" in caught.value.codes
     assert [call.args for call in sim.calls] == [(True,)]
+
+
+@pytest.mark.parametrize("mode", ["trigger", "toggle"])
+def test_a_wrong_mode_is_remedied_in_an_order_that_works(live, sim, swell, pad, mode):
+    sim.user.set_clip(pad, launch_mode=mode)
+    with pytest.raises(punchin.Refused) as caught:
+        live.plan_hold(swell, seconds=1)
+
+    assert caught.value.codes == ["transport_running", "wrong_launch_mode"]
+    for blocker in caught.value.blockers:
+        live.plan_remedy(blocker).confirm()
+    live.plan_play().confirm()
+
+    assert live.plan_hold(swell, seconds=1).confirm().wait().note is None
+
+
+def test_a_hold_that_ends_before_its_launch_says_so(live, sim, swell, pad):
+    sim.user.set_clip(pad, launch_mode="repeat", launch_quantization="global")
+    sim.advance(0.2)
+    plan = live.plan_hold(swell, seconds=0.25)
+
+    hold = plan.confirm().wait()
+
+    assert "set_clip_timing" in plan.warnings[0]
+    assert not hold.playback_observed and "stop_clip" in hold.note

@@ -269,7 +269,7 @@ def test_after_a_reload_the_hold_is_released_and_cannot_be_controlled(live, sim,
 
     last = hold.refresh()
     assert (last.status, last.release_call_returned, last.retained) == ("interrupted", True, False)
-    assert refusal(hold.cancel) == ["handle_lost"]
+    assert refusal(lambda: live.plan(hold.finish_tool, hold_id=hold.id)) == ["handle_lost"]
     with pytest.raises(punchin.Partial):
         plan.confirm()
     assert buttons(sim) == [(pad, True), (pad, False)]
