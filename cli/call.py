@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 from rich.table import Table
 
+from ..journal.audit.text import printable
 from .page import Page
 from .pasting import call_line, needs_plan
 from .replies import reporting_as_json
 from .review import interruptible
-from .terminal import console, print_json, printable
+from .terminal import console, print_json, print_trimmed
 
 if TYPE_CHECKING:
     from ..adapters.client.live import Live
@@ -109,4 +110,4 @@ def _list_tools() -> None:
     for tool in CATALOGUE:
         first_sentence = tool.description.partition(". ")[0].rstrip(".")
         table.add_row(tool.name, "writes" if tool.writes else "", f"{first_sentence}.")
-    console().print(table)
+    print_trimmed(console(), table)

@@ -1,20 +1,28 @@
 """`punchin check`: random scenarios on the simulator, under every invariant."""
 
 import math
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from ..journal.audit.text import printable
 from .failures import Exit, require_extra
-from .terminal import console, print_json, printable
+from .terminal import console, print_json
 
 if TYPE_CHECKING:
     from ..testing.checks import Report
 
 _SECONDS = 27.0  # with start-up and the last scenario, under half a minute
 _PLAIN_PROGRESS_SECONDS = 10.0
+_WORKFLOWS = {
+    "take": "record_arrangement_take",
+    "hold": "hold_session_clip",
+    "reversal": "reverse_midi_phrase",
+    "return": "return_tracks_to_arrangement",
+}
 
 
 @click.command()
@@ -59,7 +67,7 @@ def check(
         def progress(report: "Report") -> None:
             nonlocal said_at
             latest[:] = [report]
-            line = f"{report} Transitions: {report.transitions}."
+            line = f"Checking: {report.steps:,} steps in {report.seconds:.0f} s"
             status.update(line)
             if not err.is_terminal and report.seconds >= said_at + _PLAIN_PROGRESS_SECONDS:
                 said_at = report.seconds
@@ -86,8 +94,13 @@ def _show(report: "Report") -> None:
         out.print(printable(violation.message), "\nThis script reproduces it:\n", sep="\n")
         click.echo(printable(violation.script))
         return
-    out.print(f"Passed, on the simulator: {report}", style="bold green")
-    for name, coverage in report.coverage.items():
-        out.print(f"{name.capitalize()} reached: {coverage}")
-        if coverage.missed:
-            out.print(f"  Not reached: {', '.join(coverage.missed)}", style="dim")
+    ran = {name: report.commands.get(tool, Counter()) for name, tool in _WORKFLOWS.items()}
+    if untried := [name for name, outcomes in ran.items() if not outcomes["applied"]]:
+        out.print(f"No fault found, on the simulator: {report}", style="bold yellow")
+        out.print(f"Never seen to end as planned, so not fully checked: {', '.join(untried)}.")
+    else:
+        out.print(f"Passed, on the simulator: {report}", style="bold green")
+    for name, outcomes in ran.items():
+        out.print(f"  {name:9}{outcomes.total():,} ran, {outcomes['applied']:,} ended as planned")
+    reached = ", ".join(f"{coverage} {name}" for name, coverage in report.coverage.items())
+    out.print(f"Reached {reached}; --json lists them.", style="dim")

@@ -14,6 +14,7 @@ from ..adapters.client.errors import NotConnected
 from ..adapters.client.live import Clip, Live, connect
 from ..adapters.client.plan import Plan
 from ..adapters.client.transport import Transport
+from ..journal.audit.text import counted
 from ..simulator import Clip as SimulatedClip
 from ..simulator import LiveSet, Simulator
 from ..simulator import Track as SimulatedTrack
@@ -21,7 +22,7 @@ from ..testing.server import serve_simulator
 from . import outcomes
 from .demo_cast import Cast, cast
 from .handles import follow
-from .page import Page, counted
+from .page import Page
 from .piano_roll import PianoRoll
 from .terminal import one_line
 

@@ -15,8 +15,9 @@ from ..adapters.client.errors import (
     PunchinError,
     Refused,
 )
-from .pasting import call_line
-from .terminal import console, one_line, printable
+from ..journal.audit.text import printable
+from .pasting import step_line
+from .terminal import console, one_line
 
 
 class Exit(IntEnum):
@@ -71,7 +72,7 @@ def _explain(error: PunchinError) -> None:
         out.print(one_line(f"- {blocker.message} ({blocker.code})"), soft_wrap=True)
         out.print(one_line(f"  {blocker.remedy}"), style="dim", soft_wrap=True)
         if step := blocker.next_call:
-            out.print(f"  {call_line(step.tool, step.arguments)}", style="cyan", soft_wrap=True)
+            out.print(f"  {step_line(step.tool, step.arguments)}", style="cyan", soft_wrap=True)
 
 
 def require_extra(extra: str, module: str) -> None:

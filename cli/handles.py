@@ -70,5 +70,7 @@ def _progress(handle: Take | Hold) -> tuple[float, str]:
 
 def explain_partial(page: Page, handle: Take | Hold) -> None:
     page.say("partial", standing(handle))
+    if handle.note:
+        page.say("", handle.note)
     if is_open(handle):
         page.suggest("It is not over. To end it:", f"punchin cancel {handle.id}")

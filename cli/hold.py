@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ..adapters.client.errors import Partial
+from .clips import find_clip
 from .outcomes import held
+from .remedies import in_shell_words
 from .review import NEGATIVE_NUMBERS, Review, reviewed
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ def hold(
     """Hold a Gate or Repeat clip for some seconds."""
     from .handles import explain_partial, follow
 
-    target, page = live.clip(track, clip), review.page
+    target, page = find_clip(live, track, clip), review.page
     plan = live.plan_hold(target, seconds=seconds, allow_playing=allow_playing)
     review.show(plan)
     try:
@@ -33,7 +35,9 @@ def hold(
     except Partial as partial:
         explain_partial(page, partial.receipt)
         raise
-    page.say("done", held(ended))
+    page.say("done" if ended.playback_observed else "warning", held(ended))
+    if ended.note:
+        page.say("", in_shell_words(ended.note))
     if ended.playback_observed and ended.track_id:
         page.suggest(
             "To hand the track back to the Arrangement:", f"punchin return {ended.track_id}"

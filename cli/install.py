@@ -8,6 +8,7 @@ import click
 
 from ..adapters.host.home import home
 from ..core.version import VERSION
+from .pasting import pasted
 from .terminal import one_line
 
 _MOST_LISTED = 5
@@ -39,7 +40,8 @@ def install(user_library: Path | None) -> None:
     say("Two steps are left:")
     say("  1. Start Live, or restart it if it is open.")
     say(f"  2. {doctor.SELECT} It needs no input or output.")
-    say("`punchin doctor` then checks the result.")
+    given = ["--user-library", str(user_library)] if user_library else []
+    say(f"`{pasted('doctor', *given)}` then checks the result.")
 
 
 @click.command()

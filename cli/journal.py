@@ -20,6 +20,7 @@ from .journal_options import (
     live_runs,
     open_audit,
     progress_bar,
+    running_runs,
     source_options,
     time_option,
 )
@@ -44,8 +45,10 @@ def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -
     from ..journal.audit import Filter, plain
     from . import journal_display as display
 
-    audit, wanted, more = open_audit(), Filter(**filters), False
-    commands = listing = audit.commands(wanted)
+    audit, more = open_audit(), False
+    with _checking_filters():
+        wanted = Filter(**filters)
+        commands = listing = audit.commands(wanted)
     if not everything:
         with progress_bar(audit):
             commands, more = list(islice(listing, limit)), any(listing)
@@ -56,8 +59,12 @@ def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -
             damage = json.dumps(plain(listing.damage))
             click.echo(f'\n], "more": {json.dumps(more)}, "damage": {damage}}}')
         elif not display.show_rows(commands):
-            nothing = "commands" if wanted == Filter() else "commands that fit"
-            click.echo(one_line(f"No {nothing} in {home_and_folder()[1]}."))
+            plain_cases = {
+                Filter(): "No commands",
+                Filter(unresolved=True): "Nothing is unresolved",
+            }
+            nothing = plain_cases.get(wanted, "No commands that fit")
+            click.echo(one_line(f"{nothing} in {home_and_folder()[1]}."))
         elif more:
             click.echo(f"These are the newest {limit}. For more, use --limit or --all.")
     display.warn_of(listing.damage)
@@ -68,7 +75,7 @@ def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -
 @json_option
 @source_options
 def show(command_id: str, as_json: bool) -> None:
-    """Tell all of one command, take or hold. The start of its ID will do."""
+    """Tell all of one command, take or hold. The start of its ID will do, or `last`."""
     from ..journal.audit import plain
     from . import journal_display as display
 
@@ -78,6 +85,7 @@ def show(command_id: str, as_json: bool) -> None:
         print_json(plain(account))
     else:
         display.show_account(account)
+    display.warn_of(account.damage)
 
 
 @journal.command()
@@ -112,16 +120,19 @@ def tail(lines: int, follow: bool, as_json: bool) -> None:
     from ..journal.audit import plain
     from . import journal_display as display
 
-    audit = open_audit()
-    coming = audit.follow() if follow else ()
+    audit, (home, folder) = open_audit(), home_and_folder()
+    coming = audit.follow(lambda: running_runs(home)) if follow else ()
     listing = audit.commands()
-    commands = chain(list(islice(listing, lines))[::-1], coming)
+    recent = list(islice(listing, lines))[::-1]
     display.warn_of(listing.damage)
     if as_json:
-        for command in commands:
+        for command in chain(recent, coming):
             click.echo(json.dumps(plain(command)))
-    elif not display.show_rows(commands) and lines:
-        click.echo(one_line(f"No commands in {home_and_folder()[1]}."))
+        return
+    if not display.show_rows(recent) and lines and not follow:
+        click.echo(one_line(f"No commands in {folder}."))
+    for command in coming:
+        display.show_rows([command])
 
 
 @journal.command()
@@ -129,16 +140,24 @@ def tail(lines: int, follow: bool, as_json: bool) -> None:
 @source_options
 def export() -> None:
     """Print every record as JSON Lines."""
-    audit = open_audit()
+    from ..journal.audit import Problem
+    from . import journal_display as display
+
+    audit, damage = open_audit(), None
     with progress_bar(audit, streaming=True):
-        _write(f"{json.dumps(record)}\n" for record in audit.export())
+        for record in audit.export():
+            sys.stdout.write(f"{json.dumps(record)}\n")
+            if record["kind"] == "damage":
+                damage = damage or Problem(**record["body"])
+    sys.stdout.flush()
+    display.warn_of(damage)
 
 
 @journal.command()
 @json_option
 @source_options
 def verify(as_json: bool) -> None:
-    """Check checksums, order and every event. Exits with 1 on damage."""
+    """Check checksums, order and every event. Exits with 1 on damage, or on unread files."""
     from ..journal.audit import plain
     from . import journal_display as display
 
@@ -171,7 +190,7 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(one_line(f"{output} exists and is not a page, so it is left alone."))
     audit = open_audit()
-    with progress_bar(audit):
+    with progress_bar(audit), _checking_filters():
         page = audit.report(Filter(**filters))
     # Owner-only, like the journal that it tells of.
     with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
@@ -184,10 +203,17 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
 
 @journal.command()
 @time_option("--before", "Runs that ended before this.", default="30 days ago", show_default=True)
+@click.option(
+    "--include-unresolved",
+    "give_up",
+    metavar="ID",
+    multiple=True,
+    help="Give up on this command, so that it no longer keeps its run.",
+)
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 @json_option
 @source_options
-def prune(before: datetime, yes: bool, as_json: bool) -> None:
+def prune(before: datetime, give_up: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Delete old runs, but none that is running or has anything unresolved."""
     from ..adapters.client.discovery import process_exists
     from ..journal.audit import plain
@@ -195,8 +221,8 @@ def prune(before: datetime, yes: bool, as_json: bool) -> None:
 
     audit = open_audit()
     audit.live_runs = live_runs(home_and_folder()[0], proven=False)
-    with progress_bar(audit):
-        plan = audit.prunable(before, may_run=process_exists)
+    with progress_bar(audit), _finding_id(as_json):
+        plan = audit.prunable(before, may_run=process_exists, give_up=give_up)
     display.show_pruning(plan, before, stderr=as_json)
     agreed = bool(plan.runs) and (yes or _agrees())
     if agreed:
@@ -220,10 +246,19 @@ def _write(parts: Iterable[str]) -> None:
 
 
 @contextmanager
+def _checking_filters() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise click.UsageError(one_line(error)) from None
+
+
+@contextmanager
 def _finding_id(as_json: bool) -> Iterator[None]:
     try:
         yield
     except LookupError as error:
         if as_json:
             print_json({"error": {"code": "unknown_command", "message": str(error)}})
-        raise click.ClickException(one_line(error)) from None
+        hint = "`punchin journal verify` says whether records are lost."
+        raise click.ClickException(one_line(f"{error} {hint}")) from None

@@ -1,7 +1,7 @@
 """How `punchin journal` looks in a terminal."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ..journal.audit import Account, Command, NoteChanges, Problem, Pruning, Verification, wording
-from ..journal.audit.wording import brief, counted
+from ..journal.audit.pruning import UNRESOLVED
+from ..journal.audit.text import counted, local, pitch_name
 from .page import Page
+from .remedies import in_shell_words
 from .terminal import console, one_line
 
 _COLOURS = {
@@ -29,8 +31,8 @@ _MOST_STEPS = 200
 
 
 def show_rows(commands: Iterable[Command]) -> bool:
-    """One line each, as it comes. False if there were none."""
-    shown = False
+    """One line each, as it comes, then a note of each crashed run. False if there were none."""
+    runs = {}
     for command in commands:
         names = [target.name for target in command.targets[:_MOST_NAMES]]
         if len(command.targets) > _MOST_NAMES:
@@ -39,34 +41,47 @@ def show_rows(commands: Iterable[Command]) -> bool:
             filter(None, [wording.standing(command), "simulated" * command.simulated])
         )
         columns = (
-            click.style(_local(command.at), dim=True),
+            click.style(local(command.at), dim=True),
             command.command_id[:8],
-            click.style(command.outcome.ljust(12), fg=_COLOURS.get(command.outcome)),
+            click.style(command.outcome.ljust(12), fg=_COLOURS.get(wording.tone(command))),
             one_line(command.tool),
             click.style(one_line(", ".join(names)), bold=True) if names else "",
             click.style(one_line(f"({standing})"), dim=True) if standing else "",
         )
         click.echo("  ".join(filter(None, columns)))
-        shown = True
-    return shown
+        runs[command.run.name] = command.run
+    for note in filter(None, map(wording.cut_short, runs.values())):
+        click.secho(note, fg="yellow", err=True)
+    return bool(runs)
 
 
 def warn_of(damage: Problem | None) -> None:
     if damage:
-        found = one_line(f"Commands may be missing: in {damage.file}, {damage.why}.")
+        found = one_line(f"Commands may be missing. {damage.file}: {damage.why}.")
         click.secho(f"{found} See `punchin journal verify`.", fg="yellow", err=True)
 
 
 def show_account(account: Account) -> None:
-    """The answer comes last, where the eye is once it has been printed."""
     page = Page(console())
+    page.say("outcome", account.outcome, f"bold {_COLOURS.get(wording.tone(account), '')}")
+    _say_all(page, "known", account.known)
+    _say_all(page, "unproven", account.not_known)
+    page.say("next", account.next_step, "cyan")
+    page.out.line()
     page.say("command", f"{account.command_id}  {account.tool}", "bold")
     if account.at:
-        page.say("time", f"{_local(account.at)}  {wording.place(account)}")
+        page.say("time", local(account.at))
+        page.say("set", wording.place(account))
+    if ending := wording.cut_short(account.run):
+        page.say("run", ending, "yellow")
     page.say("plan", account.summary)
     _say_all(page, "targets", [f"{each.name} ({each.id})" for each in account.targets])
     _say_all(page, "changes", wording.changes_in_brief(account))
-    _say_all(page, "leaves", [alone] if (alone := account.plan.get("leavesAlone")) else [])
+    _say_all(
+        page,
+        "leaves",
+        [in_shell_words(str(alone))] if (alone := account.plan.get("leavesAlone")) else [],
+    )
     _say_all(page, "warning", account.warnings if isinstance(account.warnings, list) else [])
     if account.steps:
         page.out.line()
@@ -74,20 +89,14 @@ def show_account(account: Account) -> None:
     if account.notes:
         page.out.line()
         _show_notes(page, account.notes)
-    page.out.line()
-    page.say("outcome", account.outcome, f"bold {_COLOURS.get(account.outcome, '')}")
-    _say_all(page, "known", account.known)
-    _say_all(page, "unproven", account.not_known)
-    page.say("next", account.next_step, "cyan")
 
 
 def _show_steps(page: Page, account: Account) -> None:
-    steps = list(zip(account.steps, wording.observations_in_brief(account), strict=True))
+    steps = account.steps
     if len(steps) > _MOST_STEPS:
         page.say("", f"Its last {_MOST_STEPS} events; --json has all {len(steps):,}.", "dim")
-    for step, seen in steps[-_MOST_STEPS:]:
-        lines = [Text(one_line(f"saw {seen}"), "dim")] if seen else []
-        lines.append(Text(one_line(step.event or "(no event on record)"), "bold"))
+    for step in steps[-_MOST_STEPS:]:
+        lines = [Text(one_line(wording.event_in_brief(step)), "bold")]
         lines += [
             Text.assemble(
                 one_line(f"  {wording.call_in_brief(call)} "),
@@ -109,7 +118,7 @@ def _show_notes(page: Page, changes: NoteChanges) -> None:
     for note in moving[:_MOST_NOTES]:
         seen = "-" if note.start_seen is None else f"{note.start_seen:.9g}"
         beats = (f"{each:.9g}" for each in (note.duration, note.start_before, note.start_intended))
-        table.add_row(str(note.note_id), wording.pitch_name(note.pitch), *beats, seen)
+        table.add_row(str(note.note_id), pitch_name(note.pitch), *beats, seen)
     if moving:
         page.show("", table)
     if len(moving) > _MOST_NOTES:
@@ -121,57 +130,68 @@ def show_inspection(reply: dict[str, Any]) -> None:
     page.say("command", reply["commandId"], "bold")
     page.say("finding", reply["finding"], "bold")
     page.say("", reply.get("explanation", ""))
-    compared = [
-        f"{each['fact']} was {brief(each['before'])}, was to be {brief(each['intended'])}, "
-        f"and is {brief(each['observed'])}"
-        for each in reply.get("facts", ())
-    ]
-    _say_all(page, "seen", compared)
+    _say_all(page, "seen", map(wording.comparison, reply.get("facts", ())))
     page.say("outcome", f"Still {reply['outcome']}: a finding is an observation, not proof.")
 
 
 def show_verification(result: Verification, folder: Path) -> None:
-    def line(kind: str, problem: Problem) -> None:
-        place = f"{folder / problem.file}, offset {problem.offset}"
-        click.echo(one_line(f"{kind}: {place}: {problem.why}"))
+    def line(text: str) -> None:
+        click.echo(one_line(text))
 
-    if not result.files:
-        click.echo(one_line(f"There are no journal files in {folder}."))
+    def place(problem: Problem) -> str:
+        return f"{folder / problem.file}, offset {problem.offset}"
+
+    if not (result.files or result.unread or result.half_pruned):
+        line(f"There are no journal files in {folder}.")
         return
-    for problem in result.torn_tails:
-        line("Torn tail, which is not damage", problem)
     for problem in result.damage:
-        line("Damage", problem)
-    click.echo(
+        line(f"Damage: {place(problem)}: {problem.why}.")
+    for problem in result.unread:
+        line(f"Unread: {folder / problem.file}: {problem.why}.")
+    for problem in result.torn_tails:
+        line(f"Unfinished write, as a crash leaves: {place(problem)}.")
+    for note in filter(None, map(wording.cut_short, result.cut_short)):
+        line(note)
+    for run in result.half_pruned:
+        line(f"Run {run} is half pruned, and is not read. The next prune deletes the rest.")
+    line(
         f"Read {counted(result.records, 'record')} in {counted(result.files, 'file')} of "
         f"{counted(result.runs, 'run')}. Of {counted(result.commands, 'command')}, "
-        f"{result.folded:,} fold through the core, and {result.decided_again:,} were decided again."
+        f"{result.folded:,} were checked step by step and followed the rules."
     )
     if result.unknown_tools:
-        tools = one_line(", ".join(result.unknown_tools))
-        click.echo(f"Not folded, as the catalogue lacks them: {tools}. See --catalogue.")
-    if result.ok:
-        click.secho("No damage.", fg="green")
-    else:
+        line(f"These tools are unknown here: {', '.join(result.unknown_tools)}. See --catalogue.")
+    if result.damage_count:
         unlisted = result.damage_count > len(result.damage)
         listed = f"; the first {len(result.damage)} are listed" * unlisted
         click.secho(f"Damaged in {counted(result.damage_count, 'place')}{listed}.", fg="red")
+    elif result.unread:
+        click.secho("Commands may be missing. Restore what is unread, or move it out.", fg="red")
+    elif result.cut_short or result.half_pruned:
+        click.secho("What is there is sound, but not every run is there to its end.", fg="yellow")
+    else:
+        click.secho("No damage.", fg="green")
 
 
 def show_pruning(plan: Pruning, before: datetime, *, stderr: bool) -> None:
+    def line(text: str) -> None:
+        click.echo(one_line(text), err=stderr)
+
     for why, count in Counter(plan.kept.values()).items():
         runs = [run for run, reason in plan.kept.items() if reason == why]
         named = ", ".join(runs[:_MOST_NAMES]) + ", ..." * (count > _MOST_NAMES)
-        click.echo(f"Keeping {counted(count, 'run')} ({why}): {named}", err=stderr)
+        line(f"Keeping {counted(count, 'run')} ({why}): {named}")
+        if why == UNRESOLVED:
+            line("  See `list --unresolved`. To give one up: --include-unresolved ID")
     size = f"{counted(plan.files, 'file')}, {decimal(plan.bytes)}"
     going = f"{counted(len(plan.runs), 'run')} ({size})" if plan.runs else "Nothing"
-    click.echo(f"{going} from before {_local(before)} can be deleted.", err=stderr)
+    line(f"{going} from before {local(before)} can be deleted{':' if plan.runs else '.'}")
+    for run in plan.runs:
+        line(f"  {run}")
+    for each in plan.given_up:
+        line(f"This loses the only record of unresolved {each.command_id[:8]}: {each.summary}")
 
 
-def _say_all(page: Page, label: str, lines: Sequence[object]) -> None:
+def _say_all(page: Page, label: str, lines: Iterable[object]) -> None:
     for index, line in enumerate(lines):
         page.say("" if index else label, line)
-
-
-def _local(when: datetime | None) -> str:
-    return f"{when.astimezone():%Y-%m-%d %H:%M:%S}" if when else ""

@@ -1,74 +1,28 @@
 """The options of `punchin journal`, and the audit that they describe."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import date, datetime, time, timedelta
+from contextlib import contextmanager
+from datetime import datetime
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from ..core import Outcome
 from .terminal import console, one_line
 
 if TYPE_CHECKING:
     from ..core import Catalogue
     from ..journal.audit import Audit
 
-_UNITS = {
-    "seconds": "s sec secs second seconds",
-    "minutes": "m min mins minute minutes",
-    "hours": "h hr hrs hour hours",
-    "days": "d day days",
-    "weeks": "w week weeks",
-}
-_CLOCKS = ("%H:%M", "%H:%M:%S", "%I%p", "%I:%M%p")
-_FORMS = (
-    "10m, '2 hours ago', 14:30, 9pm, today, 'yesterday 21:00', 2025-03-31 or '2025-03-31 14:30'"
-)
-
-
-def parse_time(text: str, now: datetime, *, end_of_day: bool = False) -> datetime:
-    """A time as people type it, in local time. A bare time of day is the latest one past."""
-    words = " ".join(text.lower().split())
-    with suppress(ValueError, OverflowError, OSError):
-        if words == "now":
-            return now.astimezone()
-        if ago := re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?([a-z]+)(?: ago)?", words):
-            for unit, names in _UNITS.items():
-                if ago[2] in names.split():
-                    return now.astimezone() - timedelta(**{unit: float(ago[1])})
-        if clock := _time_of_day(words):
-            day = now.date() - timedelta(days=clock > now.time())
-            return datetime.combine(day, clock).astimezone()
-        first, _, rest = words.partition(" ")
-        whole_day = time.max if end_of_day else time.min
-        if (day := _day(first, now.date())) and (
-            clock := _time_of_day(rest) if rest else whole_day
-        ):
-            return datetime.combine(day, clock).astimezone()
-        return datetime.fromisoformat(words.upper()).astimezone()
-    raise ValueError(f"{text!r} is not a time that can be read in only one way. Try {_FORMS}.")
-
-
-def _day(word: str, today: date) -> date | None:
-    with suppress(ValueError):
-        return date.fromisoformat(word)
-    return {"today": today, "yesterday": today - timedelta(days=1)}.get(word)
-
-
-def _time_of_day(words: str) -> time | None:
-    for form in _CLOCKS:
-        with suppress(ValueError):
-            return datetime.strptime(words.replace(" ", ""), form).time()
-    return None
-
 
 def time_option(name: str, help: str, **options: Any) -> Any:
     def convert(_: click.Context, __: click.Parameter, text: str | None) -> datetime | None:
+        from ..journal.audit.times import parse_time
+
         if text is None:
             return None
         try:
@@ -92,7 +46,7 @@ def _remember(context: click.Context, option: click.Parameter, value: object) ->
 source_options = _all_of(
     click.option(
         "--folder",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        type=click.Path(path_type=Path),
         expose_value=False,
         callback=_remember,
         help="Another journal's folder, or the Punchin home that holds it.",
@@ -109,7 +63,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 filter_options = _all_of(
     time_option("--since", "From this time on: 10m, 14:30, yesterday, 2025-03-31."),
     time_option("--until", "Up to this time."),
-    click.option("--tool", default="", help="Any part of a tool's name, such as take."),
+    click.option("--tool", default="", help="A workflow, or any part of a tool's name."),
+    click.option("--outcome", type=click.Choice(get_args(Outcome), case_sensitive=False)),
     click.option("--track", default="", help="Any part of a track's name, or its ID."),
     click.option("--unresolved", is_flag=True, help="Only what is under way or unaccounted for."),
 )
@@ -117,15 +72,16 @@ filter_options = _all_of(
 
 def home_and_folder() -> tuple[Path, Path]:
     from ..adapters.host.home import home, journal_folder
+    from ..journal.audit.folders import find_journal
 
     given: Path | None = click.get_current_context().meta.get("journal.folder")
     if given is None:
         return home(), journal_folder(home())
-    if journal_folder(given).is_dir():
-        return given, journal_folder(given)
-    if any(given.glob("*.journal")):
-        raise click.UsageError(one_line(f"{given} holds one run. Give the folder above it."))
-    return given.absolute().parent, given
+    try:
+        folder = find_journal(given)
+    except (OSError, ValueError) as error:
+        raise click.BadParameter(one_line(error), param_hint="--folder") from None
+    return folder.absolute().parent, folder
 
 
 def live_runs(home: Path, *, proven: bool = True) -> set[str]:
@@ -148,13 +104,23 @@ def live_runs(home: Path, *, proven: bool = True) -> set[str]:
     return runs
 
 
+def running_runs(home: Path) -> set[str]:
+    """By process alone: to knock again and again would fill a stalled Live's queue."""
+    from ..adapters.client.discovery import process_exists
+    from ..adapters.host.connection import read_connections
+
+    return {each.run for each in read_connections(home) if process_exists(each.pid)}
+
+
 def open_audit() -> "Audit":
     from ..core.workflows.catalogue import CATALOGUE
+    from ..journal import DiskStore
     from ..journal.audit import Audit
 
     home, folder = home_and_folder()
     named = click.get_current_context().meta.get("journal.catalogue")
-    return Audit(folder, _catalogue(named) if named else CATALOGUE, live_runs=live_runs(home))
+    catalogue = _catalogue(named) if named else CATALOGUE
+    return Audit(DiskStore(folder), catalogue, live_runs=live_runs(home))
 
 
 def _catalogue(named: str) -> "Catalogue":

@@ -18,10 +18,6 @@ if TYPE_CHECKING:
     from ..simulator import LiveSet
 
 _BUILT_IN = ""
-_ABOUT = (
-    "These tools work on the Set that is open in Ableton Live, which may be the user's only copy. "
-    "Before a take, a hold, a return, a reversal or an audition, read get_producer_workflow."
-)
 
 
 @click.command()
@@ -64,6 +60,7 @@ def _serve(profile: str, live_set: "LiveSet | None") -> None:
     from ..adapters.client.live import connect
     from ..adapters.mcp import serve
     from ..core.workflows.catalogue import CATALOGUE
+    from ..core.workflows.prompt_texts import INSTRUCTIONS
     from ..core.workflows.prompts import PROMPTS
 
     # Clients end a server with SIGTERM, which must not leave the temporary folder behind.
@@ -81,5 +78,10 @@ def _serve(profile: str, live_set: "LiveSet | None") -> None:
         stack.enter_context(client)
         simulated = live_set is not None
         serve(
-            CATALOGUE, client, about=_ABOUT, prompts=PROMPTS, profile=profile, simulated=simulated
+            CATALOGUE,
+            client,
+            about=INSTRUCTIONS[profile],
+            prompts=PROMPTS,
+            profile=profile,
+            simulated=simulated,
         )

@@ -3,7 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
-from .page import beats, counted
+from ..journal.audit.text import counted
+from .page import beats
 
 if TYPE_CHECKING:
     from ..core.live.receipts import HoldReceipt, ReturnReceipt, ReversalReceipt, TakeReceipt

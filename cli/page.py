@@ -4,7 +4,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from .terminal import one_line
+from .terminal import one_line, print_trimmed
 
 _MARGIN = 9
 _STYLES = {
@@ -29,16 +29,12 @@ class Page:
         row.add_column(width=_MARGIN, style=_STYLES.get(label, "dim"))
         row.add_column(overflow="fold")
         row.add_row(label, content)
-        self.out.print(row)
+        print_trimmed(self.out, row)
 
     def suggest(self, why: str, command_line: str) -> None:
         """The line is never wrapped, so that it can be copied whole."""
         self.say("next", why)
         self.out.print(" " * _MARGIN + one_line(command_line), style="cyan", soft_wrap=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def beats(start: float, end: float) -> str:

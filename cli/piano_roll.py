@@ -9,6 +9,8 @@ from attrs import frozen
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
+from ..journal.audit.text import pitch_name
+
 if TYPE_CHECKING:
     from ..core.live.readings import NoteRow
 
@@ -16,7 +18,6 @@ _MOST_ROWS = 12
 _MOST_COLUMNS = 32
 _NAME_WIDTH = 4
 _GAP = "   "
-_NAMES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
 
 
 @frozen
@@ -43,7 +44,7 @@ class PianoRoll:
                 _lane([any((p, at) in side for p in row) for at in range(columns)], marks, colour)
                 for side, colour in zip(sides, ("cyan", "magenta"), strict=True)
             )
-            yield Text.assemble((_name(row[0]).ljust(_NAME_WIDTH), "dim"), left, _GAP, right)
+            yield Text.assemble((pitch_name(row[0]).ljust(_NAME_WIDTH), "dim"), left, _GAP, right)
 
     def _cells(self, notes: "Sequence[NoteRow]", columns: int) -> set[tuple[int, int]]:
         def column(beat: float) -> float:
@@ -64,8 +65,3 @@ def _lane(sounding: list[bool], marks: str, colour: str) -> Text:
     for sounds, run in groupby(sounding):
         lane.append((note if sounds else rest) * len(list(run)), colour if sounds else "dim")
     return lane
-
-
-def _name(pitch: int) -> str:
-    """Live calls middle C, 60, C3."""
-    return f"{_NAMES[pitch % 12]}{pitch // 12 - 2}"

@@ -6,6 +6,7 @@ import click
 from attrs import evolve
 
 from ..adapters.client.errors import Partial
+from .clips import find_clip
 from .outcomes import reversed_in
 from .piano_roll import PianoRoll
 from .review import NEGATIVE_NUMBERS, Review, reviewed
@@ -42,9 +43,8 @@ def reverse(
     """
     if len(window) not in (0, 2):
         raise click.UsageError("Give both START and END, or neither.")
-    source, page = live.clip(track, clip), review.page
-    loop = live.timing(source).loop
-    start, end = window or (loop.start_beats, loop.end_beats)
+    source, page = find_clip(live, track, clip), review.page
+    start, end = window or (None, None)
     plan = live.plan_reverse(
         source,
         start=start,
@@ -54,6 +54,7 @@ def reverse(
         to_slot=to_slot,
         to_beat=to_beat,
     )
+    start, end = plan.confirmation["startBeats"], plan.confirmation["endBeats"]
     before = live.notes(source)
     review.show(plan)
     if review.dry_run or not review.yes:

@@ -12,8 +12,8 @@ from ..adapters.client.errors import PunchinError
 from ..core.codec import to_wire
 from .failures import Exit
 from .page import Page
-from .pasting import call_line
-from .remedies import in_shell_terms
+from .pasting import pasted
+from .remedies import in_shell_terms, in_shell_words
 from .replies import reporting_as_json
 from .terminal import console, print_json
 
@@ -37,7 +37,7 @@ class Review:
 
     def show(self, plan: "Plan[Any]") -> None:
         self.page.say("plan", plan.summary)
-        self.page.say("keeps", plan.details["leavesAlone"], "dim")
+        self.page.say("keeps", in_shell_words(plan.details["leavesAlone"]), "dim")
         for warning in plan.warnings:
             self.page.say("warning", warning)
 
@@ -104,7 +104,7 @@ def interruptible(tool: str, command_id: str) -> Iterator[None]:
                 f"Live ends a running {noun} by itself, on time. To end it now:",
                 f"punchin cancel {command_id} --yes",
             )
-        receipt = call_line("get_command_receipt", {"commandId": command_id})
+        receipt = pasted("journal", "show", command_id)
         page.suggest("To see what became of it, before you repeat it:", receipt)
         raise
 

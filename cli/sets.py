@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .terminal import printable
+from ..journal.audit.text import printable
 
 if TYPE_CHECKING:
     from ..simulator import LiveSet
@@ -23,3 +23,12 @@ def read_set(als: Path | None) -> "LiveSet":
         return open_set(als)
     except NotALiveSet as error:
         raise click.ClickException(printable(error)) from None
+
+
+def scratch_set() -> "LiveSet":
+    """What `punchin selftest` asks for: unsaved, with one short MIDI clip."""
+    from ..simulator import LiveSet
+
+    live_set = LiveSet(name="Scratch Set")
+    live_set.add_track("1-MIDI").add_clip(0, "Clip", 4, [(60, 0, 1), (64, 1, 0.5), (67, 2, 0.5)])
+    return live_set

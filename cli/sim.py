@@ -3,11 +3,16 @@
 import os
 import signal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from .sets import read_set, set_argument
-from .terminal import console, one_line, printable
+from ..journal.audit.text import printable
+from .sets import read_set, scratch_set, set_argument
+from .terminal import console, one_line
+
+if TYPE_CHECKING:
+    from ..simulator import LiveSet
 
 
 @click.command()
@@ -17,27 +22,29 @@ from .terminal import console, one_line, printable
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Host this Remote Script folder, in a bare interpreter like Live's.",
 )
-def sim(als: Path | None, script: Path | None) -> None:
+@click.option("--scratch", is_flag=True, help="Open a Set that `punchin selftest` accepts.")
+def sim(als: Path | None, script: Path | None, scratch: bool) -> None:
     """Serve a simulated Live until stopped.
 
     It opens SET.als, which it never writes to, or the built-in Set. Clients find it as they would
     find Live, and its commands go in the same journal, labelled simulated.
     """
+    if scratch and (als or script):
+        raise click.UsageError("--scratch takes neither a Set nor --script.")
     if script:
         from ..testing.isolated import serve_script
 
         raise SystemExit(serve_script(script, als))
-    _serve(als)
+    _serve(scratch_set() if scratch else read_set(als))
 
 
-def _serve(als: Path | None) -> None:
+def _serve(live_set: "LiveSet") -> None:
     from ..adapters.host.home import home
     from ..adapters.host.rig import Rig
     from ..remote_script.process import Process
     from ..simulator import Simulator
     from ..testing.simulation import load_punchin
 
-    live_set = read_set(als)
     # An exception from a handler could land between a write to Live and its record.
     stops: list[int] = []
     for each in (signal.SIGINT, signal.SIGTERM):

@@ -8,9 +8,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..journal.audit.text import counted
 from .page import Page, beats
 from .review import connected
-from .terminal import console, one_line, print_json
+from .terminal import console, one_line, print_json, print_trimmed
 
 if TYPE_CHECKING:
     from ..adapters.client.live import Live
@@ -45,7 +46,7 @@ def status(track: str | None, as_json: bool) -> None:
         page.say("track", ", ".join(filter(None, facts)))
         table = _clip_table(only)
     page.out.line()
-    page.out.print(table)
+    print_trimmed(page.out, table)
 
 
 def _read(live: "Live", only: str | None) -> Reply:
@@ -134,7 +135,8 @@ def _in_brief(clips: list[Reply]) -> Text:
     if not clips:
         return Text()
     first = sorted(clips, key=lambda clip: not _is_launched(clip))[:_CLIPS_NAMED]
-    return Text.assemble((f"{len(clips)}: ", "dim"), Text(", ").join(map(_clip_name, first)))
+    count = f"{counted(len(clips), 'clip')}: " if len(clips) > 1 else ""
+    return Text.assemble((count, "dim"), Text(", ").join(map(_clip_name, first)))
 
 
 def _is_launched(clip: Reply) -> bool:
@@ -142,7 +144,7 @@ def _is_launched(clip: Reply) -> bool:
 
 
 def _clip_name(clip: Reply) -> Text:
-    name = one_line(clip["name"]) or _short_id(clip)
+    name = one_line(clip["name"]) or clip["id"]
     if _is_launched(clip):
         return Text(f"({'playing' if clip['isPlaying'] else 'launching'}) {name}", "green")
     return Text(name)
@@ -151,17 +153,11 @@ def _clip_name(clip: Reply) -> Text:
 def _clip_table(track: Reply) -> Table:
     table = _table("ID", "Clip", "Beats")
     for slot in track["sessionClips"]:
-        table.add_row(
-            Text(_short_id(slot), "dim"), _clip_name(slot), f"{slot['lengthBeats']:g} long"
-        )
+        table.add_row(Text(slot["id"], "dim"), _clip_name(slot), f"{slot['lengthBeats']:g} long")
     for span in track["arrangementClips"]:
         where = beats(span["startBeats"], span["endBeats"])
-        table.add_row(Text(_short_id(span), "dim"), _clip_name(span), where)
+        table.add_row(Text(span["id"], "dim"), _clip_name(span), where)
     return table
-
-
-def _short_id(clip: Reply) -> str:
-    return clip["id"].partition(":")[2]
 
 
 def _table(*headers: str) -> Table:

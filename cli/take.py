@@ -1,22 +1,16 @@
 """`punchin take`: record a range of the Arrangement."""
 
-import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from ..adapters.client.errors import Partial
 from .outcomes import captured, clips_made
-from .pasting import call_line
 from .review import NEGATIVE_NUMBERS, Review, reviewed
 
 if TYPE_CHECKING:
     from ..adapters.client.handles import Take
     from ..adapters.client.live import Live
-    from ..core.workflows.take_material import TakeInspection
-
-# How long Live may take to finish writing an audio file.
-_FILE_SECONDS = 3.0
 
 
 @click.command(context_settings=NEGATIVE_NUMBERS)
@@ -33,7 +27,6 @@ def take(live: "Live", review: Review, track: str, start: float, end: float) -> 
 
     plan, page = live.plan_take(track, start=start, end=end), review.page
     review.show(plan)
-    page.say("input", _input(plan.details["routing"]), "dim")
     try:
         with review.carrying_out(plan):
             made = follow(plan.confirm(), page.out)
@@ -45,7 +38,7 @@ def take(live: "Live", review: Review, track: str, start: float, end: float) -> 
     page.say("done", clips_made(made))
     inspection = None
     with review.afterwards():
-        inspection = _inspect(live, made)
+        inspection = live.inspect_take(made.id)
         if material := captured(inspection):
             page.say("", material)
         for finding in inspection.findings:
@@ -54,22 +47,6 @@ def take(live: "Live", review: Review, track: str, start: float, end: float) -> 
     review.answer_with_receipt(made.id, inspection=inspection)
 
 
-def _inspect(live: "Live", made: "Take") -> "TakeInspection":
-    give_up = time.monotonic() + _FILE_SECONDS
-    while True:
-        found = live.inspect_take(made.id)
-        unfinished = any(c.audio and c.audio.state == "being_written" for c in found.clips)
-        if not unfinished or time.monotonic() > give_up:
-            return found
-        time.sleep(0.1)
-
-
-def _input(routing: dict[str, Any]) -> str:
-    parts = [routing["inputType"], routing["inputChannel"]]
-    source = ", ".join(part["name"] for part in parts if part and part["name"]) or "None"
-    return f"{source}; monitoring {(routing['monitoring'] or {}).get('name', 'unknown')}."
-
-
 def _offer_to_restore(review: Review, made: "Take") -> None:
-    restore = call_line("restore_setup", {"commandId": made.id})
-    review.page.suggest("To put your loop and punch settings back:", restore)
+    line = f"punchin restore {made.id[:8]}"
+    review.page.suggest("To put your loop and punch settings back:", line)

@@ -1,13 +1,13 @@
 """Output. Text from a Set or a journal is shown as text: no markup, no control characters."""
 
 import json
-import re
 from typing import Any
 
 import click
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.text import Text
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from ..journal.audit.text import printable
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -15,12 +15,16 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def printable(text: object) -> str:
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], str(text))
-
-
 def one_line(text: object) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def print_trimmed(out: Console, content: RenderableType) -> None:
+    """Without the spaces that pad a table's rows."""
+    for segments in out.render_lines(content, pad=False):
+        line = Text.assemble(*((each.text, each.style or "") for each in segments))
+        line.rstrip()
+        out.print(line, soft_wrap=True)
 
 
 def print_json(value: Any) -> None:

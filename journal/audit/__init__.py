@@ -2,11 +2,13 @@
 
 from .accounts import Account, NativeCall, Step
 from .audit import Audit
-from .commands import Command, Filter, Listing
+from .commands import Command, Listing
 from .files import Problem
+from .filters import Filter
 from .plain import plain
 from .pruning import Pruning
 from .reversals import NoteChange, NoteChanges
+from .runs import Run
 from .verification import Verification
 
 __all__ = [
@@ -20,6 +22,7 @@ __all__ = [
     "NoteChanges",
     "Problem",
     "Pruning",
+    "Run",
     "Step",
     "Verification",
     "plain",

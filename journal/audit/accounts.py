@@ -9,9 +9,11 @@ from attrs import evolve, frozen
 from ...core import Blocker, Catalogue, Workflow
 from ...core.codec import from_wire
 from ...core.ports import Record
-from .commands import Command, History, moment
+from .commands import Command, History
+from .files import Problem
 from .plain import plain
 from .reversals import NoteChanges, has_reversals, note_changes, unpacked
+from .times import moment
 from .wording import Evidence, explain
 
 
@@ -44,7 +46,10 @@ class Step:
 
 @frozen(kw_only=True)
 class Account(Command):
-    """`observed` is the last receipt. `repeats` counts confirms that came again and did nothing."""
+    """`observed` is the last receipt. `repeats` counts confirms that came again and did nothing.
+
+    `damage` is the first that was met in looking it up.
+    """
 
     arguments: Any
     plan: dict[str, Any]
@@ -58,6 +63,7 @@ class Account(Command):
     known: tuple[str, ...] = ()
     not_known: tuple[str, ...] = ()
     next_step: str = ""
+    damage: Problem | None = None
 
     @property
     def calls(self) -> list[NativeCall]:

@@ -3,9 +3,12 @@
 import time
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+from attrs import evolve
 
 from ...core import Catalogue
 from ...core.ports import locate
@@ -13,22 +16,27 @@ from ...core.workflows.catalogue import CATALOGUE
 from ..stores import DiskStore, Store
 from . import pruning, report
 from .accounts import Account, account
-from .commands import Command, Commands, Filter, Listing, moment
-from .files import Files, Progress
+from .commands import Command, Commands, Listing
+from .files import Files, Problem, Progress
+from .filters import Filter
+from .folders import find_journal
 from .following import Follower
 from .plain import plain
 from .pruning import Pruning
 from .reversals import has_reversals, unpacked
+from .times import moment
 from .verification import Verification, verify
 
 _EVERYTHING = Filter()
 _MOST_CANDIDATES = 5
 _POLL_SECONDS = 0.1
+_POLLS_PER_ROLL_CALL = 10
 
 
 class Audit:
     """A journal, as it is when each question is put.
 
+    A path is the journal's folder, or the Punchin home that holds it; it must exist.
     `live_runs` are the runs known to be alive: only their commands can be `planned` or `pending`.
     `progress` is told how many files have been read, and how many there are.
     """
@@ -42,36 +50,45 @@ class Audit:
         progress: Progress | None = None,
     ):
         is_folder = isinstance(journal, str | PathLike)
-        self.store = DiskStore(Path(journal).expanduser()) if is_folder else journal
+        self.store = DiskStore(find_journal(Path(journal))) if is_folder else journal
         self.catalogue = catalogue
         self.live_runs = live_runs
         self.progress = progress
 
     def commands(self, wanted: Filter = _EVERYTHING) -> Listing:
         """Newest first. Files are read as they are needed, so stopping early is quick."""
-        return Listing(self._commands(), wanted)
+        return Listing(self._commands(), self._checked(wanted))
 
     def show(self, command_id: str) -> Account:
         """A command, take or hold. Raises `LookupError` for a prefix of no ID, or of several.
 
-        A full ID that is not on record is `unknown`, not an error.
+        `last` is the newest. A full ID that is not on record is `unknown`, not an error.
         """
         commands, prefix = self._commands(), command_id.strip().lower()
+        if prefix == "last":
+            if (newest := next(Listing(commands, _EVERYTHING), None)) is None:
+                raise LookupError("The journal holds no command.")
+            prefix = newest.command_id
         history = commands.look_up(prefix) if locate(prefix) else None
         # An ID ends in a number, so one that lacks its last digits still looks complete.
         if not (history and history.records) and (found := _only_id(commands, prefix)):
             history = commands.look_up(found)
         if history is None:
             raise LookupError(f"No command in the journal has an ID that starts with {prefix!r}.")
-        return account(commands.summarize(history), history, self.catalogue)
+        told = account(commands.summarize(history), history, self.catalogue)
+        return evolve(told, damage=commands.files.first_loss)
 
-    def follow(self) -> Iterator[Command]:
-        """Each command again as its outcome or status changes, from this call on, without end."""
+    def follow(self, alive: Callable[[], Collection[str]] | None = None) -> Iterator[Command]:
+        """Each command again as its outcome or status changes, from this call on, without end.
+
+        A crash writes nothing, so it is seen only with `alive`, which names the runs that live now.
+        """
         follower = Follower(self.store, self.live_runs)
 
         def changes() -> Iterator[Command]:
-            while True:
-                yield from follower.poll()
+            for turn in count():
+                due = turn % _POLLS_PER_ROLL_CALL == 0
+                yield from follower.deaths(alive) if alive and due else follower.poll()
                 time.sleep(_POLL_SECONDS)
 
         return changes()
@@ -79,11 +96,10 @@ class Audit:
     def export(self) -> Iterator[dict[str, Any]]:
         """Every record as JSON data, run by run. What is damaged appears with kind `damage`."""
         files, unpack = self._files(), has_reversals(self.catalogue)
+        yield from map(_damage_line, files.unread)
         for run in files.of_run:
             for stretch in files.stretches(run):
-                for problem in stretch.damage:
-                    about = {"sequence": None, "at": None, "commandId": None, "outcome": None}
-                    yield {"run": run, **about, "kind": "damage", "body": plain(problem)}
+                yield from map(_damage_line, stretch.damage)
                 for record in stretch.records:
                     yield {
                         "run": run,
@@ -97,30 +113,53 @@ class Audit:
 
     def verify(self) -> Verification:
         """Check checksums, order and events. No effect is performed."""
-        return verify(self._files(), self.catalogue)
+        return verify(self._files(), self.catalogue, self.live_runs)
 
     def report(self, wanted: Filter = _EVERYTHING) -> str:
         """One HTML page that needs no script and no other file."""
-        return report.page(self._commands(), wanted, self.catalogue)
+        return report.page(self._commands(), self._checked(wanted), self.catalogue)
 
     def prunable(
-        self, before: datetime, *, may_run: Callable[[int], bool] = lambda _: True
+        self,
+        before: datetime,
+        *,
+        may_run: Callable[[int], bool] = lambda _: True,
+        give_up: Collection[str] = (),
     ) -> Pruning:
         """What `prune` can delete of the runs that ended before a time. It deletes nothing.
 
-        A run with no record of its end is kept, unless `may_run` denies its process ID.
+        A run with no record of its end is kept, unless `may_run` denies its process ID. The
+        commands in `give_up` no longer keep their runs by being unresolved.
         """
-        return pruning.plan(self._files(), before.astimezone(), self.live_runs, may_run)
+        ids = {self.show(each).command_id for each in give_up}
+        return pruning.plan(self._files(), before.astimezone(), self.live_runs, may_run, ids)
 
     def prune(self, plan: Pruning) -> None:
         for run in plan.runs:
             pruning.delete(self.store, run)
+
+    def _checked(self, wanted: Filter) -> Filter:
+        """A tool that the catalogue lacks may still be in the journal."""
+        known = not wanted.tool or any(wanted.admits_tool(tool.name) for tool in self.catalogue)
+        if not (known or any(Listing(self._commands(), Filter(tool=wanted.tool)))):
+            raise ValueError(f"No tool has {wanted.tool!r} in its name.")
+        return wanted
 
     def _files(self) -> Files:
         return Files(self.store, self.progress)
 
     def _commands(self) -> Commands:
         return Commands(self._files(), self.live_runs)
+
+
+def _damage_line(problem: Problem) -> dict[str, Any]:
+    about = dict.fromkeys(("sequence", "at", "commandId", "outcome"))
+    return {
+        "run": problem.file.partition("/")[0],
+        **about,
+        "kind": "damage",
+        "body": plain(problem),
+    }
 
 
 def _only_id(commands: Commands, prefix: str) -> str | None:

@@ -3,25 +3,25 @@
 import heapq
 import math
 import time
-import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from itertools import count
 from typing import Any
 
-from attrs import field, frozen
+from attrs import frozen
 
 from ...core import Outcome, Target
 from ...core.ports import Record, locate
 from ...core.stories import Story
 from .. import frames
 from .files import Files, Problem, has_hole
+from .filters import Filter
+from .runs import Run, run_in
+from .times import moment
 
 _TELLING = ("plan", "intent", "receipt")
 _SETTLING = ("as_before", "as_intended")
-# Every platform can show these in local time, whatever a wrong clock has written.
-_EARLIEST, _LATEST = 200_000.0, 3e10
 
 
 @frozen(kw_only=True)
@@ -29,7 +29,8 @@ class Command:
     """`status` is a take's or hold's last word on itself; `confirmed` means an intent is on record.
 
     `finding` is the latest inspection of an unknown outcome: an observation, which proves nothing.
-    `title` names what its run had open.
+    `still_recording` is that inspection's word too. `title` names what its run had open, and
+    `world` is that Set's path.
     """
 
     command_id: str
@@ -43,9 +44,12 @@ class Command:
     status: str | None
     confirmed: bool
     finding: str | None
+    still_recording: bool
     unresolved: bool
     title: str
+    world: str
     simulated: bool
+    run: Run
 
 
 @frozen
@@ -68,58 +72,23 @@ class History:
         return story
 
 
-def _in_this_zone(when: datetime | None) -> datetime | None:
-    return when if when is None or when.tzinfo else when.astimezone()
-
-
-@frozen(kw_only=True)
-class Filter:
-    """Which commands are wanted. `tool` and `track` match any part of a name, in any case."""
-
-    since: datetime | None = field(default=None, converter=_in_this_zone)
-    until: datetime | None = field(default=None, converter=_in_this_zone)
-    tool: str = ""
-    track: str = ""
-    unresolved: bool = False
-
-    def admits(self, command: Command) -> bool:
-        return (
-            (command.unresolved or not self.unresolved)
-            and not (self.since and command.last_at and command.last_at < self.since)
-            and not (self.until and command.at and command.at > self.until)
-            and _folded(self.tool) in _folded(command.tool)
-            and (not self.track or any(map(self._is_the_track, command.targets)))
-        )
-
-    def _is_the_track(self, target: Target) -> bool:
-        wanted, is_clip = _folded(self.track), ":" in target.id
-        return not is_clip and (wanted in (target.id, target.ref) or wanted in _folded(target.name))
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip()
-
-
-def moment(epoch: float) -> datetime:
-    return datetime.fromtimestamp(min(max(epoch, _EARLIEST), _LATEST), UTC)
-
-
 def run_of(command_id: str) -> str | None:
     place = locate(command_id)
     return place and place[0]
 
 
-def summarize(history: History, start: dict[str, Any], *, alive: bool) -> Command:
+def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
     """Only a final receipt proves an outcome. Short of one, a run that is `alive` can vouch."""
     story, confirmed = history.story(), bool(history.of_kind("intent"))
-    outcome = story.outcome
+    outcome, alive = story.outcome, run.state == "alive"
     if not story.final and not (alive and history.whole and _may_yet_go_on(history, story)):
         outcome = "unknown"
     findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == "unknown"]
     finding = str(findings[-1].get("finding")) if findings and outcome == "unknown" else None
+    still_recording = finding is not None and findings[-1].get("stillRecording") is True
     # An intent is on disk before any write, so a plan with none and no hole after it is no worry.
     idle_plan = story.outcome == "planned" and history.whole
-    settled = finding in _SETTLING if outcome == "unknown" else story.final
+    settled = finding in _SETTLING and not still_recording if outcome == "unknown" else story.final
     own = [record for record in history.records if record.kind not in ("finding", "repeat")]
     status = story.observed.get("status") if isinstance(story.observed, dict) else None
     return Command(
@@ -134,9 +103,12 @@ def summarize(history: History, start: dict[str, Any], *, alive: bool) -> Comman
         status=status if isinstance(status, str) else None,
         confirmed=confirmed,
         finding=finding,
+        still_recording=still_recording,
         unresolved=not (settled or idle_plan),
         title=str(start.get("title", "")),
+        world=story.world,
         simulated=start.get("simulated") is True,
+        run=run,
     )
 
 
@@ -171,7 +143,7 @@ class Commands:
 
     def summarize(self, history: History) -> Command:
         run = run_of(history.id) or ""
-        return summarize(history, self.files.start(run), alive=run in self._live_runs)
+        return summarize(history, self.files.start(run), run_in(self.files, run, self._live_runs))
 
     def with_afterwords(self, history: History) -> History:
         """Add what other runs recorded about it: inspections, and confirms sent again."""
@@ -201,7 +173,7 @@ class Commands:
         records = _in_order(found)
         own = [record for record in records if record.run == run]
         afterwords = [r for r in records if r.run != run and r.kind in ("finding", "repeat")]
-        whole = bool(own) and self._is_whole(run, sequence, own)
+        whole = self._is_whole(run, sequence, own) and bool(own)
         return History(command_id, own + afterwords, whole)
 
     def starting_with(self, prefix: str) -> Iterator[str]:
@@ -248,9 +220,19 @@ class Commands:
             if any(record.kind in _TELLING for record in records):
                 yield History(command_id, records, whole)
 
+        def finish_from(sequence: int) -> Iterator[History]:
+            """Those whose plan, from here on, was lost."""
+            for command_id in sorted(unfinished, key=_start_of, reverse=True):
+                if _start_of(command_id) >= sequence:
+                    yield from finish(command_id, _start_of(command_id))
+
+        expected = 0
         for stretch in self.files.stretches(run, backwards=True):
             holes[:0] = stretch.holes
             for record in reversed(stretch.records):
+                if record.sequence != expected:
+                    yield from finish_from(record.sequence + 1)
+                expected = record.sequence - 1
                 if record.command in unfinished:
                     unfinished[record.command].append(record)
                 elif run_of(record.command) == run:
@@ -259,12 +241,9 @@ class Commands:
                     continue
                 if record.kind == "plan":
                     yield from finish(record.command, record.sequence)
-            reached = stretch.records[0].sequence if stretch.records else None
-            for command_id in list(unfinished):
-                if reached and _start_of(command_id) >= reached:
-                    yield from finish(command_id, _start_of(command_id))
-        for command_id in list(unfinished):
-            yield from finish(command_id, _start_of(command_id))
+            if stretch.records:
+                yield from finish_from(stretch.records[0].sequence)
+        yield from finish_from(0)
 
 
 class Listing(Iterator[Command]):
@@ -277,8 +256,8 @@ class Listing(Iterator[Command]):
 
     @property
     def damage(self) -> Problem | None:
-        """The first damage that was met so far. It may have taken whole commands."""
-        return self._files.first_damage
+        """The first damage or unread file that was met so far. It may have taken whole commands."""
+        return self._files.first_loss
 
 
 def _start_of(command_id: str) -> int:

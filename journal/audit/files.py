@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -12,7 +12,8 @@ from attrs import define, field, frozen
 
 from ...core.ports import Record
 from .. import frames
-from ..stores import FileName, Store
+from ..stores import DiskStore, FileName, Store
+from .folders import ignored
 
 Progress = Callable[[int, int], object]
 
@@ -79,14 +80,34 @@ class Files:
         self.of_run = {
             run: names for run, names in listed.items() if names and tombstone(run) not in names
         }
+        self._fileless = [run for run, names in listed.items() if not names]
         self.count = sum(map(len, self.of_run.values()))
         self.first_damage: Problem | None = None
         self._progress = progress
         self._decoded = 0
         self._starts: dict[str, dict[str, Any]] = {}
+        self._lasts: dict[str, Record | None] = {}
 
     def __iter__(self) -> Iterator[FileName]:
         return (name for names in self.of_run.values() for name in names)
+
+    @cached_property
+    def unread(self) -> list[Problem]:
+        """What may once have held commands, and tells of none."""
+        strangers = ignored(self.store) if isinstance(self.store, DiskStore) else ()
+        empty = [*self._fileless, *(run for run in self.of_run if not self.last_record(run))]
+        return [
+            *(
+                Problem(name, 0, "it is not read, as Punchin gives no such name")
+                for name in strangers
+            ),
+            *(Problem(run, 0, "this run has no records") for run in sorted(empty)),
+        ]
+
+    @property
+    def first_loss(self) -> Problem | None:
+        """The first sign so far that commands may be missing."""
+        return self.first_damage or next(iter(self.unread), None)
 
     def read(self, name: FileName) -> bytes:
         """Nothing, if it cannot be read. `stretches` is what reports that."""
@@ -104,12 +125,16 @@ class Files:
         return self._starts[run]
 
     def last_record(self, run: str) -> Record | None:
-        for name in reversed(self.of_run[run]):
+        if run not in self._lasts:
+            self._lasts[run] = next(self._ends(run), None)
+        return self._lasts[run]
+
+    def _ends(self, run: str) -> Iterator[Record]:
+        for name in reversed(self.of_run.get(run, ())):
             data = self.read(name)
             for part in (data[-_TAIL_BYTES:], data):
-                if found := [each for each in frames.scan(run, part) if isinstance(each, Record)]:
-                    return found[-1]
-        return None
+                found = [each for each in frames.scan(run, part) if isinstance(each, Record)]
+                yield from [each for each in found if each.kind != "file"][-1:]
 
     def stretches(self, run: str, start: int = 0, *, backwards: bool = False) -> Iterator[Stretch]:
         """A run's stretches from the one that holds sequence `start`, two in memory at a time."""

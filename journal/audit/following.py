@@ -1,14 +1,17 @@
 """Watching a journal grow."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from ...core.ports import Record
 from .. import frames
 from ..reader import JournalReader
 from ..stores import FileName, Store
-from .commands import Command, History, run_of, summarize
+from .commands import Command, Commands, History, run_of, summarize
 from .files import Files
+from .filters import Filter
+from .runs import Run
+from .times import moment
 
 
 class Follower:
@@ -26,14 +29,33 @@ class Follower:
         self._starts: dict[str, dict[str, Any]] = {}
         self._sizes: dict[str, tuple[FileName, int]] = {}
         self._open: dict[str, tuple[list[Record], Command]] = {}
+        self._watched = set(live_runs)
+        self._missed: set[str] = set()
 
     def poll(self) -> Iterator[Command]:
         for run in self._store.runs():
             for record in () if run in self._at_rest else self._news(run):
                 if record.kind == "end":
                     self._at_rest.add(run)
+                    yield from self._left_open(run)
                 elif record.kind in ("plan", "intent", "receipt") and run_of(record.command) == run:
+                    self._watched.add(run)
                     yield from self._changes(record)
+
+    def deaths(self, alive: Callable[[], Collection[str]]) -> Iterator[Command]:
+        """A run must be missed twice, as one that is shutting down has yet to record its end."""
+        missed = self._watched - set(alive()) if self._watched else set()
+        yield from self.poll()
+        for run in sorted(missed & self._missed & self._watched):
+            yield from self._left_open(run)
+        self._missed = missed
+
+    def _left_open(self, run: str) -> Iterator[Command]:
+        self._watched.discard(run)
+        found = Commands(Files(self._store), ()).of_run(run, Filter())
+        for command in reversed([command for command, _ in found if not command.final]):
+            self._open.pop(command.command_id, None)
+            yield command
 
     def _news(self, run: str) -> Iterator[Record]:
         names = self._store.files(run)
@@ -61,7 +83,8 @@ class Follower:
             self._starts[record.run] = Files(self._store).start(record.run)
         history = History(record.command, records, whole=True)
         # Its run was alive when it wrote this.
-        now = summarize(history, self._starts[record.run], alive=True)
+        run = Run(name=record.run, state="alive", last_at=moment(record.at))
+        now = summarize(history, self._starts[record.run], run)
         if not now.final:
             self._open[record.command] = (records, now)
         if was is None or (was.outcome, was.status) != (now.outcome, now.status):

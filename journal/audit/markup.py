@@ -1,9 +1,8 @@
 """Building HTML so that whatever is not markup already is escaped."""
 
-import re
 from html import escape
 
-_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from .text import printable
 
 
 class Html(str):
@@ -19,4 +18,4 @@ def tag(name: str, *children: str, **attributes: object) -> Html:
 
 
 def _text(text: str) -> str:
-    return escape(_INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text))
+    return escape(printable(text))

@@ -8,8 +8,10 @@ from attrs import frozen
 
 from ..reader import JournalReader
 from ..stores import Store
-from .commands import Commands, Filter, moment, run_of
+from .commands import Command, Commands, run_of
 from .files import Files, tombstone
+from .filters import Filter
+from .times import moment
 
 RECENT = "recent"
 RUNNING = "may be running"
@@ -18,26 +20,36 @@ UNRESOLVED = "has an unresolved command"
 DAMAGED = "damaged"
 REFERS = "tells of a command that is kept"
 
+_UNRESOLVED = Filter(unresolved=True)
+
 
 @frozen(kw_only=True)
 class Pruning:
-    """The runs that can go, oldest first, and why each of the others is `kept`."""
+    """The runs that can go, oldest first, and why each of the others is `kept`.
+
+    `given_up` are the unresolved commands that would go with them.
+    """
 
     runs: tuple[str, ...]
     files: int
     bytes: int
     kept: dict[str, str]
+    given_up: tuple[Command, ...]
 
 
 def plan(
-    files: Files, before: datetime, live_runs: Collection[str], may_run: Callable[[int], bool]
+    files: Files,
+    before: datetime,
+    live_runs: Collection[str],
+    may_run: Callable[[int], bool],
+    give_up: Collection[str],
 ) -> Pruning:
     kept: dict[str, str] = {}
     starts = {run: files.start(run) for run in files.of_run}
     for run, start in starts.items():
         last, pid = files.last_record(run), start.get("pid")
         ended = last is not None and last.kind == "end"
-        if run in live_runs or not (ended or (type(pid) is int and not may_run(pid))):
+        if run in live_runs or (last and not (ended or (type(pid) is int and not may_run(pid)))):
             kept[run] = RUNNING
     if running := [starts[run].get("instance") for run in kept]:
         # Its clients may ask about its earlier Sets, and its plans recall the latest marks.
@@ -46,7 +58,7 @@ def plan(
         kept = dict.fromkeys(needed, NEEDED) | kept
     commands = Commands(files, live_runs)
     for run in [run for run in starts if run not in kept]:
-        if why := _why_keep(files, commands, run, before):
+        if why := _why_keep(files, commands, run, before, give_up):
             kept[run] = why
     mentions = {(each.run, run_of(id)) for id, said in commands.afterwords.items() for each in said}
     while more := {run for run, about in mentions if about in kept and run not in kept}:
@@ -54,16 +66,26 @@ def plan(
     going = tuple(sorted([*files.half_pruned, *(run for run in starts if run not in kept)]))
     names = [name for run in going for name in files.store.files(run)]
     size = sum(len(files.read(name)) for name in names)
-    return Pruning(runs=going, files=len(names), bytes=size, kept=dict(sorted(kept.items())))
+    given_up = tuple(
+        command
+        for run in sorted({run_of(each) or "" for each in give_up} & set(going))
+        for command, _ in commands.of_run(run, _UNRESOLVED)
+    )
+    return Pruning(
+        runs=going, files=len(names), bytes=size, kept=dict(sorted(kept.items())), given_up=given_up
+    )
 
 
-def _why_keep(files: Files, commands: Commands, run: str, before: datetime) -> str | None:
+def _why_keep(
+    files: Files, commands: Commands, run: str, before: datetime, give_up: Collection[str]
+) -> str | None:
     last = files.last_record(run)
-    if last is None or moment(last.at) >= before:
+    if last and moment(last.at) >= before:
         return RECENT
-    if any(stretch.damage for stretch in files.stretches(run)):
+    if last is None or any(stretch.damage for stretch in files.stretches(run)):
         return DAMAGED
-    return UNRESOLVED if any(commands.of_run(run, Filter(unresolved=True))) else None
+    unresolved = (command.command_id for command, _ in commands.of_run(run, _UNRESOLVED))
+    return UNRESOLVED if any(each not in give_up for each in unresolved) else None
 
 
 def delete(store: Store, run: str) -> None:

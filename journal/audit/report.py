@@ -10,17 +10,20 @@ from ...core import Catalogue
 from ...core.history import MEANINGS
 from . import wording
 from .accounts import Account, account, workflow_of
-from .commands import Command, Commands, Filter, run_of
+from .commands import Command, Commands, run_of
 from .files import Problem
+from .filters import Filter
 from .markup import Html, tag
 from .rolls import piano_rolls
-from .wording import counted
+from .text import counted
 
 MOST_COMMANDS = 300
 MOST_NOTES = 20_000
 _MOST_STEPS = 60
 _DAMAGED = tag("span", "damage", class_="badge unknown")
 _PAUSE = timedelta(minutes=10)
+_NARROWEST_BAR = 0.008
+_TONES = {**MEANINGS, "unconfirmed": "A plan that was waiting for its confirm when its run ended."}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -38,7 +41,7 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
     outcomes: Counter[str] = Counter()
     unresolved, notes_left = 0, MOST_NOTES
     for command, history in commands.newest_first(wanted):
-        outcomes[command.outcome] += 1
+        outcomes[wording.tone(command)] += 1
         unresolved += command.unresolved
         room = len(entries) < MOST_COMMANDS or (command.unresolved and unresolved <= MOST_COMMANDS)
         if room and command.at and command.last_at:
@@ -60,7 +63,7 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
     body = tag(
         "body",
         _header(outcomes, len(entries), wanted),
-        _damage(commands.files.first_damage),
+        _damage(commands.files.first_loss),
         _unresolved([entry for entry in entries if entry.command.unresolved], unresolved),
         *(_sitting(sitting) for sitting in _sittings(entries)),
         tag("footer", "Times are those of the computer that made this page. ", _VERIFY),
@@ -81,7 +84,7 @@ def _header(outcomes: Counter[str], shown: int, wanted: Filter) -> Html:
         )
     counts = (
         tag("li", tag("b", f"{outcomes[name]:,}"), name, class_=name, title=meaning)
-        for name, meaning in MEANINGS.items()
+        for name, meaning in _TONES.items()
         if outcomes[name]
     )
     return tag(
@@ -92,7 +95,7 @@ def _header(outcomes: Counter[str], shown: int, wanted: Filter) -> Html:
 def _damage(first: Problem | None) -> Html:
     if first is None:
         return Html()
-    found = f"{first.file}, offset {first.offset}: {first.why}."
+    found = f"{first.file}: {first.why}."
     return tag(
         "section",
         tag("h2", "The journal is damaged, so commands may be missing"),
@@ -118,7 +121,7 @@ def _unresolved(entries: Sequence[_Entry], total: int) -> Html:
 
 
 def _sittings(entries: Sequence[_Entry]) -> list[list[_Entry]]:
-    """Newest first: the commands of one run, oldest first, with no long pause among them."""
+    """The commands of one run with no long pause among them. All is oldest first."""
     sittings: list[list[_Entry]] = []
     latest: dict[str | None, list[_Entry]] = {}
     for entry in entries:
@@ -127,24 +130,18 @@ def _sittings(entries: Sequence[_Entry]) -> list[list[_Entry]]:
             sittings.append([])
             latest[run] = sittings[-1]
         latest[run].append(entry)
-    return [sitting[::-1] for sitting in sittings]
+    return sorted((sitting[::-1] for sitting in sittings), key=lambda sitting: sitting[0].start)
 
 
 def _sitting(entries: Sequence[_Entry]) -> Html:
     start, end = min(each.start for each in entries), max(each.end for each in entries)
-    span = max(end - start, timedelta(seconds=1))
-
-    def bar(entry: _Entry) -> Html:
-        left, width = (entry.start - start) / span, max((entry.end - entry.start) / span, 0)
-        command, place = entry.command, f"left:{left:.2%};width:{width:.2%}"
-        about = f"{command.outcome}: {command.summary}"
-        link = f"#{command.command_id}"
-        return tag("a", class_=command.outcome, style=place, title=about, href=link)
-
+    # Any shorter, and two of the three labels would name the same second.
+    span = max(end - start, timedelta(seconds=2))
     lanes = (
-        tag("div", tag("span", lane), tag("div", *(bar(e) for e in entries if e.lane == lane)))
+        tag("div", tag("span", lane), _bars([e for e in entries if e.lane == lane], start, span))
         for lane in sorted({each.lane for each in entries}, reverse=True)
     )
+    ending = wording.cut_short(entries[0].command.run)
     times = (tag("time", f"{(start + span * part / 2).astimezone():%H:%M:%S}") for part in range(3))
     title = f"{start.astimezone():%A %d %B %Y, %H:%M}"
     return tag(
@@ -152,11 +149,31 @@ def _sitting(entries: Sequence[_Entry]) -> Html:
         tag("h2", title, tag("small", wording.place(entries[0].command))),
         tag("div", *lanes, tag("p", *times), class_="timeline"),
         *(each.html for each in entries),
+        tag("p", ending, class_="ending") if ending else Html(),
     )
 
 
+def _bars(entries: Sequence[_Entry], start: datetime, span: timedelta) -> Html:
+    """Each bar goes in the first row where it covers no other."""
+    rows: list[list[Html]] = []
+    reached: list[float] = []
+    for entry in entries:
+        left = (entry.start - start) / span
+        width = max((entry.end - entry.start) / span, _NARROWEST_BAR)
+        row = next((row for row, right in enumerate(reached) if right <= left), len(rows))
+        if row == len(rows):
+            rows.append([])
+            reached.append(0)
+        reached[row] = left + width
+        command, place = entry.command, f"left:{left:.2%};width:{width:.2%}"
+        tone, link = wording.tone(command), f"#{command.command_id}"
+        about = f"{tone}: {command.summary}"
+        rows[row].append(tag("a", class_=tone, style=place, title=about, href=link))
+    return tag("div", *(tag("div", *bars) for bars in rows))
+
+
 def _badge(command: Command) -> Html:
-    return tag("span", command.outcome, class_=f"badge {command.outcome}")
+    return tag("span", command.outcome, class_=f"badge {wording.tone(command)}")
 
 
 def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
@@ -173,14 +190,15 @@ def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
         *_term("Known", whole.known),
         *_term("Not known", whole.not_known),
         *_term("Next step", [whole.next_step]),
-        *_term("Planned", wording.changes_in_brief(whole), "id"),
+        *_term("Planned", list(wording.changes_in_brief(whole))),
     )
     rolls = Html()
     if whole.notes:
         too_many = f"No piano roll: this page draws at most {MOST_NOTES:,} notes."
         rolls = piano_rolls(whole.notes) if draw else tag("p", too_many, class_="calm")
     inside = tag("div", words, rolls, _steps(whole, at), id=whole.command_id)
-    return tag("details", line, inside, open="" if whole.unresolved or whole.notes else None)
+    needs_attention = whole.unresolved or whole.outcome == "partial"
+    return tag("details", line, inside, open="" if needs_attention else None)
 
 
 def _term(name: str, lines: Sequence[str], style: str | None = None) -> Iterator[Html]:
@@ -190,19 +208,18 @@ def _term(name: str, lines: Sequence[str], style: str | None = None) -> Iterator
 
 
 def _steps(whole: Account, start: datetime) -> Html:
-    steps = list(zip(whole.steps, wording.observations_in_brief(whole), strict=True))
+    steps = whole.steps
     rows = (
         tag(
             "tr",
             tag("td", f"+{(step.at - start).total_seconds():.2f} s"),
-            tag("td", step.event or ""),
+            tag("td", wording.event_in_brief(step)),
             tag(
                 "td",
-                *([tag("p", f"saw {seen}", class_="saw")] if seen else []),
                 *(tag("p", f"{wording.call_in_brief(call)} {call.result}") for call in step.calls),
             ),
         )
-        for step, seen in steps[-_MOST_STEPS:]
+        for step in steps[-_MOST_STEPS:]
     )
     title = f"{counted(len(steps), 'event')} and {counted(len(whole.calls), 'native call')}"
     title += f"; the last {_MOST_STEPS} events are shown" * (len(steps) > _MOST_STEPS)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .markup import Html, tag
 from .reversals import NoteChange, NoteChanges
-from .wording import counted, pitch_name
+from .text import counted, pitch_name
 
 _LEFT, _WIDTH, _TOP = 34.0, 420.0, 16.0
 _MOST_HEIGHT, _TALLEST_ROW = 220.0, 11.0

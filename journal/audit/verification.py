@@ -1,6 +1,6 @@
 """Checking a journal: its bytes, its order, and that the core agrees with every event."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from attrs import Factory, define
@@ -13,6 +13,7 @@ from ...core.version import VERSION
 from ..stores import FileName
 from .accounts import workflow_of
 from .files import Files, Problem, Stretch, has_hole
+from .runs import Run, run_in
 
 MOST_LISTED = 100
 
@@ -23,6 +24,9 @@ class Verification:
 
     `folded` commands had each event applied. `decided_again` are those of this release, whose
     recorded inputs were also put to the machine. `unchecked` ones lack records or a known tool.
+
+    `unread` are misnamed files and folders, and runs with no records. A run that was `cut_short`
+    or is `half_pruned` is no fault, but nothing shows how much of it is gone.
     """
 
     runs: int = 0
@@ -36,10 +40,13 @@ class Verification:
     damage_count: int = 0
     damage: list[Problem] = Factory(list)
     torn_tails: list[Problem] = Factory(list)
+    unread: list[Problem] = Factory(list)
+    cut_short: list[Run] = Factory(list)
+    half_pruned: list[str] = Factory(list)
 
     @property
     def ok(self) -> bool:
-        return not self.damage_count
+        return not (self.damage_count or self.unread)
 
 
 @define
@@ -50,8 +57,15 @@ class _Open:
     places: list[tuple[FileName, int]] = Factory(list)
 
 
-def verify(files: Files, catalogue: Catalogue) -> Verification:
-    result = Verification(runs=len(files.of_run), files=files.count)
+def verify(files: Files, catalogue: Catalogue, live_runs: Collection[str]) -> Verification:
+    runs = [run_in(files, run, live_runs) for run in files.of_run]
+    result = Verification(
+        runs=len(runs),
+        files=files.count,
+        unread=files.unread,
+        cut_short=[run for run in runs if run.state == "cut_short" and run.last_at],
+        half_pruned=files.half_pruned,
+    )
     for run in files.of_run:
         for problem in _RunCheck(catalogue, result).problems(files.stretches(run)):
             result.damage_count += 1
@@ -65,6 +79,7 @@ class _RunCheck:
         self._catalogue = catalogue
         self._result = result
         self._open: dict[str, _Open] = {}
+        self._planless: set[str] = set()
         self._holes: list[int] = []
         self._release: object = None
 
@@ -91,6 +106,10 @@ class _RunCheck:
             if not (self._holes and self._holes[0] < record.sequence):
                 why = f"this {record.kind} belongs to no command that is under way"
                 yield stretch.problem(record.sequence, why)
+            elif record.kind in ("intent", "receipt") and record.command not in self._planless:
+                self._planless.add(record.command)
+                self._result.commands += 1
+                self._result.unchecked += 1
             return
         command.records.append(record)
         command.places.append(stretch.places[record.sequence])

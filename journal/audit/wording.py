@@ -3,19 +3,21 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...core import Workflow
 from ...core.history import MEANINGS
+from .text import counted, local
 
 if TYPE_CHECKING:
-    from .accounts import Account, NativeCall
+    from .accounts import Account, NativeCall, Step
     from .commands import Command
+    from .runs import Run
 
 _LONGEST_VALUE = 60
-_MOST_FACTS = 8
-_PITCHES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
+_DIGEST = re.compile("[0-9a-f]{16}")
+_REF = re.compile(r"[a-z]+@[0-9a-z]+\.[0-9]+")
+_FACTS = {"timeline.filling": "the range in the Arrangement", "slot.phrase": "the copy's slot"}
 
 _CHECK = re.compile(r"^verification\.|(verified|preserved|covered|returned)$", re.IGNORECASE)
 _NEVER_VERIFIED = {
@@ -26,6 +28,13 @@ _NEVER_VERIFIED = {
 _AFTER_INSPECTION = {
     "as_intended": "Do not repeat it: things already looked as it intended.",
     "as_before": "If it is still wanted, make a new plan. The old one can never run again.",
+}
+_APPLIED_AND_INSPECTED = {
+    "as_before": (
+        "An inspection no longer found it in Live. The usual cause is that the Set was not saved; "
+        "it may also have been undone. If it is still missing and wanted, make a new plan."
+    ),
+    "neither": "An inspection found that Live has changed since. Look before you plan it again.",
 }
 
 
@@ -117,11 +126,17 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
         case "pending":
             return "Wait for it to settle. Do not plan it again."
         case "applied":
-            return "None. Planning it again would do it a second time."
+            looks = [each for each in account.inspections if each.get("outcome") == "applied"]
+            none = "None. If the Set still holds it, planning it again would do it a second time."
+            return _APPLIED_AND_INSPECTED.get(str(looks[-1].get("finding")) if looks else "", none)
         case "partial" if not account.final:
             return "It needs attention. Look at what is running; a cancel tries again to end it."
         case "partial":
             return f"Do not simply repeat it: nothing was rolled back. {look}."
+    if account.still_recording:
+        return "Live was still recording when it was inspected. Stop it, then inspect again."
+    if tone(account) == "unconfirmed":
+        return "None. If it is still wanted, check that it has not happened, and plan it again."
     step = f"Do not repeat it. {look}."
     if account.finding or account.at is None:
         by_hand = "Do not repeat it before you have looked at its targets yourself."
@@ -131,8 +146,24 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
     return step
 
 
+def tone(command: "Command") -> str:
+    """Its outcome, except that a plan which a crash left waiting is no incident."""
+    idle = command.outcome == "unknown" and not (command.confirmed or command.unresolved)
+    return "unconfirmed" if idle and not command.finding else command.outcome
+
+
+def cut_short(run: "Run") -> str | None:
+    if run.state != "cut_short" or run.last_at is None:
+        return None
+    return (
+        f"Run {run.name} crashed, or its end is lost. Its last record is of {local(run.last_at)}."
+    )
+
+
 def standing(command: "Command") -> str:
     """What a list adds to the outcome."""
+    if command.still_recording:
+        return "inspected: still recording"
     if command.finding:
         return f"inspected: {command.finding}"
     if command.outcome == "unknown" and not command.confirmed:
@@ -145,54 +176,57 @@ def standing(command: "Command") -> str:
 
 
 def place(command: "Command") -> str:
-    return f"{command.title}{' (simulated)' * command.simulated}".strip()
+    return f"{command.world or command.title}{' (simulated)' * command.simulated}".strip()
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def pitch_name(pitch: int) -> str:
-    """As Live names it: 60 is C3."""
-    return f"{_PITCHES[pitch % 12]}{pitch // 12 - 2}"
-
-
-def brief(value: Any) -> str:
+def _brief(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
     if isinstance(value, float):
         return f"{value:g}"
-    text = json.dumps(value, ensure_ascii=False)
-    if len(text) <= _LONGEST_VALUE:
-        return text
-    return f"[{len(value)} items]" if isinstance(value, list) else f"{text[:_LONGEST_VALUE]}…"
+    text = "none" if value is None else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+
+
+def _is_opaque(value: Any) -> bool:
+    return isinstance(value, str) and bool(_DIGEST.fullmatch(value) or _REF.fullmatch(value))
+
+
+def _fact_name(fact: object) -> str:
+    return _FACTS.get(str(fact)) or re.sub("[._]", " ", str(fact))
+
+
+def event_in_brief(step: "Step") -> str:
+    said = (step.event or "(no event on record)").replace("_", " ")
+    unreadable = step.cause == "unreadable" and isinstance(step.seen, dict)
+    return f"{said}: {step.seen.get('error')}" if unreadable else said
 
 
 def call_in_brief(call: "NativeCall") -> str:
     arguments = call.arguments.items() if isinstance(call.arguments, dict) else ()
-    return f"{call.name}({', '.join(f'{key}={brief(value)}' for key, value in arguments)})"
+    shown = (
+        f"{len(value)} {key}" if isinstance(value, list) else f"{key}={_brief(value)}"
+        for key, value in arguments
+        if value is not None and not _is_opaque(value)
+    )
+    return f"{call.name}({', '.join(shown)})"
 
 
-def changes_in_brief(account: "Account") -> list[str]:
-    return [
-        f"{change['fact']}: {brief(change.get('before'))} → {brief(change.get('intended'))}"
-        for change in account.plan.get("changes", ())
-    ]
+def changes_in_brief(account: "Account") -> Iterator[str]:
+    for change in account.plan.get("changes", ()):
+        before, intended = change.get("before"), change.get("intended")
+        if before != intended and not (_is_opaque(before) or _is_opaque(intended)):
+            yield f"{_fact_name(change['fact'])}: {_brief(before)} → {_brief(intended)}"
 
 
-def observations_in_brief(account: "Account") -> Iterator[str]:
-    """For each step, how what it saw differs from the observation before."""
-    before: dict[str, Any] = {}
-    for step in account.steps:
-        if step.seen is None:
-            yield ""
-            continue
-        now = dict(_leaves(step.seen))
-        changed = [key for key, value in now.items() if key not in before or before[key] != value]
-        changed.sort(key=lambda key: key.count("."))
-        shown = [f"{key}={brief(now[key])}" for key in islice(changed, _MOST_FACTS)]
-        if len(changed) > _MOST_FACTS:
-            shown.append(f"and {len(changed) - _MOST_FACTS} more")
-        yield ", ".join(shown) or "no change"
-        before = now
+def comparison(fact: dict[str, Any]) -> str:
+    """One fact of an inspection."""
+    name = _fact_name(fact["fact"])
+    before, intended, now = values = [fact[key] for key in ("before", "intended", "observed")]
+    if any(map(_is_opaque, values)):
+        verdict = "as intended" if now == intended else "as before" if now == before else "neither"
+        return f"{name}: {verdict}"
+    return f"{name}: was {_brief(before)}, was to be {_brief(intended)}, and is {_brief(now)}"
 
 
 def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:

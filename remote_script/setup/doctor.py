@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...adapters.client.client import Client
 from ...adapters.client.discovery import process_exists
@@ -65,8 +65,10 @@ class Diagnosis:
     pulse: Pulse | None
 
 
-def diagnose(home: Path, user_library: Path | None = None) -> Diagnosis:
-    """Reads files and pings Live. It changes nothing."""
+def diagnose(
+    home: Path, user_library: Path | None = None, *, install: str = "punchin install"
+) -> Diagnosis:
+    """Reads files and pings Live. It changes nothing. `install` is the line that fixes advise."""
     lives = places.preferences()
     launch = _last_launch(lives)
     running = _running(home)
@@ -78,6 +80,10 @@ def diagnose(home: Path, user_library: Path | None = None) -> Diagnosis:
         *([answer] if isinstance(answer, Check) else _answering(answer)),
         *_logged_errors(lives, launch),
         _journal(home, pulse),
+    )
+    checks = tuple(
+        evolve(each, fix=each.fix and each.fix.replace("`punchin install`", f"`{install}`"))
+        for each in checks
     )
     return Diagnosis(next((c for c in checks if c.status == "failed"), None), checks, pulse)
 

@@ -77,11 +77,13 @@ class Step:
 def survey(live: Live) -> Scratch:
     """Refuses any Set but an unsaved one whose only material is one short MIDI clip."""
 
-    def refuse(found: str) -> SetupError:
-        return SetupError(f"{found} The selftest runs only on a scratch Set.", PREPARATION)
+    run, state = live.call("ping")["run"], live.state()
 
-    run = live.call("ping")["run"]
-    if live.state().file_path:
+    def refuse(found: str) -> SetupError:
+        fix = "Serve one with `punchin sim --scratch`." if state.simulated else PREPARATION
+        return SetupError(f"{found} The selftest runs only on a scratch Set.", fix)
+
+    if state.file_path:
         raise refuse("The open Set has been saved, so it may be a song.")
     tracks = live.tracks()
     clips = [clip for track in tracks if not track.is_group for clip in live.clips(track)]

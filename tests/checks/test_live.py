@@ -74,7 +74,7 @@ def test_a_set_of_your_own_is_left_as_it_was():
 def test_a_set_saved_by_live_can_be_checked(real_sets):
     path = min(real_sets.rglob("*.als"), key=lambda path: path.stat().st_size)
 
-    assert "Passed" in check(path, "--steps", 100, "--seed", 1).stdout
+    assert check(path, "--steps", 100, "--seed", 1).exit_code == 0
 
 
 def test_a_file_that_is_no_set_gets_a_message(tmp_path):

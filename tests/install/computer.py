@@ -10,6 +10,8 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 import punchin
+from click.testing import CliRunner
+from punchin.cli import main
 
 PYTHON = sys.executable
 
@@ -88,9 +90,10 @@ class Computer:
         return result
 
     def cause(self, **variables):
-        result = self.punchin("doctor", "--json", **variables)
+        """In this process, as a new one costs a second each time."""
+        result = CliRunner().invoke(main, ["doctor", "--json"], env=self.variables | variables)
         cause = json.loads(result.stdout)["cause"]
-        assert result.returncode == (1 if cause else 0)
+        assert result.exit_code == (1 if cause else 0)
         assert cause is None or cause["fix"]
         return cause and cause["code"]
 

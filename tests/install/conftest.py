@@ -1,6 +1,8 @@
+import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -12,9 +14,25 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, files):
-    """A folder with the wheel installed in it, from the same sources as `files`."""
-    scratch = tmp_path_factory.mktemp("wheel")
-    source, site = scratch / "source", scratch / "site"
+    """A folder with the wheel installed in it. The first worker to ask builds it for them all."""
+    base = tmp_path_factory.getbasetemp()
+    scratch = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "wheel"
+    try:
+        scratch.mkdir()
+    except FileExistsError:
+        give_up = time.monotonic() + 300
+        while not (scratch / "ended").exists() and time.monotonic() < give_up:
+            time.sleep(0.1)
+    else:
+        try:
+            _install_wheel(scratch / "source", scratch / "site")
+        finally:
+            (scratch / "ended").touch()
+    assert (scratch / "site/punchin").is_dir(), "The wheel was not built."
+    return scratch / "site"
+
+
+def _install_wheel(source, site):
     source.mkdir()
     for each in ROOT.iterdir():
         if each.is_file():
@@ -23,7 +41,6 @@ def site(tmp_path_factory, files):
             shutil.copytree(each, source / each.name, ignore=shutil.ignore_patterns("__pycache__"))
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
     subprocess.run([*pip, "--target", site, source], check=True)
-    return site
 
 
 @pytest.fixture(scope="session")

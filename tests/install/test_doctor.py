@@ -3,8 +3,10 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
+from click.testing import CliRunner
 from punchin.adapters.client import client
 from punchin.adapters.host import host
+from punchin.cli import main
 from punchin.remote_script.setup import doctor, installer
 from punchin.remote_script.setup.live_log import read_launch
 from punchin.testing.server import serve_simulator
@@ -138,3 +140,9 @@ def test_a_journal_that_live_cannot_write_is_the_cause(ready):
     (ready.punchin_home / "journal").write_text("a file")
     with serving(ready):
         assert doctor.diagnose(ready.punchin_home).cause.code == "journal_unwritable"
+
+
+def test_advice_keeps_the_user_library_that_was_given(here):
+    result = CliRunner().invoke(main, ["doctor", "--user-library", str(here.library)])
+
+    assert "`punchin install --user-library " in result.stdout

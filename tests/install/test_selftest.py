@@ -4,6 +4,7 @@ from random import Random
 import punchin
 import pytest
 from punchin.adapters.host.connection import read_connections
+from punchin.cli import sets
 from punchin.remote_script.setup.doctor import Pulse
 from punchin.remote_script.setup.errors import SetupError
 from punchin.remote_script.setup.report import report
@@ -67,7 +68,7 @@ def test_saying_no_writes_nothing_to_live_or_to_disk(mac):
     ],
 )
 def test_anything_but_a_scratch_set_is_refused_with_how_to_make_one(live_set):
-    with punchin.simulate(live_set()) as live, pytest.raises(SetupError, match="New Live Set"):
+    with punchin.simulate(live_set()) as live, pytest.raises(SetupError, match="sim --scratch"):
         survey(live)
 
 
@@ -125,3 +126,8 @@ def test_a_path_in_an_error_loses_the_home_folder_however_it_is_spelled(here):
         content = report(live.state(), PULSE, survey(live), seen, seen, here.punchin_home)
 
     assert "Neill" not in json.dumps(content) and "~/a" in content["steps"][0]["problem"]
+
+
+def test_the_simulators_scratch_set_passes():
+    with punchin.simulate(sets.scratch_set()) as live:
+        assert {step.outcome for step in steps_of(live)} == {"applied"}

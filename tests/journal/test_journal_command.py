@@ -10,8 +10,8 @@ import punchin
 import pytest
 from click.testing import CliRunner
 from punchin.cli import main
-from punchin.cli.journal_options import parse_time
 from punchin.journal import DiskStore
+from punchin.journal.audit.times import parse_time
 from punchin.testing.server import serve_simulator
 
 
@@ -81,6 +81,10 @@ def test_a_folder_may_be_the_journal_or_its_home_before_or_after(sample, tmp_pat
         (["list", "--since", "01/02/2025"], "only one way"),
         (["list", "--since", "9" * 30 + "d"], "not a time"),
         (["list", "--folder", "no such folder"], "does not exist"),
+        (["list", "--folder", __file__], "not a folder"),
+        (["list", "--tool", "bogus"], "No tool has"),
+        (["report", "--since", "1m", "--until", "1h"], "is after until"),
+        (["prune", "--include-unresolved", "zzz"], "No command"),
         (["verify", "--catalogue", "json"], "MODULE:NAME"),
         (["verify", "--catalogue", "no_such_module:X"], "No module named"),
         (["verify", "--catalogue", "json:loads"], "not a Catalogue"),
@@ -107,7 +111,8 @@ def test_verify_fails_on_damage_and_not_on_a_torn_tail(sample, disk):
     assert result.exit_code == 1
     assert f"{path}, offset {offset}" in result.stdout
     assert as_json("verify")["ok"] is False
-    assert "may be missing" in journal("list").stderr
+    for arguments in (["list"], ["export"], ["show", sample.ids.hold]):
+        assert "may be missing" in journal(*arguments).stderr
 
 
 def test_names_cannot_drive_the_terminal(home):

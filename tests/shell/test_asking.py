@@ -8,13 +8,13 @@ import time
 import punchin
 import pytest
 from punchin.cli.remedies import _REMEDIES
-from punchin.core import Code, engine, refusals
+from punchin.core import Code, plans, refusals
 from punchin.core.live import codes
 
 REVERSE = ("reverse", "Keys", "Phrase")
 
 
-@pytest.fixture(params=["take", "hold", "reverse", "return", "cancel"])
+@pytest.fixture(params=["take", "hold", "reverse", "return", "cancel", "arm", "play"])
 def command(request, served):
     """A command that would write, in a Set where it can."""
     if request.param == "hold":
@@ -34,6 +34,8 @@ def command(request, served):
         "reverse": ("Keys", "Phrase"),
         "return": ("Pad",),
         "cancel": (),
+        "arm": ("Bass", "--off"),
+        "play": (),
     }
     return (request.param, *arguments[request.param])
 
@@ -62,7 +64,7 @@ def test_a_mistyped_option_writes_nothing(served, run):
 
 
 def test_a_plan_that_expires_at_the_question_says_so(served, run, monkeypatch):
-    monkeypatch.setattr(engine, "PLAN_SECONDS", 0.05)
+    monkeypatch.setattr(plans, "PLAN_SECONDS", 0.05)
 
     result = run(*REVERSE, answer="y", meanwhile=lambda: time.sleep(0.1))
 
@@ -93,6 +95,7 @@ def test_pasting_a_refusals_lines_in_order_clears_it(playing, run):
     lines = [line for line in refused.stderr.splitlines() if line.startswith("  punchin ")]
 
     assert (refused.exit_code, len(lines)) == (3, 3)
+    assert [line.split()[1] for line in lines] == ["stop", "arm", "arm"]
     assert [run(*shlex.split(line)[1:]).exit_code for line in lines] == [0, 0, 0]
     assert run(*take).exit_code == 0
 

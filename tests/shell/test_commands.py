@@ -19,7 +19,11 @@ def test_a_take_says_what_it_made_and_how_to_restore_the_setup(served, run):
     assert result.exit_code == 0
     assert "1 new clip on 'Bass', at beats 16 to 20" in result.stdout
     assert "It holds 2 notes" in result.stdout
-    assert "punchin call restore_setup" in result.stdout
+    assert "restore_setup" not in result.stdout
+    assert served.set.punch_in
+    assert run(*result.stdout.splitlines()[-1].split()[1:], "--yes").exit_code == 0
+    assert not served.set.punch_in
+    assert "Nothing needed writing" in run("restore", "--yes").stdout
 
 
 def test_an_empty_take_is_said_to_be_empty(served, run):
@@ -69,6 +73,14 @@ def test_a_failed_release_is_partial_and_a_cancel_retries_it(playing, run, until
     until(lambda: not swell.is_pressed)
 
 
+def test_a_hold_that_was_never_seen_playing_is_not_called_done(playing, run):
+    playing.fail("Clip.set_fire_button_state", when="ignored")
+
+    lines = run("hold", "Pad", 0, 0.25, "--yes").stdout.splitlines()
+
+    assert [line.split()[0] for line in lines if "never seen playing" in line] == ["warning"]
+
+
 def test_cancel_never_guesses_between_two(playing, run):
     with punchin.connect() as live:
         for track, clip in [("Pad", "Swell"), ("Drums", "Roll")]:
@@ -113,7 +125,8 @@ def test_reverse_takes_negative_beats_in_place(served, run):
 def test_reverse_puts_a_named_copy_where_it_is_told(served, run):
     keys = served.set.track("Keys")
 
-    assert "--to-beat" in run("reverse", "Keys", "Verse", "-y").stderr
+    refused = run("reverse", "Keys", "Verse", "-y").stderr
+    assert ("--to-beat" in refused, "destinationStartBeats" in refused) == (True, False)
     run("reverse", "Keys", "Verse", "--to-beat", 16, "--name", "Mirror", "-y")
     run("reverse", "Keys", "Phrase", "--to-slot", 5, "--name", "Other", "-y")
 
@@ -147,11 +160,37 @@ def test_return_hands_back_only_the_named_tracks(served, run):
     assert [track.back_to_arranger for track in map(served.set.track, ("Pad", "Drums"))] == [0, 1]
 
 
+def test_return_waits_for_the_stop_that_a_hold_left_pending(playing, run):
+    playing.submit(lambda: playing.user.set(tempo=240.0))
+    with punchin.connect() as live:
+        hold = live.plan_hold(live.clip("Pad", "Swell"), seconds=8).confirm()
+        while not hold.playback_observed:
+            hold = hold.refresh(0.01)
+        hold.cancel()
+
+    assert run("return", "Pad", "--yes").exit_code == 0
+    assert not playing.set.track("Pad").back_to_arranger
+
+
+def test_a_number_is_a_slot_unless_a_name_fits_too(served, run):
+    assert "'Phrase'" in run("reverse", "keys", 0, "--dry-run").stdout
+
+    served.submit(lambda: served.user.add_clip("Keys", 3, "0", 4, [(60, 0, 1)]))
+
+    assert "track-3:clip-0 or track-3:clip-3" in run("reverse", "keys", 0, "--yes").stderr
+    assert served.calls == []
+
+
+def test_no_line_ends_in_a_space(served, run):
+    for words in (["status"], ["call"], ["reverse", "Keys", 0, "-y"], ["journal", "show", "last"]):
+        assert " \n" not in run(*words).stdout
+
+
 def test_status_shows_every_track_and_one_tracks_clips(served, run):
     rows = [line.split() for line in run("status").stdout.splitlines()]
-    assert ["track-1", "Bass", "midi", "armed", "1:", "Root", "1:", "Root"] in rows
+    assert ["track-1", "Bass", "midi", "armed", "Root", "Root"] in rows
 
-    assert "arrangement-clip-0" in run("status", "keys").stdout
+    assert "track-3:arrangement-clip-0" in run("status", "keys").stdout
     tracks = json.loads(run("status", "--json").stdout)["tracks"]
     assert [clip["name"] for clip in tracks[0]["sessionClips"]] == ["Beat", "Roll"]
     assert served.calls == []

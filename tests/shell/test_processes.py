@@ -120,3 +120,11 @@ def test_a_narrow_encoding_gets_escapes_and_a_plain_roll(served, spawn, encoding
     assert "\\u30d9" in status.communicate()[0]
     assert "...####..." in reverse.communicate()[0]
     assert (status.returncode, reverse.returncode) == (0, 0)
+
+
+def test_a_check_too_short_for_every_workflow_does_not_say_passed(run):
+    pytest.importorskip("hypothesis")
+
+    said = run("check", "--steps", 1, "--seed", 1).stdout
+
+    assert ("Passed" in said, "not fully checked" in said) == (False, True)

@@ -1,0 +1,18 @@
+"""The clip that a word on the command line means."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from ..adapters.client.live import Clip, Live
+
+
+def find_clip(live: "Live", track: str, word: str) -> "Clip":
+    """A number is a slot, unless only a clip's name fits it."""
+    clips = live.clips(track) if word.isdecimal() else ()
+    fitting = [clip for clip in clips if word in (str(clip.slot), clip.name.strip())]
+    if len(fitting) > 1:
+        ids = " or ".join(clip.id for clip in fitting)
+        raise click.UsageError(f"{word} is the slot or name of several clips. Give an ID: {ids}.")
+    return fitting[0] if fitting else live.clip(track, word)

@@ -1,0 +1,25 @@
+"""Small pieces of text that the page and the terminal share."""
+
+import re
+from datetime import datetime
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PITCHES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
+
+
+def printable(text: object) -> str:
+    """Control characters are spelled out, so that a name can neither hide nor act."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], str(text))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def pitch_name(pitch: int) -> str:
+    """As Live names it: 60 is C3."""
+    return f"{_PITCHES[pitch % 12]}{pitch // 12 - 2}"
+
+
+def local(when: datetime | None) -> str:
+    return f"{when.astimezone():%Y-%m-%d %H:%M:%S}" if when else ""

@@ -1,0 +1,148 @@
+"""What is lost, misnamed or cut short is said to be, and is never called sound."""
+
+import shutil
+from datetime import datetime
+
+import pytest
+from click.testing import CliRunner
+from punchin.cli import main
+from punchin.journal import DiskStore, frames
+from punchin.journal.audit import Audit, Filter
+from punchin.journal.audit import audit as audit_module
+from punchin.journal.audit.pruning import tombstone
+
+
+def journal(*arguments, input=None):
+    return CliRunner().invoke(main, ["journal", *arguments], input, catch_exceptions=False)
+
+
+@pytest.fixture
+def disk(sample, home):
+    return sample.copy_to(DiskStore(home / "journal"))
+
+
+@pytest.mark.parametrize(
+    "lose",
+    [
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(bytes(5000)),
+        lambda path: path.unlink(),
+        lambda path: path.rename(path.with_name("000001-1 (1).journal")),
+        lambda path: path.parent.rename(f"{path.parent} copy"),
+    ],
+)
+def test_a_run_that_cannot_be_read_is_named(sample, disk, lose):
+    lose(disk.path(sample.file))
+
+    result = journal("verify")
+
+    assert (result.exit_code, sample.file.run in result.stdout) == (1, True)
+    for arguments in (["list"], ["export"], ["show", "last"]):
+        assert sample.file.run in journal(*arguments).stderr
+    assert "may be missing" in Audit(disk).report()
+
+
+def test_other_files_are_no_loss(sample, disk):
+    for name in (".DS_Store", "._000001-1.journal"):
+        disk.path(sample.file).with_name(name).write_text("x")
+    (disk.folder / "notes.txt").write_text("x")
+
+    assert Audit(disk).verify().ok
+
+
+def test_a_run_with_no_end_is_named_everywhere_and_is_no_failure(sample, disk):
+    said = f"Run {sample.file.run} crashed, or its end is lost"
+
+    for arguments in (["verify"], ["list"], ["show", sample.ids.take]):
+        result = journal(*arguments)
+        assert (result.exit_code, result.output.count(said)) == (0, 1)
+        assert "No damage" not in result.output
+    assert said in Audit(disk).report()
+    assert Audit(disk, live_runs={sample.file.run}).verify().cut_short == []
+
+
+def test_a_half_pruned_run_is_named(sample, disk):
+    disk.create(tombstone(sample.file.run)).close()
+
+    assert f"{sample.file.run} is half pruned" in journal("verify").stdout
+
+
+def test_a_command_that_lost_its_plan_keeps_its_place_and_is_counted(sample):
+    audit = Audit(sample.store)
+    order = [each.command_id for each in audit.commands()]
+    offset, _ = sample.find(sample.ids.reversal, "plan")
+
+    sample.replace(sample.data[:offset] + b"?" + sample.data[offset + 1 :])
+
+    assert [each.command_id for each in audit.commands()] == order
+    assert audit.verify().commands == len(order)
+
+
+def test_following_shows_a_death(live, monkeypatch):
+    monkeypatch.setattr(audit_module, "_POLL_SECONDS", 0)
+    take = live.plan_take("Bass", start=64, end=128).confirm()
+    store = live.simulation.store
+    changes = Audit(store, live_runs=store.runs()).follow(alive=set)
+
+    live.simulation.kill_script()
+
+    died = next(changes)
+    assert (died.command_id, died.outcome, died.run.state) == (take.id, "unknown", "cut_short")
+
+
+@pytest.mark.parametrize("recording", [True, False])
+def test_a_take_that_was_still_recording_stays_unresolved(sample, recording):
+    body = {"finding": "as_intended", "outcome": "unknown", "stillRecording": recording}
+    finding = frames.Encoder(sample.later_file.run).frame(
+        99, 0.0, "finding", sample.ids.crash, body
+    )
+    sample.store.contents[sample.later_file].write(finding)
+
+    assert Audit(sample.store).show(sample.ids.crash).unresolved is recording
+
+
+def test_what_was_applied_and_is_gone_points_to_an_unsaved_set(live):
+    plan = live.plan_arm("Keys")
+    plan.confirm()
+    live.simulator.user.set_track("Keys", armed=False)
+
+    assert live.inspect(plan.command_id).finding == "as_before"
+    assert "not saved" in Audit(live.simulation.store).show("last").next_step
+
+
+def test_an_unknown_can_be_given_up_by_name(sample, disk, monkeypatch):
+    monkeypatch.setattr("punchin.adapters.client.discovery.process_exists", lambda _: False)
+    assert "--include-unresolved" in journal("prune", "--yes").stdout
+    prune = ("prune", "--include-unresolved", sample.ids.crash[:6])
+
+    asked = journal(*prune, input="n\n")
+
+    assert f"unresolved {sample.ids.crash[:8]}" in asked.stdout
+    assert f"  {sample.file.run}\n" in asked.stdout
+    assert len(disk.runs()) == 2
+    assert (journal(*prune, input="y\n").exit_code, disk.runs()) == (0, [])
+
+
+def test_a_plan_that_was_never_confirmed_is_counted_apart(sample):
+    page = Audit(sample.store).report()
+
+    assert "<b>1</b>unknown<" in page
+    assert "<b>1</b>unconfirmed<" in page
+    assert page.count('<details open="">') == 1
+
+
+def test_a_path_that_is_no_journal_is_an_error(sample, disk, home, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        Audit(tmp_path / "nope")
+    with pytest.raises(NotADirectoryError, match="Unzip"):
+        Audit(shutil.make_archive(str(tmp_path / "copy"), "zip", disk.folder))
+    assert Audit(home).show(sample.ids.take).outcome == "applied"
+
+
+def test_filters_take_the_words_that_people_use(sample):
+    def ids(**wanted):
+        return [each.command_id for each in Audit(sample.store).commands(Filter(**wanted))]
+
+    assert ids(tool="Reversal") == [sample.ids.reversal]
+    assert ids(outcome="refused") == [sample.ids.refusal]
+    assert (ids(since="10m"), ids(until="10m")) == ([], ids(until=datetime.now()))
