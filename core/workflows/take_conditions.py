@@ -5,7 +5,7 @@ from ..inputs import is_overdue
 from ..live import controls
 from ..live.facts import covers, same
 from ..live.observations import Span
-from .take_state import Look, Take, TakeSeen
+from .take_state import UNKNOWN, Look, Take, TakeSeen
 
 PUNCH_CONTROLS = (*controls.SWITCHES, *controls.BRACE)
 
@@ -25,7 +25,8 @@ _LONGEST_LEAD_IN_BEATS = 64.0
 def why_not_ours(take: Take, seen: TakeSeen) -> str | None:
     transport = seen.transport
     for part in ("topology", "arms", "session", "routing"):
-        if getattr(seen.surroundings, part) not in ("", getattr(take.surroundings, part)):
+        now, was = (getattr(each.surroundings, part).split() for each in (seen, take))
+        if any(word not in (UNKNOWN, old) for word, old in zip(now, was, strict=False)):
             return f"{part}_changed"
     if transport.session_record:
         return "session_record_started"

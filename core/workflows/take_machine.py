@@ -40,8 +40,10 @@ def move_playhead(take: Take, look: Look) -> Iterator[Effect]:
 
 
 def move_marker(take: Take, look: Look) -> Iterator[Effect]:
-    for name in controls.differing(look.seen.transport.setup, take.wanted, ("start_marker",)):
-        yield controls.set_control(name, take.start)
+    """Even if the playhead seems to have dragged it there, the write is what makes it ours."""
+    markers = (take.setup.start_marker, look.seen.transport.setup.start_marker)
+    if any(marker != take.start for marker in markers):
+        yield controls.set_control("start_marker", take.start)
 
 
 def record(*_: object) -> Iterator[Effect]:

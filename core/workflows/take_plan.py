@@ -10,7 +10,7 @@ from ..live import codes, controls, facts, guards, limits
 from ..live.guards import Blockers
 from ..live.observations import Music, Routing, Setup, Span, Timeline, Track, Transport
 from ..live.world import LiveContext
-from .take_state import Surroundings, Take
+from .take_state import UNKNOWN, Surroundings, Take
 
 _RETURN_BY_HAND = "Ask the user to press Back to Arrangement in Live, or to unfreeze the track."
 
@@ -159,13 +159,15 @@ def _count_in_seconds(music: Music) -> float:
 
 
 def surroundings(tracks: tuple[Track, ...], scenes: tuple[str, ...]) -> Surroundings:
-    """A part with an unreadable flag is left empty: it is neither changed nor unchanged."""
-    ordinary = [track for track in tracks if not track.is_group]
-    arms = [(track.armed, track.frozen) for track in ordinary]
-    session = [(t.arrangement_override, t.playing_slot_index, t.fired_slot_index) for t in ordinary]
-    topology = [(track.ref, track.group_track_id) for track in tracks]
-    flags = ("" if any(None in row for row in rows) else digest(rows) for rows in (arms, session))
-    return Surroundings(digest((topology, scenes)), *flags)
+    def words(*flags: str) -> str:
+        columns = ([getattr(t, flag) for t in tracks if not t.is_group] for flag in flags)
+        return " ".join(UNKNOWN if None in column else digest(column) for column in columns)
+
+    return Surroundings(
+        topology=digest(([(track.ref, track.group_track_id) for track in tracks], scenes)),
+        arms=words("armed", "frozen"),
+        session=words("arrangement_override", "playing_slot_index", "fired_slot_index"),
+    )
 
 
 def ports(routing: Routing) -> str:

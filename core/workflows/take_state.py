@@ -9,10 +9,16 @@ from ..live.observations import Setup, Span, Transport
 
 Ending = Literal["stopped", "cancelled", "interrupted", "start_failed"]
 
+UNKNOWN = "?"
+
 
 @frozen
 class Surroundings:
-    """Digests of what must stay the same for the transport to be ours; empty if unreadable."""
+    """Digests of what must stay the same for the transport to be ours.
+
+    A part has a word for each flag that it covers. One that cannot be read is `UNKNOWN`, which is
+    neither changed nor unchanged.
+    """
 
     topology: str = ""
     arms: str = ""

@@ -91,8 +91,11 @@ class Take(_Timed):
         if not self.case.writes or self._withdraws(call):
             return {}
         now, asked = self._look_around(), self.made(_RECORD, True)
+        # What it cannot read must not keep it from ending its own recording.
+        ends = call.name == _STOP or (call.name, call.args) == (_RECORD, (False,))
+        compared = {} if ends and self.since("blind_ticks") else self._surroundings
         return {
-            **{f"{part} changed": now[part] != was for part, was in self._surroundings.items()},
+            **{f"{part} changed": now[part] != was for part, was in compared.items()},
             "the punch controls changed": asked and not self._punches(),
             "the user started playback again": self._restarted and self.truth.started,
         }
