@@ -156,8 +156,8 @@ def show_verification(result: Verification, folder: Path) -> None:
         line(f"Run {run} is half pruned, and is not read. The next prune deletes the rest.")
     line(
         f"Read {counted(result.records, 'record')} in {counted(result.files, 'file')} of "
-        f"{counted(result.runs, 'run')}. Of {counted(result.commands, 'command')}, "
-        f"{result.folded:,} were checked step by step and followed the rules."
+        f"{counted(result.runs, 'run')}. Commands whose every step checks out: "
+        f"{result.folded:,} of {result.commands:,}."
     )
     if result.unknown_tools:
         line(f"These tools are unknown here: {', '.join(result.unknown_tools)}. See --catalogue.")
