@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from rich.table import Table
 
-from ..journal.audit.text import printable
+from ..core.text import printable
 from .page import Page
 from .pasting import call_line, needs_plan
 from .replies import reporting_as_json

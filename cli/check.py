@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..journal.audit.text import printable
+from ..core.text import printable
 from .failures import Exit, require_extra
 from .terminal import console, print_json
 

@@ -14,7 +14,7 @@ from ..adapters.client.errors import NotConnected
 from ..adapters.client.live import Clip, Live, connect
 from ..adapters.client.plan import Plan
 from ..adapters.client.transport import Transport
-from ..journal.audit.text import counted
+from ..core.text import counted
 from ..simulator import Clip as SimulatedClip
 from ..simulator import LiveSet, Simulator
 from ..simulator import Track as SimulatedTrack

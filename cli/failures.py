@@ -15,7 +15,7 @@ from ..adapters.client.errors import (
     PunchinError,
     Refused,
 )
-from ..journal.audit.text import printable
+from ..core.text import printable
 from .pasting import step_line
 from .terminal import console, one_line
 

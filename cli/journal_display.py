@@ -11,9 +11,10 @@ from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
+from ..core.text import counted, pitch_name
 from ..journal.audit import Account, Command, NoteChanges, Problem, Pruning, Verification, wording
 from ..journal.audit.pruning import UNRESOLVED
-from ..journal.audit.text import counted, local, pitch_name
+from ..journal.audit.times import local
 from .page import Page
 from .remedies import in_shell_words
 from .terminal import console, one_line

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from ..journal.audit.text import counted
+from ..core.text import counted
 from .page import beats
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from attrs import frozen
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from ..journal.audit.text import pitch_name
+from ..core.text import pitch_name
 
 if TYPE_CHECKING:
     from ..core.live.readings import NoteRow

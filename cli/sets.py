@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..journal.audit.text import printable
+from ..core.text import printable
 
 if TYPE_CHECKING:
     from ..simulator import LiveSet

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..journal.audit.text import printable
+from ..core.text import printable
 from .sets import read_set, scratch_set, set_argument
 from .terminal import console, one_line
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..journal.audit.text import counted
+from ..core.text import counted
 from .page import Page, beats
 from .review import connected
 from .terminal import console, one_line, print_json, print_trimmed

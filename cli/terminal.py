@@ -7,7 +7,7 @@ import click
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from ..journal.audit.text import printable
+from ..core.text import printable
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, get_args
 from attrs import field, frozen
 
 from ...core import Outcome, Target
-from .text import local
-from .times import parse_time
+from .times import local, parse_time
 
 if TYPE_CHECKING:
     from .commands import Command

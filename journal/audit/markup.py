@@ -2,7 +2,7 @@
 
 from html import escape
 
-from .text import printable
+from ...core.text import printable
 
 
 class Html(str):

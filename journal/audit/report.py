@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...core import Catalogue
 from ...core.history import MEANINGS
+from ...core.text import counted
 from . import wording
 from .accounts import Account, account, workflow_of
 from .commands import Command, Commands, run_of
@@ -15,7 +16,6 @@ from .files import Problem
 from .filters import Filter
 from .markup import Html, tag
 from .rolls import piano_rolls
-from .text import counted
 
 MOST_COMMANDS = 300
 MOST_NOTES = 20_000

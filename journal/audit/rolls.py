@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from ...core.text import counted, pitch_name
 from .markup import Html, tag
 from .reversals import NoteChange, NoteChanges
-from .text import counted, pitch_name
 
 _LEFT, _WIDTH, _TOP = 34.0, 420.0, 16.0
 _MOST_HEIGHT, _TALLEST_ROW = 220.0, 11.0

@@ -57,3 +57,7 @@ def _time_of_day(words: str) -> time | None:
         with suppress(ValueError):
             return datetime.strptime(words.replace(" ", ""), form).time()
     return None
+
+
+def local(when: datetime | None) -> str:
+    return f"{when.astimezone():%Y-%m-%d %H:%M:%S}" if when else ""

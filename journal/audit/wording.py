@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...core import Workflow
 from ...core.history import MEANINGS
-from .text import counted, local
+from ...core.text import counted
+from .times import local
 
 if TYPE_CHECKING:
     from .accounts import Account, NativeCall, Step

@@ -352,7 +352,8 @@ def test_memory_does_not_grow_with_the_journal():
     def peak(plans):
         with Simulation(seed=1) as simulation:
             live = simulation.connect()
-            simulation.process.script.host.journal._file_bytes = 5000
+            # Much smaller files would make the list of their names the largest thing in memory.
+            simulation.process.script.host.journal._file_bytes = 20_000
             for _ in range(plans):
                 live.plan_stop().confirm()
         audit = Audit(simulation.store)

@@ -1,7 +1,6 @@
 """Small pieces of text that the page and the terminal share."""
 
 import re
-from datetime import datetime
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PITCHES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
@@ -19,7 +18,3 @@ def counted(number: int, noun: str) -> str:
 def pitch_name(pitch: int) -> str:
     """As Live names it: 60 is C3."""
     return f"{_PITCHES[pitch % 12]}{pitch // 12 - 2}"
-
-
-def local(when: datetime | None) -> str:
-    return f"{when.astimezone():%Y-%m-%d %H:%M:%S}" if when else ""
