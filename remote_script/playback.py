@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..core.ports import Clock
+from .reading import or_none
 
 if TYPE_CHECKING:
     import Live
@@ -24,6 +24,7 @@ class Playback:
         self.rewinds = 0
         self._song, self._clock = song, clock
         self._was_playing = song.is_playing
+        self._record_was_on = song.record_mode
         self._was_recording = False
         self._rested_at: float | None = None
         # When a moving position was last read, and what it was.
@@ -32,17 +33,16 @@ class Playback:
 
     def on_playing(self) -> None:
         """A notice that finds it playing as before is a stop and a restart, or a mere repeat."""
-        with suppress(Exception):
-            playing = self._song.is_playing
-            if playing and self._was_playing:
-                self._doubt_until = self._clock.now() + _DOUBT_SECONDS
-                return
-            self.stops += self._was_playing or not (playing or self._song.is_counting_in)
-            self._was_playing, self._last, self._doubt_until = playing, None, None
+        playing = self._noticed("is_playing", self._was_playing)
+        if playing and self._was_playing:
+            self._doubt_until = self._clock.now() + _DOUBT_SECONDS
+            return
+        self.stops += self._was_playing or not (playing or or_none(self._song, "is_counting_in"))
+        self._was_playing, self._last, self._doubt_until = playing, None, None
 
     def on_record(self) -> None:
-        with suppress(Exception):
-            self.record_starts += bool(self._song.record_mode)
+        self._record_was_on = self._noticed("record_mode", self._record_was_on)
+        self.record_starts += self._record_was_on
 
     def follow(self, position: float, *, rolling: bool, recording: bool, punched_out: bool) -> None:
         """Take in one reading of the transport."""
@@ -59,6 +59,11 @@ class Playback:
         elif self._last or position != self._rested_at:
             self.rewinds += bool(self._last and position < self._last[1] - _JITTER_BEATS)
             self._last = (now, position)
+
+    def _noticed(self, flag: str, was: bool) -> bool:
+        """A flag that cannot be read is taken to have changed, as its notice says."""
+        value = or_none(self._song, flag)
+        return not was if value is None else bool(value)
 
     def _jumped(self, position: float, now: float) -> bool:
         if self._last is None:

@@ -85,7 +85,8 @@ class Take(_Timed):
         asked = self.made(_RECORD, True)
         if not asked or (call.name, call.args) != (_RECORD, (False,)):
             return False
-        return not (self._rolled and self.truth.started) or call.time - asked[0].time < 0.2
+        last = (self.made("Song.start_playing") or asked)[0]
+        return not (self._rolled and self.truth.started) or call.time - last.time < 0.2
 
     def disowned(self, call: Call) -> Findings:
         if not self.case.writes or self._withdraws(call):
