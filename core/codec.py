@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MAX_TEXT = 1024
 _MOST_FAULTS_LISTED = 8
+_SCALARS = frozenset({bool, int, float, str, type(None)})
 
 
 def camel_case(name: str) -> str:
@@ -156,7 +157,10 @@ def refusal_to_wire(refusal: Refusal) -> dict[str, Any]:
 
 def facts_to_wire(kind: type, facts: Mapping[str, Any]) -> dict[str, Any]:
     stored = _wire_names(kind)
-    return {stored[name]: to_wire(value) for name, value in facts.items()}
+    return {
+        stored[name]: value if type(value) in _SCALARS else to_wire(value)
+        for name, value in facts.items()
+    }
 
 
 @cache

@@ -1,7 +1,7 @@
 """The kernel: a state machine is a table, and deciding and evolving are pure functions of it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import attrs
 from attrs import field, frozen
@@ -118,10 +118,19 @@ class Machine(Generic[D]):
         try:
             phase = self._targets[state.phase, event.name]
         except KeyError:
-            found = f"A {self.name} in phase {state.phase!r} has no event {event.name!r}."
-            raise ValueError(found) from None
+            raise self._illegal(state.phase, event) from None
         data: Any = state.data
         return State(phase, attrs.evolve(data, **event.facts) if event.facts else data)
+
+    def fold(self, state: State[D], events: Iterable[Event]) -> State[D]:
+        """Evolve by many events. Later facts replace earlier ones, so the data is built once."""
+        phase, facts, data = state.phase, dict[str, Any](), cast(Any, state.data)
+        for event in events:
+            if (target := self._targets.get((phase, event.name))) is None:
+                raise self._illegal(phase, event)
+            phase = target
+            facts.update(event.facts)
+        return State(phase, attrs.evolve(data, **facts))
 
     def rows_for(self, phase: str, input: type) -> tuple[Row, ...]:
         return tuple(row for row, _ in self._choices.get((phase, input), ()))
@@ -157,6 +166,9 @@ class Machine(Generic[D]):
         goals = set(self.ended) or {old for old, _ in edges}
         if stuck := set(self.phases) - _reach(goals, {(new, old) for old, new in edges}):
             self._reject(f"{sorted(stuck)} can never end")
+
+    def _illegal(self, phase: str, event: Event) -> ValueError:
+        return ValueError(f"A {self.name} in phase {phase!r} has no event {event.name!r}.")
 
     def _reject(self, why: str) -> None:
         raise ValueError(f"Machine {self.name!r}: {why}.")

@@ -20,16 +20,17 @@ _INPUTS = {name: kind for kind, name in INPUT_NAMES.items()}
 
 def replay(machine: Machine[D], records: Iterable[Record]) -> State[D] | None:
     """Fold one command's intent and events; None if it has no intent. Raises on an illegal one."""
-    state = None
-    for record in records:
-        state = apply_record(machine, state, record)
-    return state
+    records = iter(records)
+    intent = next((record for record in records if record.kind == "intent"), None)
+    if start := intent and apply_record(machine, None, intent):
+        events = (_event(machine.data, record) for record in records if record.kind == "event")
+        return machine.fold(start, events)
+    return None
 
 
 def apply_record(machine: Machine[D], state: State[D] | None, record: Record) -> State[D] | None:
     if record.kind == "event" and state:
-        name, facts = record.body
-        return machine.evolve(state, Event(name, _facts_from_wire(machine.data, facts)))
+        return machine.evolve(state, _event(machine.data, record))
     if record.kind == "intent":
         return machine.start(from_wire(record.body["data"], machine.data))
     return state
@@ -43,14 +44,14 @@ def disagreements(workflow: Workflow[Any, Any, Any], records: Iterable[Record]) 
             input = _input_from_wire(record.body, workflow.seen)
         elif record.kind == "event" and state:
             decision = machine.decide(state, input)
-            name, facts = record.body
-            recorded = facts_to_wire(machine.data, _facts_from_wire(machine.data, facts))
-            if not decision or (name, _listed(recorded)) != (
-                decision.event.name,
-                _listed(facts_to_wire(machine.data, decision.event.facts)),
-            ):
+            recorded = _stored(machine.data, _event(machine.data, record))
+            if not decision or _stored(machine.data, decision.event) != recorded:
                 yield record
         state = apply_record(machine, state, record)
+
+
+def _stored(kind: type, event: Event) -> object:
+    return event.name, _listed(facts_to_wire(kind, event.facts))
 
 
 def _listed(plain: Any) -> Any:
@@ -66,12 +67,13 @@ def _stored_fields(kind: type) -> dict[str, tuple[str, Any]]:
     return {wire_name(field): (field.name, field.type) for field in fields}
 
 
-def _facts_from_wire(kind: type, stored: dict[str, Any]) -> dict[str, Any]:
+def _event(kind: type, record: Record) -> Event:
+    event, stored = record.body
     facts, fields = {}, _stored_fields(kind)
     for key, value in stored.items():
         name, field_type = fields[key]
         facts[name] = value if type(value) is field_type else from_wire(value, field_type)
-    return facts
+    return Event(event, facts)
 
 
 def _input_from_wire(body: dict[str, Any], seen: type) -> object:

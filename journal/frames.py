@@ -44,7 +44,7 @@ _LETTERS: dict[Kind, bytes] = {
 _KINDS: dict[bytes, Kind] = {letter: kind for kind, letter in _LETTERS.items()}
 
 # Record(...) is a Python call; this is the same tuple in half the time.
-_new_record = partial(tuple.__new__, Record)
+new_record = partial(tuple.__new__, Record)
 
 
 class Flaw(NamedTuple):
@@ -63,10 +63,10 @@ class Encoder:
         self._pack = msgpack.Packer(default=repr, unicode_errors="backslashreplace").pack
 
     def frame(self, sequence: int, at: float, kind: Kind, command: str, body: Any) -> bytes:
-        name, packed = command.encode(), self._pack(body)
-        length = _HEAD_BYTES + len(name) + len(packed) + len(_END)
-        head = _HEAD.pack(_MARKER, _LETTERS[kind], length, sequence, at, len(name))
-        checked = b"".join((head, name, packed, _END))
+        name = command.encode()
+        rest = name + self._pack(body) + _END
+        length = _HEAD_BYTES + len(rest)
+        checked = _HEAD.pack(_MARKER, _LETTERS[kind], length, sequence, at, len(name)) + rest
         return _CHECKSUM.pack(crc32(checked, self._seed)) + checked
 
 
@@ -143,7 +143,7 @@ class _File:
                 kind, command = _KINDS[letter], data[name_at : name_at + size].decode()
                 body = msgpack.unpackb(data[name_at + size : end - 1], strict_map_key=False)
                 if abs(at) < _LATEST_TIME and is_well_formed(kind, body):
-                    return _new_record((self.run, sequence, at, kind, command, body)), end
+                    return new_record((self.run, sequence, at, kind, command, body)), end
         except (ValueError, KeyError, TypeError, MemoryError):
             pass
         self._may_waste -= length

@@ -105,7 +105,7 @@ class _DiskFile:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
         self._descriptor = os.open(path, flags, 0o600)
         self._sync = getattr(os, "fdatasync", os.fsync)
-        self._links = os.fstat(self._descriptor).st_nlink
+        self._path = str(path)
 
     def write(self, data: bytes) -> None:
         while data:
@@ -114,7 +114,7 @@ class _DiskFile:
     def sync(self) -> None:
         self._sync(self._descriptor)
         # Writes to a deleted file succeed, and keep nothing.
-        if self._links and not os.fstat(self._descriptor).st_nlink:
+        if not os.access(self._path, os.F_OK):
             raise FileNotFoundError("the journal file was deleted while in use")
 
     def close(self) -> None:

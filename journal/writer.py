@@ -6,7 +6,7 @@ from typing import Any
 from ..core.ports import Clock, Kind, Record
 from ..core.refusals import describe
 from ..core.version import VERSION
-from .frames import FORMAT, Encoder
+from .frames import FORMAT, Encoder, new_record
 from .stores import FileName, OpenFile, Store
 
 FILE_BYTES = 1 << 20
@@ -47,7 +47,7 @@ class JournalWriter:
                 self._write(frame)
             except OSError as error:
                 self._fail(error)
-        return Record(self.run, sequence, at, kind, command, body)
+        return new_record((self.run, sequence, at, kind, command, body))
 
     def sync(self) -> bool:
         try:

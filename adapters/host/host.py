@@ -21,9 +21,9 @@ from .rig import Rig, RunInfo
 
 MAX_WAITING = 256
 
-_BUDGET_SECONDS = 0.005
+_BUDGET_SECONDS = 0.006
 # A client's next request usually follows its last reply at once; waiting saves it a whole tick.
-_FOLLOW_UP_SECONDS = 0.002
+_FOLLOW_UP_SECONDS = 0.003
 _MOST_TURNS = 64
 
 
@@ -99,15 +99,16 @@ class Host:
             self._endpoint.close()
 
     def _serve(self, until: float, *, replied: bool) -> None:
-        wait = _FOLLOW_UP_SECONDS if replied and self._clock.now() < until else 0.0
-        for _ in range(_MOST_TURNS):
+        """The first turn comes even if the budget is spent, so that no request starves."""
+        for turn in range(_MOST_TURNS):
+            left = until - self._clock.now()
+            if turn and left <= 0:
+                return
+            wait = min(_FOLLOW_UP_SECONDS, max(left, 0.0)) if turn or replied else 0.0
             if received := self._endpoint.receive(wait):
                 self._answer(_Asked(received[0]), received[1])
             elif not self._endpoint.busy:
                 return
-            if self._clock.now() >= until:
-                return
-            wait = _FOLLOW_UP_SECONDS
 
     def _answer(self, asked: _Asked, data: bytes) -> None:
         def call() -> Reply | Later:

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import pytest
 from attrs import frozen
 from punchin.core import (
@@ -166,3 +168,11 @@ def test_two_tools_cannot_share_a_name():
 def test_an_ending_that_would_wait_for_the_disk_is_rejected():
     with pytest.raises(ValueError, match="needs cleanup=True"):
         workflow(START, SENT, SEEN, BLIND, Row("watching", Cancel, "off", "calling", do=unlock))
+
+
+def test_folding_events_is_evolving_by_each_in_turn():
+    events = [Event("paid", {"coins": 2}), Event("passed", {"coins": 0})]
+
+    assert TURNSTILE.fold(LOCKED, events) == reduce(TURNSTILE.evolve, events, LOCKED)
+    with pytest.raises(ValueError, match="'through' has no event 'passed'"):
+        TURNSTILE.fold(LOCKED, [*events, Event("passed")])
