@@ -20,12 +20,15 @@ _JITTER_BEATS = 0.1
 class Playback:
     def __init__(self, song: Live.Song.Song, clock: Clock):
         self.stops = 0
+        # Those of `stops` that a notice showed outright, with no inference.
+        self.plain_stops = 0
         self.record_starts = 0
         self.rewinds = 0
         self._song, self._clock = song, clock
         self._was_playing = song.is_playing
         self._record_was_on = song.record_mode
         self._was_recording = False
+        self._record_off_sent = False
         self._rested_at: float | None = None
         # When a moving position was last read, and what it was.
         self._last: tuple[float, float] | None = None
@@ -37,23 +40,32 @@ class Playback:
         if playing and self._was_playing:
             self._doubt_until = self._clock.now() + _DOUBT_SECONDS
             return
-        self.stops += self._was_playing or not (playing or or_none(self._song, "is_counting_in"))
+        stopped = self._was_playing or not (playing or or_none(self._song, "is_counting_in"))
+        self.stops += stopped
+        self.plain_stops += stopped
         self._was_playing, self._last, self._doubt_until = playing, None, None
 
     def on_record(self) -> None:
         self._record_was_on = self._noticed("record_mode", self._record_was_on)
         self.record_starts += self._record_was_on
 
+    def record_sent(self, on: bool) -> None:
+        """Record going off at our own word is no sign of a restart."""
+        self._record_off_sent = not on
+
     def follow(self, position: float, *, rolling: bool, recording: bool, punched_out: bool) -> None:
         """Take in one reading of the transport."""
         now = self._clock.now()
         if self._doubt_until is not None:
-            record_dropped = self._was_recording and not (recording or punched_out)
+            record_dropped = self._was_recording and not (
+                recording or punched_out or self._record_off_sent
+            )
             restarted = record_dropped or self._jumped(position, now)
             self.stops += restarted
             if restarted or now >= self._doubt_until:
                 self._doubt_until = None
         self._was_recording = recording
+        self._record_off_sent &= recording
         if not rolling:
             self._rested_at, self._last = position, None
         elif self._last or position != self._rested_at:

@@ -106,8 +106,10 @@ def _playing_slot(native: Live.Track.Track, override: bool | None) -> int | None
     index = or_none(native, "playing_slot_index")
     if index is None or index < 0:
         return index and -1
-    stale = override is False and or_none(native.clip_slots[index], "is_playing") is False
-    return -1 if stale else index
+    if override is not False:
+        return index
+    slots = native.clip_slots
+    return -1 if index >= len(slots) or or_none(slots[index], "is_playing") is False else index
 
 
 def timeline(clips: list[Live.Clip.Clip]) -> Timeline:

@@ -45,7 +45,7 @@ class OpenSet(LiveWorld):
         self._playback = Playback(song, clock)
         self._watch = Watch(song, self._refs, self._playback, self._settling.rerouted)
         self._watched = _Watched(self, self._watch)
-        self._writer = Writer(song, self._refs, self._find, self._settling)
+        self._writer = Writer(song, self._refs, self._find, self._settling, self._playback)
 
     def tick(self) -> None:
         self._settling.tick()
@@ -93,7 +93,7 @@ class OpenSet(LiveWorld):
             stops=playback.stops,
             record_starts=playback.record_starts,
             rewinds=playback.rewinds,
-            stop_pending=self._settling.stop_pending(playing or counting_in, playback.stops),
+            stop_pending=self._settling.stop_pending(playing or counting_in, playback.plain_stops),
             standing_still=self._settling.standing_still(rolling, position),
         )
 

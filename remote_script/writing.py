@@ -10,6 +10,7 @@ from ..core.live import notes
 from ..core.live.facts import same
 from . import reading
 from .finder import Finder, reaching_into
+from .playback import Playback
 from .refs import Refs, is_deleted
 from .settling import Settling
 
@@ -26,9 +27,12 @@ _CLIP_SETTINGS = {"launch_legato": "legato"}
 
 
 class Writer:
-    def __init__(self, song: Live.Song.Song, refs: Refs, find: Finder, settling: Settling):
+    def __init__(
+        self, song: Live.Song.Song, refs: Refs, find: Finder, settling: Settling, playback: Playback
+    ):
         self.notes_just_read: tuple[str, Live.Clip.MidiNoteVector] | None = None
         self._song, self._refs, self._find, self._settling = song, refs, find, settling
+        self._playback = playback
         # A release goes to the very object that was pressed, even if it has moved or gone.
         self._pressed: dict[str, Live.Clip.Clip] = {}
 
@@ -39,6 +43,7 @@ class Writer:
         setattr(self._song, _SONG_CONTROLS.get(control, control), value)
 
     def set_record(self, on: bool) -> None:
+        self._playback.record_sent(on)
         self._song.record_mode = on
 
     def end_session_record(self) -> None:

@@ -115,7 +115,8 @@ class Take(_Timed):
         )
         # A broken disk hides the receipt that says that the user has taken over.
         unsure = self.since("user_acts") and self.since("disk_faults")
-        if self.overdue(past and ours and not (unsure or self.made(_STOP))):
+        tried = self.made(_STOP) or self.made(_RECORD, False)
+        if self.overdue(past and ours and not (unsure or tried)):
             yield "released", "is past its end and has not tried to stop"
 
     def achieved(self) -> bool:

@@ -31,3 +31,39 @@ def test_an_argument_named_like_a_keyword_prints_as_code_that_runs():
         exec(str(Step("run", ("play", "transport_play"), {"from": "continue"})), {"s": s})
 
         assert s.simulator.calls[0].name == "Song.continue_playing"
+
+
+def test_our_own_record_off_is_no_sign_that_a_failed_stop_landed():
+    with Scenario(switches=Switches(playing_notice_repeats=True)) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=16, endBeats=24)
+        s.wait(0.3)
+        s.fail("Song.stop_playing")
+        s.call("cancel_all_workflows")
+        s.wait(0.5)
+
+        assert s.call("get_arrangement_take", takeId="take")["status"] == "cleanup_failed"
+
+
+def test_a_stale_slot_index_past_the_last_scene_leaves_the_tracks_readable():
+    with Scenario(switches=Switches(slot_index_after_return=None)) as s:
+        s.user("add_clip", "track-0", 7, "Last")
+        s.user("launch", "track-0", 7)
+        s.wait(0.1)
+        s.user("back_to_arrangement")
+        s.user("delete_scene", 2)
+
+        assert s.call("list_tracks")["tracks"][0]["playingSlotIndex"] == -1
+
+
+def test_a_repeated_notice_as_the_loop_wraps_does_not_free_a_second_stop():
+    with Scenario(switches=Switches(playing_notice_repeats=True, deferred_ticks=10)) as s:
+        s.user("set", loop=True, loop_length=1.0)
+        for ticks in range(35, 55, 3):
+            s.user("play")
+            s.plan("first", "transport_stop")
+            s.plan("second", "transport_stop", client=1)
+            s.wait(ticks / 100)
+            s.send("first")
+            s.wait(0.06)
+
+            assert s.confirm("second", client=1)["outcome"] == "applied"
