@@ -10,6 +10,7 @@ import struct
 import sys
 import time
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 _BINARY = 1 << 30
@@ -29,6 +30,8 @@ def imitate() -> None:
     # socket has imported selectors, which chose its way of polling then.
     sys.modules.pop("selectors", None)
     sys.modules.update(dict.fromkeys(("grp", "pwd", "resource", "termios")))  # pyright: ignore
+    # From Python 3.12, shutil imports this on Windows.
+    sys.modules["_winapi"] = ModuleType("_winapi")
     _patch(sys, platform="win32")
     _patch(time, monotonic=_coarse(time.monotonic), time=_coarse(time.time))
     _imitate_descriptors()

@@ -55,15 +55,14 @@ def test_a_stale_slot_index_past_the_last_scene_leaves_the_tracks_readable():
         assert s.call("list_tracks")["tracks"][0]["playingSlotIndex"] == -1
 
 
-def test_a_repeated_notice_as_the_loop_wraps_does_not_free_a_second_stop():
+def test_a_restart_that_is_only_inferred_does_not_free_a_second_stop():
     with Scenario(switches=Switches(playing_notice_repeats=True, deferred_ticks=10)) as s:
-        s.user("set", loop=True, loop_length=1.0)
-        for ticks in range(35, 55, 3):
-            s.user("play")
-            s.plan("first", "transport_stop")
-            s.plan("second", "transport_stop", client=1)
-            s.wait(ticks / 100)
-            s.send("first")
-            s.wait(0.06)
+        s.plan("first", "transport_stop")
+        s.plan("second", "transport_stop", client=1)
+        s.user("play")
+        s.wait(0.12)
+        s.send("first")
+        s.wait(0.02)
+        s.user("locate", 8.0)
 
-            assert s.confirm("second", client=1)["outcome"] == "applied"
+        assert s.confirm("second", client=1)["outcome"] == "applied"

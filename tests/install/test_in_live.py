@@ -84,6 +84,7 @@ def test_another_script_with_its_own_attrs_is_undisturbed(mac, order):
         "import sys; sys.path.insert(0, __path__[0]); import attrs; version = attrs.version"
     )
     top_level = "{name.partition('.')[0] for name in sys.modules} - sys.stdlib_module_names"
+    top_level += " - {'_missing_stdlib_info'}"  # Python 3.15's own
     shared = "sys.path, list(map(id, vars(__import__('typing')).values()))"
     with mac.live() as inside:
         for step in order:
