@@ -40,7 +40,7 @@ def _converter(*, strict: bool) -> cattrs.Converter:
 
     def structurer(cls: Any) -> Callable[[Any, Any], Any]:
         structure = make_dict_structure_fn(cls, converter, **names(cls))
-        return (lambda raw, _: structure(_exactly(raw, dict), cls)) if strict else structure
+        return (lambda raw, _: structure(_named_values(raw), cls)) if strict else structure
 
     converter.register_structure_hook_factory(attrs.has, structurer)
     converter.register_unstructure_hook_factory(
@@ -55,6 +55,12 @@ _KINDS = {dict: "an object", list: "a list", bool: "true or false", str: "text",
 def _exactly(raw: Any, kind: type[T]) -> T:
     if type(raw) is not kind:
         raise ValueError(f"must be {_KINDS[kind]}, not {brief(raw)}")
+    return raw
+
+
+def _named_values(raw: Any) -> dict[str, Any]:
+    if not all(type(name) is str for name in _exactly(raw, dict)):
+        raise ValueError(f"must have text for every name, not {brief(list(raw))}")
     return raw
 
 

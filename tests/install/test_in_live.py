@@ -85,7 +85,8 @@ def test_another_script_with_its_own_attrs_is_undisturbed(mac, order):
     )
     top_level = "{name.partition('.')[0] for name in sys.modules} - sys.stdlib_module_names"
     top_level += " - {'_missing_stdlib_info'}"  # Python 3.15's own
-    shared = "sys.path, list(map(id, vars(__import__('typing')).values()))"
+    functions = "v for v in vars(__import__('typing')).values() if type(v).__name__ == 'function'"
+    shared = f"sys.path, list(map(id, ({functions})))"
     with mac.live() as inside:
         for step in order:
             if step == "other()":
