@@ -190,11 +190,14 @@ class Simulator:
         entry_points = self._entry_points[:]
         if not self.switches.song_usable_in_disconnect:
             self._doc.close()
-        self.unload_scripts()
-        self._doc.close()
-        self._clock.ns += _nanoseconds(_SET_LOAD_SECONDS)
-        live_set.is_playing = live_set.is_counting_in = live_set.record_mode = False
-        self._doc = Document(live_set, self._studio)
+        try:
+            self.unload_scripts()
+        finally:
+            # Live opens the Set even if a test crashes the script as it unloads.
+            self._doc.close()
+            self._clock.ns += _nanoseconds(_SET_LOAD_SECONDS)
+            live_set.is_playing = live_set.is_counting_in = live_set.record_mode = False
+            self._doc = Document(live_set, self._studio)
         for create_instance in entry_points:
             self.load_script(create_instance)
 

@@ -17,7 +17,7 @@ from ...journal import JournalReader
 from ..faults import FaultyStore, LossyTransport, WireFault
 from ..loopback import Call, LoopbackTransport
 from .auditor import Auditor
-from .errors import Inapplicable
+from .errors import Inapplicable, Violation
 from .stage import CRAWL_SECONDS, Stage, step
 
 A = TypeVar("A", bound=Auditor)
@@ -128,6 +128,8 @@ class Bench(Stage[A], Generic[A, C]):
         """Heal, and require that everything ends. Leaving a `with` block does this."""
         self.heal()
         while self.host is None:
+            if self._back_at is None:
+                raise Violation("settles", "The engine has not started again.")
             self.crawl(1)
         for wire in self.wires:
             wire.flush()

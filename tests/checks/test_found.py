@@ -66,3 +66,11 @@ def test_a_restart_that_is_only_inferred_does_not_free_a_second_stop():
         s.user("locate", 8.0)
 
         assert s.confirm("second", client=1)["outcome"] == "applied"
+
+
+def test_a_crash_while_a_set_closes_still_lets_the_next_one_open():
+    with Scenario(switches=Switches(song_usable_in_disconnect=False)) as s:
+        s.crash("before", "disk")
+        s.reopen()
+
+        assert s.run("play", "transport_play")["outcome"] == "applied"

@@ -92,7 +92,7 @@ BUGS = [
     Bug("hold_released_early", HOLD_GUARDS,
         "self.pressed_at + self.duration", "self.pressed_at + self.duration / 2"),
     Bug("hold_outlasts_playback", HOLD_GUARDS,
-        '"playback_stopped": not transport.playing', '"playback_stopped": False'),
+        'not transport.playing or transport.stops != hold.stops', 'False'),
     Bug("hold_on_an_armed_track", HOLD_PLAN, "    yield from guards.unarmed(track)\n", ""),
     Bug("one_hold_too_many", RUNNER, ">= rules.most_running", "> rules.most_running"),
 
