@@ -23,7 +23,7 @@ MAX_WAITING = 256
 
 _BUDGET_SECONDS = 0.006
 # A client's next request usually follows its last reply at once; waiting saves it a whole tick.
-_FOLLOW_UP_SECONDS = 0.003
+_FOLLOW_UP_SECONDS = 0.004
 _MOST_TURNS = 64
 
 
