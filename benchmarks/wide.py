@@ -70,9 +70,10 @@ def tour(call, tracks):
     hold = {"holdId": call("hold_session_clip", {**gate, "durationSeconds": 8})["commandId"]}
     call("get_session_clip_hold", hold)
     call("finish_session_clip_hold", {**hold, "cancel": True})
-    call("launch_clip", gate)
+    other = {"trackId": "track-3", "clipId": "track-3:clip-0"}
+    call("launch_clip", other)
     call("transport_stop", {})
-    call("stop_clip", gate)
+    call("stop_clip", other)
     call("return_tracks_to_arrangement", {"trackIds": ["track-1"]})
     call("audition_arrangement_passage", {"trackIds": ["track-0"], **passage})
     call("cancel_all_workflows", {})
