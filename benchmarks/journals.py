@@ -9,6 +9,7 @@ from attrs import frozen
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from measure import at_least, at_most, medians, rate, verdict
+
 from punchin.adapters.host.rig import SystemClock
 from punchin.core import Machine, Row
 from punchin.core.codec import facts_to_wire, to_wire

@@ -5,6 +5,7 @@ import statemachine
 import transitions
 from attrs import frozen
 from measure import at_least, medians, rate, shown
+
 from punchin.core import Machine, Row
 
 RING = [f"s{index}" for index in range(6)]

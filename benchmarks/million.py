@@ -6,8 +6,9 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-import punchin
 from measure import at_most, medians, ms, seconds, within
+
+import punchin
 from punchin.adapters.host.rig import Rig, SystemClock
 from punchin.core.ports import new_command_id, new_run
 from punchin.journal import DiskStore, JournalReader, JournalWriter

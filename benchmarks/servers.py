@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgpack
-import punchin
 import sets
 import zmq
+
+import punchin
 from punchin.adapters.host.connection import read_connections
 from punchin.testing.server import serve_simulator
 

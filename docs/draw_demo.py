@@ -3,10 +3,11 @@
 import io
 from pathlib import Path
 
-from punchin.cli.demo_tour import give_tour
-from punchin.simulator import builtin_set
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
+
+from punchin.cli.demo_tour import give_tour
+from punchin.simulator import builtin_set
 
 # Rich's own template fetches a font.
 TEMPLATE = """\

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import astuple
 from random import Random
 
-import punchin
 import pytest
+
+import punchin
 from punchin.simulator import Switches, builtin_set
 
 _rng = Random(7)

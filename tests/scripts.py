@@ -15,10 +15,11 @@ import os
 import re
 from random import Random
 
+from rows import rows_missed, rows_taken
+
 import punchin
 from punchin.journal import JournalReader, MemoryStore
 from punchin.simulator import Switches, builtin_set
-from rows import rows_missed, rows_taken
 
 SETTINGS = {
     "defaults": Switches(),

@@ -3,8 +3,9 @@
 import subprocess
 import sys
 
-import punchin
 import pytest
+
+import punchin
 from punchin.testing.checks import Violation, check_automation
 
 

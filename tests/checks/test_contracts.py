@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+
 from punchin.adapters.client.zeromq import ZmqTransport
 from punchin.adapters.host.router import Router
 from punchin.journal import DiskStore, MemoryStore

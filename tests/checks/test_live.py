@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+
 from punchin.cli import main
 from punchin.core.live import notes
 from punchin.simulator import builtin_set

@@ -1,5 +1,6 @@
 import pytest
 from attrs import evolve
+
 from punchin.core import Cancel, Machine, Observed, Row, Unload, Unreadable, Workflow
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.testing.checks import Violation, check_table

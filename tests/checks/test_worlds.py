@@ -2,6 +2,7 @@
 
 import pytest
 from attrs import define, evolve, frozen
+
 from punchin.core import (
     Catalogue,
     Claims,

@@ -4,8 +4,9 @@ import subprocess
 import sys
 import threading
 
-import punchin
 import pytest
+
+import punchin
 from punchin.adapters.host.router import MAX_PEERS
 from punchin.testing.server import serve_simulator
 

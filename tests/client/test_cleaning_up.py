@@ -1,7 +1,8 @@
 """What a `finally` block needs: calls that start nothing, and raise only if something is amiss."""
 
-import punchin
 import pytest
+
+import punchin
 from punchin.simulator import builtin_set
 
 

@@ -4,8 +4,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy
-import punchin
 import pytest
+
+import punchin
 
 
 def phrase(live):

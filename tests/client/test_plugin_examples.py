@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from punchin.testing.checks import Scenario
 
 PAGE = (Path(__file__).parents[2] / "docs" / "testing.md").read_text("utf-8")

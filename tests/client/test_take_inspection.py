@@ -3,9 +3,10 @@ import sys
 from pathlib import Path
 
 import numpy
-import punchin
 import pytest
 import soundfile
+
+import punchin
 from punchin.simulator import Switches
 from punchin.simulator.model import WarpMarker
 

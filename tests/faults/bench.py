@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import NamedTuple
 
-import punchin
 from protocol.talk import logged_faults, plan_hold, plan_reversal
+
+import punchin
 from punchin.adapters.client.errors import CommandError
 from punchin.journal import JournalReader, MemoryStore
 from punchin.testing.faults import FaultyStore, LossyTransport

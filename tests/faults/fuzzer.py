@@ -11,8 +11,9 @@ from collections import Counter
 from contextlib import suppress
 
 import msgpack
-import punchin
 from protocol.talk import confirm_request, logged_faults, post
+
+import punchin
 from punchin.core.workflows.catalogue import CATALOGUE
 
 MEMORY_BYTES = 1 << 30

@@ -6,6 +6,7 @@ from itertools import product
 import msgpack
 import pytest
 from faults.bench import JOBS, Bench, sample
+
 from punchin.testing.faults import POWER_CUTS, Crash
 
 

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 from faults.bench import JOBS, Bench, is_released, is_stopped, sample
+
 from punchin.testing.faults import DISK_FAULTS
 
 

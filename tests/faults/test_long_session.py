@@ -1,10 +1,11 @@
 import gc
 import sys
 
-import punchin
 import pytest
 from faults.bench import FULL
 from protocol.talk import logged_faults, plan_hold
+
+import punchin
 
 ROUNDS = 1250
 

@@ -5,6 +5,7 @@ from itertools import permutations, product
 import pytest
 from faults.bench import JOBS, Bench, sample
 from protocol.talk import confirm_request, post, reply_to
+
 from punchin.testing.faults import WIRE_FAULTS
 
 

@@ -7,10 +7,11 @@ import threading
 import time
 from contextlib import ExitStack
 
-import punchin
 import pytest
 from faults.bench import FULL, is_released, is_stopped
 from protocol.talk import error_of, plan_hold, plan_reversal, reversals
+
+import punchin
 from punchin.testing.server import serve_simulator
 
 

@@ -1,7 +1,8 @@
 """What a hold needs, its limits, and what its plan binds."""
 
-import punchin
 import pytest
+
+import punchin
 
 
 def refusal(live, clip, seconds=1, **options):

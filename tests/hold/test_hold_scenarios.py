@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from punchin.core.workflows.hold_machine import HOLD
 from scripts import Scenario, check_scripts
+
+from punchin.core.workflows.hold_machine import HOLD
 
 
 class HoldScenario(Scenario):

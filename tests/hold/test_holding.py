@@ -2,11 +2,12 @@
 
 from itertools import product
 
-import punchin
 import pytest
+from scripts import SETTINGS
+
+import punchin
 from punchin.simulator import Switches, builtin_set
 from punchin.testing.faults import FaultyStore
-from scripts import SETTINGS
 
 
 def buttons(sim):

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-import punchin
 from click.testing import CliRunner
+
+import punchin
 from punchin.cli import main
 
 PYTHON = sys.executable

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from install.computer import Computer
+
 from punchin.remote_script.setup.bundle import bundle
 
 ROOT = Path(__file__).parents[2]

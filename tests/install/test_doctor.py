@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 from click.testing import CliRunner
+
 from punchin.adapters.client import client
 from punchin.adapters.host import host
 from punchin.cli import main

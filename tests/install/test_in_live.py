@@ -11,10 +11,11 @@ import sys
 import time
 from pathlib import Path
 
-import punchin
 import pytest
 from install.computer import PYTHON
 from install.workflows import run_all_four
+
+import punchin
 from punchin.journal import DiskStore
 from punchin.journal.frames import Flaw, scan
 from punchin.remote_script.setup.bundle import with_private_imports

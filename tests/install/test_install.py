@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from install.computer import library_cfg, tree
+
 from punchin.remote_script.setup import installer, places
 from punchin.remote_script.setup.bundle import with_private_imports
 from punchin.remote_script.setup.errors import SetupError

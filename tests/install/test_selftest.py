@@ -1,8 +1,9 @@
 import json
 from random import Random
 
-import punchin
 import pytest
+
+import punchin
 from punchin.adapters.host.connection import read_connections
 from punchin.cli import sets
 from punchin.remote_script.setup.doctor import Pulse

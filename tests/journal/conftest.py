@@ -3,6 +3,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
 from punchin.core.ports import Record
 from punchin.journal import DiskStore, MemoryStore, frames
 

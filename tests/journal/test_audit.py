@@ -4,8 +4,9 @@ from datetime import UTC, datetime, timedelta
 from html.parser import HTMLParser
 from random import Random
 
-import punchin
 import pytest
+
+import punchin
 from punchin.core import Catalogue
 from punchin.core.stories import look_up
 from punchin.journal import JournalReader, MemoryStore, frames

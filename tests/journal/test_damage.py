@@ -8,6 +8,7 @@ from pathlib import Path
 from zlib import crc32
 
 import pytest
+
 from punchin.core import Catalogue
 from punchin.core.stories import look_up
 from punchin.journal import JournalReader, frames

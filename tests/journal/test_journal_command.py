@@ -6,9 +6,10 @@ import sys
 import threading
 from datetime import datetime
 
-import punchin
 import pytest
 from click.testing import CliRunner
+
+import punchin
 from punchin.cli import main
 from punchin.journal import DiskStore
 from punchin.journal.audit.times import parse_time

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
+
 from punchin.cli import main
 from punchin.journal import DiskStore, frames
 from punchin.journal.audit import Audit, Filter

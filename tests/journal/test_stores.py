@@ -4,8 +4,9 @@ import stat
 import sys
 from itertools import count
 
-import punchin
 import pytest
+
+import punchin
 from punchin.journal import DiskStore, FileName, JournalReader, JournalWriter, frames
 from punchin.journal.audit import Audit
 from punchin.testing.faults import DISK_FAULTS, FaultyStore

@@ -2,6 +2,7 @@ from functools import reduce
 
 import pytest
 from attrs import frozen
+
 from punchin.core import (
     Cancel,
     Catalogue,

@@ -5,8 +5,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import attrs
-import punchin
 import pytest
+
+import punchin
 from punchin.adapters.serving import serve
 from punchin.core import Catalogue
 from punchin.core.replay import disagreements, replay

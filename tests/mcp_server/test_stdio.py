@@ -8,9 +8,10 @@ import time
 from concurrent.futures import wait
 
 import mcp
-import punchin
 import pytest
 from mcp_server.agent import agent_of, command
+
+import punchin
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.simulator import builtin_set
 from punchin.testing.server import serve_simulator

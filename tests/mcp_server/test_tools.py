@@ -4,12 +4,13 @@ import json
 import re
 from typing import Literal
 
-import punchin
 import pytest
 from attrs import frozen
 from jsonschema import Draft202012Validator
 from mcp import MCPError
 from mcp_server.agent import agent_of
+
+import punchin
 from punchin.adapters.mcp import build_server, json_schema
 from punchin.core import Catalogue, argument
 from punchin.core.workflows.catalogue import CATALOGUE

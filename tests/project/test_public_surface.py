@@ -3,8 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import punchin
 import pytest
+
+import punchin
 
 
 def loaded_by(code):

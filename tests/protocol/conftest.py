@@ -1,6 +1,7 @@
-import punchin
 import pytest
 from protocol.talk import logged_faults
+
+import punchin
 from punchin.testing.faults import FaultyStore
 
 

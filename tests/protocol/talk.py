@@ -2,6 +2,7 @@
 
 import msgpack
 import pytest
+
 from punchin.adapters.client.errors import CommandError
 from punchin.testing.loopback import Call
 

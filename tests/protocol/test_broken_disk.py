@@ -4,9 +4,10 @@ import contextlib
 import shutil
 import sys
 
-import punchin
 import pytest
 from protocol.talk import error_of, plan_hold, plan_reversal, reversals
+
+import punchin
 from punchin.testing.faults import DISK_FAULTS
 
 

@@ -1,6 +1,5 @@
 """What queued up behind an open menu is refused, not done late."""
 
-import punchin
 import pytest
 from protocol.talk import (
     confirm_request,
@@ -12,6 +11,8 @@ from protocol.talk import (
     reply_to,
     reversals,
 )
+
+import punchin
 from punchin.testing.faults import LossyTransport
 
 

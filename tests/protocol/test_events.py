@@ -1,8 +1,9 @@
 """The event stream: every change of receipt, once, in order, from any position."""
 
-import punchin
 import pytest
 from protocol.talk import error_of, open_menu, plan_hold, plan_reversal, post, reply_to
+
+import punchin
 from punchin.simulator import builtin_set
 from punchin.testing.simulation import Simulation
 

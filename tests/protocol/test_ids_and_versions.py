@@ -1,5 +1,6 @@
 import pytest
 from protocol.talk import error_of, plan_reversal
+
 from punchin.simulator import builtin_set
 
 

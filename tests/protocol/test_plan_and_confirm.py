@@ -1,6 +1,5 @@
 """Plan, confirm, receipt: the rules, the outcomes and the order of checks."""
 
-import punchin
 import pytest
 from protocol.talk import (
     ask,
@@ -12,6 +11,8 @@ from protocol.talk import (
     reply_to,
     reversals,
 )
+
+import punchin
 from punchin.simulator import Switches
 
 

@@ -9,10 +9,11 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import msgpack
-import punchin
 import pytest
 import zmq
 from protocol.talk import error_of, logged_faults, plan_reversal, reversals
+
+import punchin
 from punchin.adapters.host import host
 from punchin.adapters.host.connection import read_connections
 from punchin.simulator import LiveSet, builtin_set

@@ -1,8 +1,9 @@
 """The token is the command's ID: confirming again reads the record, in any run."""
 
-import punchin
 import pytest
 from protocol.talk import error_of, plan_hold, plan_reversal, reversals
+
+import punchin
 from punchin.simulator import builtin_set
 from punchin.testing.faults import LossyTransport
 

@@ -11,10 +11,11 @@ from probes import (
     simulated,
     written,
 )
+from rows import rows_missed, rows_taken
+
 from punchin import Refused
 from punchin.core.workflows.return_machine import RETURN as TABLE
 from punchin.simulator import LiveSet
-from rows import rows_missed, rows_taken
 
 RETURN = "Track.back_to_arranger"
 CHECKS = (

@@ -2,6 +2,7 @@
 
 import pytest
 from probes import refused, simulated
+
 from punchin import Refused
 from punchin.simulator import LiveSet
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from probes import contents, notes_of, refused, simulated
+
 from punchin.core.live import notes
 from punchin.simulator import LiveSet
 

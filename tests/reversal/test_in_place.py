@@ -15,6 +15,7 @@ from probes import (
     simulated,
     written,
 )
+
 from punchin import Refused
 from punchin.simulator import LiveSet, live_clip
 

@@ -6,6 +6,7 @@ import time
 
 import pytest
 from click.testing import CliRunner
+
 from punchin.cli import main
 from punchin.simulator import builtin_set
 from punchin.testing.server import serve_simulator

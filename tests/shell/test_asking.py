@@ -5,8 +5,9 @@ import os
 import shlex
 import time
 
-import punchin
 import pytest
+
+import punchin
 from punchin.cli.remedies import _REMEDIES
 from punchin.core import Code, plans, refusals
 from punchin.core.live import codes

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from punchin.core.workflows.catalogue import CATALOGUE
 
 ARM = {"trackId": "track-0", "armed": True}

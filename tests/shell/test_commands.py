@@ -1,8 +1,9 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import punchin
 import pytest
+
+import punchin
 
 AWKWARD = ["[bold]x[/bold] [/]", "a\x1b[2Jb\x07", "two\nlines", "ベース 🎸", ":smile:", "--yes"]
 

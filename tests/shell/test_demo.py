@@ -1,11 +1,12 @@
 import io
 from pathlib import Path
 
-import punchin
 import pytest
+from rich.console import Console
+
+import punchin
 from punchin.cli.demo_tour import give_tour
 from punchin.simulator import LiveSet, Simulator
-from rich.console import Console
 
 PASSED = "All four ended as planned"
 

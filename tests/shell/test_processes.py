@@ -4,8 +4,9 @@ import json
 import os
 import signal
 
-import punchin
 import pytest
+
+import punchin
 
 posix = pytest.mark.skipif(os.name == "nt", reason="It sends POSIX signals.")
 

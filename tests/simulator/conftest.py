@@ -1,4 +1,5 @@
 import pytest
+
 from punchin.simulator import Simulator, Switches, builtin_set
 
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from punchin.simulator import NotALiveSet, Simulator, read_als
 
 # Tracks (MIDI, audio, Group, return), Session clips and Arrangement clips (MIDI, audio), notes.

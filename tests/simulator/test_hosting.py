@@ -6,8 +6,9 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-import punchin.simulator
 import pytest
+
+import punchin.simulator
 from punchin.simulator import LiveSet, Simulator, Switches, builtin_set
 
 

@@ -5,8 +5,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from punchin.simulator import Simulator, Switches, builtin_set
 from pytest import approx
+
+from punchin.simulator import Simulator, Switches, builtin_set
 
 
 def punch(sim, start, end):

@@ -2,6 +2,7 @@
 
 import pytest
 from probes import after, contents, partly, play_from_session, refused, simulated, written
+
 from punchin.simulator import builtin_set
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from probes import after, play_from_session, refused, restart, saved_set, simulated
+
 from punchin import OutcomeUnknown
 
 

@@ -5,9 +5,10 @@ from contextlib import suppress
 from importlib import import_module
 from pkgutil import walk_packages
 
-import punchin.adapters.client
 import pytest
 from probes import after, play_from_session
+
+import punchin.adapters.client
 from punchin import Partial, Refused
 from punchin.core import Code, refusals
 from punchin.core.codec import parse_arguments

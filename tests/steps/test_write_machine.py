@@ -2,9 +2,10 @@
 
 import pytest
 from probes import EVERY_LIVE, after, partly, refused, simulated, written
+from rows import rows_missed, rows_taken
+
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.core.workflows.write_machine import WRITE
-from rows import rows_missed, rows_taken
 
 KEYS = {"track_id": "track-3"}
 PHRASE = {**KEYS, "clip_id": "track-3:clip-0"}

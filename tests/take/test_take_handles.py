@@ -1,9 +1,10 @@
 """Reading, cancelling, finishing and outliving a take's handle."""
 
-import punchin
 import pytest
-from punchin.simulator import Switches, builtin_set
 from scripts import writes
+
+import punchin
+from punchin.simulator import Switches, builtin_set
 
 
 def begin(live, start=16, beats=4):

@@ -1,7 +1,8 @@
 """What a take needs, its limits, and what its plan binds."""
 
-import punchin
 import pytest
+
+import punchin
 from punchin.simulator import LiveSet, builtin_set
 
 

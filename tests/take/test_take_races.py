@@ -2,10 +2,11 @@
 
 from contextlib import contextmanager, suppress
 
-import punchin
 import pytest
-from punchin.simulator import Switches
 from scripts import SETTINGS, writes
+
+import punchin
+from punchin.simulator import Switches
 
 TRANSPORT_SETTINGS = {
     name: switches

@@ -1,9 +1,10 @@
 """What a take writes, what it leaves alone, and when the transport stops being ours."""
 
-import punchin
 import pytest
-from punchin.testing.faults import FaultyStore
 from scripts import writes
+
+import punchin
+from punchin.testing.faults import FaultyStore
 
 
 def rolling(live, start=16, end=20):

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from punchin.core.workflows.take_machine import TAKE
 from scripts import Scenario, check_scripts
+
+from punchin.core.workflows.take_machine import TAKE
 
 
 class TakeScenario(Scenario):

@@ -3,9 +3,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 import zmq
+from wire.peers import LOGIN, READY, SECRET, EchoLive, until
+
 from punchin.adapters.client.zeromq import ZmqTransport
 from punchin.adapters.host.router import Router
-from wire.peers import LOGIN, READY, SECRET, EchoLive, until
 
 
 @pytest.fixture

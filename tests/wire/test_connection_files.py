@@ -5,6 +5,7 @@ from pathlib import Path
 
 import attrs
 import pytest
+
 from punchin.adapters.host.connection import (
     Connection,
     Settings,

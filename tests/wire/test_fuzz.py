@@ -4,12 +4,6 @@ import os
 import random
 from collections import Counter, deque
 
-from punchin.adapters.host.zmtp import (
-    MAX_MESSAGE_BYTES,
-    MAX_MESSAGE_FRAMES,
-    Conversation,
-    ProtocolError,
-)
 from wire.peers import (
     LOGIN,
     SECRET,
@@ -20,6 +14,13 @@ from wire.peers import (
     next_request,
     offer,
     until,
+)
+
+from punchin.adapters.host.zmtp import (
+    MAX_MESSAGE_BYTES,
+    MAX_MESSAGE_FRAMES,
+    Conversation,
+    ProtocolError,
 )
 
 INPUTS = int(os.environ.get("PUNCHIN_FUZZ", "5000"))

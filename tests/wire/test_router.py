@@ -6,8 +6,6 @@ from contextlib import closing
 
 import pytest
 import zmq
-from punchin.adapters.host.router import LOGIN_SECONDS, MAX_PEERS, MAX_UNREAD_BYTES, Router
-from punchin.adapters.host.zmtp import MAX_MESSAGE_BYTES
 from wire.peers import (
     LOGIN,
     SECRET,
@@ -20,6 +18,9 @@ from wire.peers import (
     was_dropped,
 )
 from zmq.utils.monitor import recv_monitor_message
+
+from punchin.adapters.host.router import LOGIN_SECONDS, MAX_PEERS, MAX_UNREAD_BYTES, Router
+from punchin.adapters.host.zmtp import MAX_MESSAGE_BYTES
 
 
 def serve_until(router, condition):

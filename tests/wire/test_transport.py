@@ -9,11 +9,12 @@ from pathlib import Path
 
 import attrs
 import pytest
+from wire.peers import PATIENCE, SECRET, until
+
 from punchin.adapters.client.errors import NotConnected
 from punchin.adapters.client.zeromq import ZmqTransport
 from punchin.adapters.host.connection import new_secret, publish
 from punchin.adapters.host.zmtp import MAX_MESSAGE_BYTES
-from wire.peers import PATIENCE, SECRET, until
 
 # An exchange with this time-out must end for some other reason.
 HOUR = 3600.0

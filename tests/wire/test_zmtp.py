@@ -1,11 +1,4 @@
 import pytest
-from punchin.adapters.host.zmtp import (
-    MAX_COMMAND_BYTES,
-    MAX_MESSAGE_BYTES,
-    MAX_MESSAGE_FRAMES,
-    Conversation,
-    ProtocolError,
-)
 from wire.peers import (
     COMMAND,
     LOGIN,
@@ -19,6 +12,14 @@ from wire.peers import (
     initiate,
     long_header,
     message,
+)
+
+from punchin.adapters.host.zmtp import (
+    MAX_COMMAND_BYTES,
+    MAX_MESSAGE_BYTES,
+    MAX_MESSAGE_FRAMES,
+    Conversation,
+    ProtocolError,
 )
 
 
