@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from .core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
     from .core.refusals import Blocker
     from .core.version import VERSION as VERSION
-    from .core.workflows.take_material import TakeInspection
+    from .core.workflows.take.material import TakeInspection
     from .testing.simulation import simulate
 
 _HOMES = {
@@ -62,7 +62,7 @@ _HOMES = {
     "ReversalReceipt": ".core.live.receipts",
     "StillRunning": ".adapters.client.errors",
     "Take": ".adapters.client.handles",
-    "TakeInspection": ".core.workflows.take_material",
+    "TakeInspection": ".core.workflows.take.material",
     "Track": ".core.live.observations",
     "Transport": ".adapters.client.transport",
     "Update": ".core.history",

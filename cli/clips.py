@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from ..adapters.client.live import Clip, Live
+    from ..adapters.client.live import Live
+    from ..adapters.client.reading import Clip
 
 
 def find_clip(live: "Live", track: str, word: str) -> "Clip":

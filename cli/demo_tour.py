@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.text import Text
 
 from ..adapters.client.errors import NotConnected
-from ..adapters.client.live import Clip, Live, connect
+from ..adapters.client.live import Live, connect
 from ..adapters.client.plan import Plan
+from ..adapters.client.reading import Clip
 from ..adapters.client.transport import Transport
 from ..core.text import counted
 from ..simulator import Clip as SimulatedClip

@@ -8,7 +8,7 @@ from .page import beats
 
 if TYPE_CHECKING:
     from ..core.live.receipts import HoldReceipt, ReturnReceipt, ReversalReceipt, TakeReceipt
-    from ..core.workflows.take_material import TakeInspection
+    from ..core.workflows.take.material import TakeInspection
 
 
 def clips_made(take: "TakeReceipt") -> str:

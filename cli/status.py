@@ -1,13 +1,14 @@
 """`punchin status`: the transport, the tracks, their clips, and what Punchin has under way."""
 
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..core.codec import Reply
 from ..core.text import counted
 from .page import Page, beats
 from .review import connected
@@ -15,8 +16,6 @@ from .terminal import console, one_line, print_json, print_trimmed
 
 if TYPE_CHECKING:
     from ..adapters.client.live import Live
-
-Reply = dict[str, Any]
 
 _CLIPS_NAMED = 8
 _WIDEST = 110

@@ -18,7 +18,7 @@ from .inputs import (
     a_call_failed,
     overdue,
 )
-from .machine import Decision, Effect, Event, Machine, Row, State
+from .machine import Decision, Effect, Event, Facts, Machine, Row, State
 from .ports import World
 from .proposals import EVERYTHING, Change, Claims, Proposal, Target
 from .refusals import Blocker, Code, Outcome, Refusal
@@ -43,6 +43,7 @@ __all__ = [
     "Effect",
     "Engine",
     "Event",
+    "Facts",
     "HandleRules",
     "Machine",
     "NoArguments",

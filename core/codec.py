@@ -15,6 +15,7 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 from .refusals import INVALID_ARGUMENTS, Refusal
 
 T = TypeVar("T")
+Reply = dict[str, Any]
 
 MAX_TEXT = 1024
 _MOST_FAULTS_LISTED = 8

@@ -6,10 +6,10 @@ from typing import Any
 from attrs import frozen
 
 from . import refusals as codes
-from .codec import parse_arguments, prepare, stable_digest, to_wire
+from .codec import Reply, parse_arguments, prepare, stable_digest, to_wire
 from .inputs import Confirmed, Observed, Performed
 from .ledger import Ledger
-from .plans import MAX_OPEN_PLANS, AnyWorkflow, Plans, Reply, reading
+from .plans import MAX_OPEN_PLANS, AnyWorkflow, Plans, reading
 from .ports import Archive, Clock, Ids, Journal, World
 from .proposals import Change, Target
 from .refusals import Blocker, Refusal

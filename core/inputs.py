@@ -94,6 +94,17 @@ class Unload(Generic[S]):
     now: float = 0.0
 
 
+# As the journal stores them.
+INPUT_NAMES: dict[type, str] = {
+    Confirmed: "confirmed",
+    Observed: "observed",
+    Unreadable: "unreadable",
+    Performed: "performed",
+    Cancel: "cancel",
+    Unload: "unload",
+}
+
+
 def a_call_failed(_: object, performed: Performed) -> bool:
     return bool(performed.errors)
 

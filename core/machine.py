@@ -9,6 +9,8 @@ from attrs import field, frozen
 from .refusals import ILLEGAL_INPUT, Refusal
 
 D = TypeVar("D")
+# The fields of a machine's data that an event sets, by name.
+Facts = dict[str, Any]
 
 
 @frozen

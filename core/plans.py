@@ -7,7 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from . import refusals as codes
-from .codec import digest, stable_digest, to_wire
+from .codec import Reply, digest, stable_digest, to_wire
 from .differences import differences
 from .ports import Clock, Ids, new_command_id
 from .proposals import Claims, Proposal
@@ -21,7 +21,6 @@ MAX_OPEN_PLANS = 256
 
 _TOO_LATE = f"It was not confirmed in {PLAN_SECONDS:g} s."
 
-Reply = dict[str, Any]
 AnyWorkflow = Workflow[Any, Any, Any]
 
 

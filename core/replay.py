@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 import attrs
 
 from .codec import facts_to_wire, from_wire, wire_name
-from .inputs import Observed, Unload
+from .inputs import INPUT_NAMES, Observed, Unload
 from .machine import Event, Machine, State
 from .ports import Record
-from .runner import INPUT_NAMES
 from .tools import Workflow
 
 D = TypeVar("D")

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from attrs import define, frozen
 
 from .codec import facts_to_wire, to_wire
-from .inputs import Call, Cancel, Confirmed, Observed, Performed, Unload, Unreadable
+from .inputs import INPUT_NAMES, Call, Cancel, Confirmed, Observed, Performed, Unload, Unreadable
 from .ledger import Ledger
 from .machine import Decision, Effect, State
 from .ports import Clock, World
@@ -24,15 +24,6 @@ from .refusals import (
 from .tools import Snapshot, Workflow
 
 W = TypeVar("W", bound=World)
-
-INPUT_NAMES: dict[type, str] = {
-    Confirmed: "confirmed",
-    Observed: "observed",
-    Unreadable: "unreadable",
-    Performed: "performed",
-    Cancel: "cancel",
-    Unload: "unload",
-}
 
 
 @frozen

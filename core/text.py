@@ -1,4 +1,4 @@
-"""Small pieces of text that the page and the terminal share."""
+"""Small pieces of text that plans, pages and the terminal share."""
 
 import re
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core.live.readings import AudioSource
-from ...core.workflows.take_material import CapturedAudio, FileState, Window
+from ...core.workflows.take.material import CapturedAudio, FileState, Window
 
 if TYPE_CHECKING:
     from soundfile import SoundFile

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import msgpack
 
-from ...core.codec import from_wire
+from ...core.codec import Reply, from_wire
 from ...core.ports import Archive
 from ...core.refusals import INVALID_ARGUMENTS, STALE_VERSION, Code, Refusal
 from ...core.stories import look_up
@@ -20,7 +20,7 @@ from .deferred import engine, history
 from .errors import NoAnswer, NotConnected, Partial, Refused, from_refusal, from_reply
 from .events import Events
 from .lanes import Lanes
-from .plan import Plan, Reply
+from .plan import Plan
 from .transport import Transport
 
 R = TypeVar("R")

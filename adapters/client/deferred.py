@@ -8,7 +8,7 @@ __all__ = ["engine", "handles", "history", "observations", "readings", "receipts
 if TYPE_CHECKING:
     from ...core import engine, history
     from ...core.live import observations, readings, receipts
-    from ...core.workflows import take_material
+    from ...core.workflows.take import material as take_material
     from . import handles
 else:
 
@@ -26,5 +26,5 @@ else:
     observations = _Deferred("...core.live.observations")
     readings = _Deferred("...core.live.readings")
     receipts = _Deferred("...core.live.receipts")
-    take_material = _Deferred("...core.workflows.take_material")
+    take_material = _Deferred("...core.workflows.take.material")
     handles = _Deferred(".handles")

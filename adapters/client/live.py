@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from ...core.codec import from_wire, parse_arguments, to_wire
+from ...core.codec import Reply, from_wire, parse_arguments, to_wire
 from ...journal import DiskStore, JournalReader
 from ..host.home import home as default_home
 from ..host.home import journal_folder
@@ -17,9 +17,8 @@ from ..host.messages import DEADLINE_SECONDS
 from .arguments import mistaken, plain
 from .client import TIMEOUT_SECONDS
 from .deferred import handles, readings, receipts, take_material
-from .plan import Plan, Reply
-from .reading import Clip as Clip
-from .reading import Reading
+from .plan import Plan
+from .reading import Clip, Reading
 from .zeromq import ZmqTransport
 
 if TYPE_CHECKING:

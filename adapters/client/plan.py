@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from ...core.codec import Reply
 from .arguments import mistaken
 from .errors import Partial, Refused
 
 R = TypeVar("R")
-Reply = dict[str, Any]
 
 _NEVER_RAN = ("refused", "not_executed")
 

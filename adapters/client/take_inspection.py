@@ -12,7 +12,7 @@ from ...core.live.observations import Range, Span
 from ...core.live.readings import AudioClipState
 from ...core.live.receipts import TakeReceipt
 from ...core.ports import locate
-from ...core.workflows.take_material import (
+from ...core.workflows.take.material import (
     SILENCE_DB,
     CapturedAudio,
     CapturedClip,

@@ -9,9 +9,8 @@ from typing import Any
 from attrs import define, field
 
 from ...core import Catalogue, Engine, Refusal, Workflow, World
-from ...core.codec import refusal_to_wire, to_wire
+from ...core.codec import Reply, refusal_to_wire, to_wire
 from ...core.engine import Later
-from ...core.plans import Reply
 from ...core.ports import new_run
 from ...core.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe
 from ...core.version import PROTOCOL, VERSION

@@ -8,11 +8,10 @@ from attrs import evolve
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from ...core import Blocker, Code, Refusal, Tool
-from ...core.codec import refusal_to_wire
+from ...core.codec import Reply, refusal_to_wire
 from ...core.history import MEANINGS
 from ...core.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe
 from ..client.errors import CommandError, NotConnected, OutcomeUnknown, Partial
-from ..client.plan import Reply
 
 NOT_CONNECTED = Code(
     "not_connected",

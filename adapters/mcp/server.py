@@ -11,11 +11,11 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from ...core import Catalogue, Code, Refusal, Tool, Workflow
+from ...core.codec import Reply
 from ...core.version import VERSION
 from ...core.workflows.prompts import GET_PRODUCER_WORKFLOW, Prompt
 from ..client import workers
 from ..client.client import Client
-from ..client.plan import Reply
 from . import results
 from .schemas import input_schema, json_schema, output_schema
 

@@ -10,9 +10,5 @@ def label(clip: Clip | Slot | Span) -> str:
     return repr(clip.name) if clip.name and clip.name.strip() else clip.id
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def listed(spans: Iterable[Span]) -> str:
     return ", ".join(f"{label(s)} ({s.start_beats:.12g} to {s.end_beats:.12g})" for s in spans)

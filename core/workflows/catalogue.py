@@ -1,58 +1,26 @@
-"""Every tool that Punchin has for Live."""
+"""Every tool that Punchin has for Live. Declaring one in these modules is all that it takes."""
 
-from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
-from . import (
-    clip_steps,
-    copy_steps,
-    hold,
-    inspection,
-    prompts,
-    readers,
-    restore_setup,
-    return_tracks,
-    reversal,
-    take,
-    take_material,
-    track_steps,
-    transport_steps,
-)
+from types import ModuleType
+
+from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue, Tool
+from . import inspection, prompts, readers
+from .hold import tools as hold
+from .return_tracks import tools as return_tracks
+from .reversal import tools as reversal
+from .steps import clips, copies, restore, tracks, transport
+from .take import material
+from .take import tools as take
+
+
+def _declared_in(*modules: ModuleType) -> list[Tool]:
+    return [each for module in modules for each in vars(module).values() if isinstance(each, Tool)]
+
 
 CATALOGUE = Catalogue(
-    prompts.GET_PRODUCER_WORKFLOW,
-    readers.get_live_state,
-    readers.list_tracks,
-    readers.list_clips,
-    readers.list_arrangement_clips,
-    readers.get_scene_launch_context,
-    readers.get_transport_recording_context,
-    readers.get_clip_timing,
-    readers.get_midi_clip_notes_extended,
-    readers.get_audio_clip_state,
-    readers.get_track_routing,
-    take.RECORD_TAKE,
-    take.GET_TAKE,
-    take.FINISH_TAKE,
-    take_material.INSPECT_TAKE,
-    hold.HOLD_CLIP,
-    hold.GET_HOLD,
-    hold.FINISH_HOLD,
-    reversal.REVERSE_PHRASE,
-    reversal.TRANSFORM_NOTES,
-    return_tracks.RETURN_TRACKS,
-    track_steps.ARM_TRACK,
-    track_steps.SET_ROUTING,
-    track_steps.CREATE_TRACK,
-    clip_steps.SET_CLIP_TIMING,
-    clip_steps.LAUNCH_CLIP,
-    clip_steps.STOP_CLIP,
-    copy_steps.DUPLICATE_VARIATIONS,
-    copy_steps.DUPLICATE_TO_ARRANGEMENT,
-    transport_steps.TRANSPORT_PLAY,
-    transport_steps.TRANSPORT_STOP,
-    transport_steps.AUDITION,
-    restore_setup.RESTORE_SETUP,
+    *_declared_in(prompts, readers, take, material, hold, reversal, return_tracks),
+    *_declared_in(tracks, clips, copies, transport, restore),
     CANCEL_ALL,
     GET_COMMAND_RECEIPT,
-    inspection.inspect_command,
+    *_declared_in(inspection),
     GET_EVENTS,
 )

@@ -13,7 +13,7 @@ from ..live.world import LiveContext, LiveWorld
 from ..refusals import UNKNOWN_COMMAND
 from ..stories import Story
 from .readers import reader
-from .take import RECORD_TAKE
+from .take import tools as take
 
 _UNSETTLED = ("pending", "partial", "unknown")
 _EXPLANATIONS: dict[Finding, str] = {
@@ -59,7 +59,7 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
         explanation = _explain(finding, story.outcome)
     except (_CannotIdentify, Refusal, LookupError) as why:
         found, finding, explanation = (), "cannot_identify", f"Cannot tell: {why}"
-    unsettled = story.tool == RECORD_TAKE.name and story.outcome in _UNSETTLED
+    unsettled = story.tool == take.RECORD_TAKE.name and story.outcome in _UNSETTLED
     recording = unsettled and context.world.transport().recording
     if recording and story.outcome != "pending":
         explanation += _STILL_RECORDING

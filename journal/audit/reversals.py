@@ -14,7 +14,7 @@ from ...core.live import notes
 from ...core.live.observations import Range
 from ...core.ports import Record
 from ...core.replay import apply_record
-from ...core.workflows.reversal_machine import REVERSAL
+from ...core.workflows.reversal.machine import REVERSAL
 
 _NOTE_FIELDS = [camel_case(name) for name in notes.Note._fields]
 _DEEPEST_ROWS = 3

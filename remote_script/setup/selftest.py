@@ -9,8 +9,9 @@ from attrs import field, frozen
 
 from ...adapters.client.errors import CommandError, NotConnected, Partial, PunchinError
 from ...adapters.client.handles import Hold, Take
-from ...adapters.client.live import Clip, Live
+from ...adapters.client.live import Live
 from ...adapters.client.plan import Plan
+from ...adapters.client.reading import Clip
 from ...core.codec import to_wire
 from ...core.live.observations import Track
 from ...core.live.readings import ClipTiming, NoteRow, RecordingContext

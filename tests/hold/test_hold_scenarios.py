@@ -2,7 +2,7 @@ from pathlib import Path
 
 from scripts import Scenario, check_scripts
 
-from punchin.core.workflows.hold_machine import HOLD
+from punchin.core.workflows.hold.machine import HOLD
 
 
 class HoldScenario(Scenario):

@@ -14,7 +14,7 @@ from probes import (
 from rows import rows_missed, rows_taken
 
 from punchin import Refused
-from punchin.core.workflows.return_machine import RETURN as TABLE
+from punchin.core.workflows.return_tracks.machine import RETURN as TABLE
 from punchin.simulator import LiveSet
 
 RETURN = "Track.back_to_arranger"

@@ -16,11 +16,11 @@ class Bug(NamedTuple):
 
 
 ENGINE, RUNNER, WRITING = "core/engine.py", "core/runner.py", "remote_script/writing.py"
-TAKE_PLAN, TAKE_TABLE = "core/workflows/take_plan.py", "core/workflows/take_machine.py"
-TAKE_GUARDS, HOLD_GUARDS = "core/workflows/take_conditions.py", "core/workflows/hold_conditions.py"
-HOLD_PLAN, HOLD_TABLE = "core/workflows/hold_plan.py", "core/workflows/hold_machine.py"
-GUARDS, DESTINATIONS = "core/live/guards.py", "core/workflows/destinations.py"
-PLANS, REVERSAL = "core/plans.py", "core/workflows/reversal_machine.py"
+TAKE_PLAN, TAKE_TABLE = "core/workflows/take/plan.py", "core/workflows/take/machine.py"
+TAKE_GUARDS, HOLD_STATE = "core/workflows/take/conditions.py", "core/workflows/hold/state.py"
+HOLD_PLAN, HOLD_TABLE = "core/workflows/hold/plan.py", "core/workflows/hold/machine.py"
+GUARDS, DESTINATIONS = "core/live/guards.py", "core/live/destinations.py"
+PLANS, REVERSAL = "core/plans.py", "core/workflows/reversal/machine.py"
 
 # fmt: off
 BUGS = [
@@ -54,7 +54,7 @@ BUGS = [
     Bug("take_during_playback", TAKE_PLAN,
         "guards.idle(bound.transport)", "guards.not_recording(bound.transport)"),
     Bug("take_without_punch_out", TAKE_PLAN, "punch_out=True", "punch_out=False"),
-    Bug("take_blocks_nothing", "core/workflows/take.py",
+    Bug("take_blocks_nothing", "core/workflows/take/tools.py",
         "Claims([EVERYTHING], [EVERYTHING])", "Claims([], [EVERYTHING])"),
     Bug("stop_after_lost_ownership", TAKE_GUARDS,
         '("topology", "arms", "session", "routing")', '("topology", "session", "routing")'),
@@ -89,9 +89,9 @@ BUGS = [
     Bug("failed_release_counts_as_released", HOLD_TABLE,
         "when=a_call_failed, facts=_release_errors",
         "when=lambda *_: False, facts=_release_errors"),
-    Bug("hold_released_early", HOLD_GUARDS,
+    Bug("hold_released_early", HOLD_STATE,
         "self.pressed_at + self.duration", "self.pressed_at + self.duration / 2"),
-    Bug("hold_outlasts_playback", HOLD_GUARDS,
+    Bug("hold_outlasts_playback", HOLD_TABLE,
         'not transport.playing or transport.stops != hold.stops', 'False'),
     Bug("hold_on_an_armed_track", HOLD_PLAN, "    yield from guards.unarmed(track)\n", ""),
     Bug("one_hold_too_many", RUNNER, ">= rules.most_running", "> rules.most_running"),

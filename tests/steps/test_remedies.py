@@ -12,9 +12,10 @@ import punchin.adapters.client
 from punchin import Partial, Refused
 from punchin.core import Code, refusals
 from punchin.core.codec import parse_arguments
-from punchin.core.live import codes
-from punchin.core.workflows import destinations, note_selection, return_plan
+from punchin.core.live import codes, destinations
 from punchin.core.workflows.catalogue import CATALOGUE
+from punchin.core.workflows.return_tracks import plan as return_plan
+from punchin.core.workflows.reversal import selection
 from punchin.simulator import live_clip
 
 # The remedies that repeat the refused call. Each says what must be different first.
@@ -31,7 +32,7 @@ def codes_in(*modules):
 
 CLIENT = walk_packages(punchin.adapters.client.__path__, "punchin.adapters.client.")
 EVERY_CODE = codes_in(refusals, codes, *(import_module(module.name) for module in CLIENT))
-VARIANTS = codes_in(destinations, note_selection, return_plan)
+VARIANTS = codes_in(destinations, selection, return_plan)
 EVERY_REMEDY = pytest.mark.parametrize(
     "code", [*EVERY_CODE.values(), *VARIANTS.values()], ids=lambda code: code.name
 )

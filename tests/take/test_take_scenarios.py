@@ -2,7 +2,7 @@ from pathlib import Path
 
 from scripts import Scenario, check_scripts
 
-from punchin.core.workflows.take_machine import TAKE
+from punchin.core.workflows.take.machine import TAKE
 
 
 class TakeScenario(Scenario):

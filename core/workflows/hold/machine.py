@@ -1,0 +1,181 @@
+"""A hold from its press to its release."""
+
+from collections.abc import Callable, Iterator
+from typing import get_args
+
+from ... import (
+    Cancel,
+    Confirmed,
+    Effect,
+    Facts,
+    Machine,
+    Observed,
+    Performed,
+    Row,
+    Unload,
+    Unreadable,
+    a_call_failed,
+)
+from ...live.limits import MAX_CLEANUP_ERRORS
+from ...live.observations import NOTHING_FIRED
+from .state import Ending, Hold, HoldSeen, Look
+
+# Conditions
+
+
+def interruption(hold: Hold, seen: HoldSeen) -> str | None:
+    transport, track, clip = seen.transport, seen.track, seen.clip
+    if clip is None:
+        return "clip_deleted"
+    if track is None or clip.track != track.ref:
+        return "clip_moved"
+    others = {track.playing_slot_index, track.fired_slot_index} - {clip.slot, NOTHING_FIRED}
+    reasons = {
+        "live_unreadable": track.unread,
+        "playback_stopped": not transport.playing or transport.stops != hold.stops,
+        "recording_started": transport.recording,
+        "track_armed": track.armed,
+        "track_frozen": track.frozen,
+        "launch_mode_changed": clip.launch_mode.name != hold.mode,
+        "track_taken_over": others,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), None)
+
+
+def interrupted(hold: Hold, look: Look) -> bool:
+    return interruption(hold, look.seen) is not None
+
+
+def time_is_up(hold: Hold, look: Look) -> bool:
+    return look.now >= hold.due
+
+
+def first_seen_playing(hold: Hold, look: Look) -> bool:
+    clip = look.seen.clip
+    return not hold.playback_observed and clip is not None and clip.is_playing
+
+
+def nothing_left_to_release(hold: Hold, _: Performed) -> bool:
+    """No retry can reach a deleted clip, so a cancel must still free the track."""
+    return hold.clip_deleted and hold.ending == "cancelled"
+
+
+def first_seen_deleted(hold: Hold, look: Look) -> bool:
+    return look.seen.clip is None and not hold.clip_deleted
+
+
+def first_error(hold: Hold, _: Unreadable) -> bool:
+    return hold.error is None
+
+
+# Effects
+
+
+def press(hold: Hold, _: Confirmed) -> Iterator[Effect]:
+    yield Effect("press_clip", {"clip": hold.clip.ref})
+
+
+def release(hold: Hold, _: object) -> Iterator[Effect]:
+    yield Effect("release_clip", {"clip": hold.clip.ref})
+
+
+# Facts
+
+
+def _pressed(_: Hold, performed: Performed) -> Facts:
+    return {"pressed_at": performed.now, "press_returned": True}
+
+
+def _attempt(hold: Hold, ending: Ending, reason: str | None) -> Facts:
+    return {"ending": ending, "reason": reason, "release_attempts": hold.release_attempts + 1}
+
+
+def _attempt_as(ending: Ending, reason: str) -> Callable[[Hold, object], Facts]:
+    return lambda hold, _: _attempt(hold, ending, reason)
+
+
+def _press_raised(hold: Hold, performed: Performed) -> Facts:
+    failed = _attempt(hold, "failed", "press_raised")
+    return {**failed, "pressed_at": performed.now, "error": performed.error}
+
+
+def _last_look(hold: Hold, look: Look) -> Facts:
+    played = hold.playback_observed or first_seen_playing(hold, look)
+    return {"playback_observed": played, "clip_deleted": look.seen.clip is None}
+
+
+def _interrupted(hold: Hold, look: Look) -> Facts:
+    return _attempt(hold, "interrupted", interruption(hold, look.seen)) | _last_look(hold, look)
+
+
+def _time_up(hold: Hold, look: Look) -> Facts:
+    return _attempt(hold, "complete", "duration_passed") | _last_look(hold, look)
+
+
+def _read_raised(_: Hold, unreadable: Unreadable) -> Facts:
+    return {"error": unreadable.error}
+
+
+def _lost_sight(hold: Hold, unreadable: Unreadable) -> Facts:
+    return _attempt(hold, "interrupted", "live_unreadable") | _read_raised(hold, unreadable)
+
+
+def _released(_: Hold, performed: Performed) -> Facts:
+    return {"released_at": performed.now, "release_returned": not performed.errors}
+
+
+def _release_errors(hold: Hold, performed: Performed) -> Facts:
+    return {"cleanup_errors": (*hold.cleanup_errors, *performed.errors)[-MAX_CLEANUP_ERRORS:]}
+
+
+def _unproven(hold: Hold, performed: Performed) -> Facts:
+    tried = _released(hold, performed) | _release_errors(hold, performed)
+    return {**tried, "reason": "clip_deleted_release_unproven"}
+
+
+# The table
+
+
+def _ends_as(ending: Ending) -> Row:
+    def meant_so(hold: Hold, _: Performed) -> bool:
+        return hold.ending == ending
+
+    return Row("releasing", Performed, f"released_{ending}", ending, when=meant_so, facts=_released)
+
+
+# fmt: off
+HOLD = Machine("hold", Hold, [
+    Row("idle", Confirmed, "press_requested", "pressing", do=press),
+    # A press that raised may have taken effect all the same.
+    Row("pressing", Performed, "press_raised", "releasing",
+        when=a_call_failed, do=release, cleanup=True, facts=_press_raised),
+    Row("pressing", Performed, "pressed", "active", facts=_pressed),
+
+    # Holding: every way out is a release.
+    Row("active", Observed, "interrupted", "releasing",
+        when=interrupted, do=release, cleanup=True, facts=_interrupted),
+    Row("active", Observed, "time_up", "releasing",
+        when=time_is_up, do=release, cleanup=True, facts=_time_up),
+    Row("active", Observed, "playback_seen", when=first_seen_playing, facts=_last_look),
+    Row("active", Unreadable, "lost_sight", "releasing",
+        do=release, cleanup=True, facts=_lost_sight),
+    Row(("active", "cleanup_failed"), Unload, "unloading", "releasing",
+        do=release, cleanup=True, facts=_attempt_as("interrupted", "script_unloaded")),
+    Row(("active", "cleanup_failed"), Cancel, "cancel_requested", "releasing",
+        do=release, cleanup=True, facts=_attempt_as("cancelled", "cancelled")),
+
+    # Releasing.
+    Row("releasing", Performed, "release_unproven", "cancelled",
+        when=nothing_left_to_release, facts=_unproven),
+    Row("releasing", Performed, "release_raised", "cleanup_failed",
+        when=a_call_failed, facts=_release_errors),
+    _ends_as("complete"),
+    _ends_as("cancelled"),
+    _ends_as("failed"),
+    Row("releasing", Performed, "released_interrupted", "interrupted", facts=_released),
+
+    # Waiting for a cancel to retry.
+    Row("cleanup_failed", Observed, "clip_deleted", when=first_seen_deleted, facts=_last_look),
+    Row("cleanup_failed", Unreadable, "read_raised", when=first_error, facts=_read_raised),
+], ended=get_args(Ending))
+# fmt: on

@@ -1,0 +1,101 @@
+"""Planning a hold: what it binds, what stands in its way, and what it offers to do."""
+
+from attrs import field, frozen
+
+from ... import Change, Proposal, argument
+from ...live import codes, guards
+from ...live.guards import Blockers
+from ...live.limits import MAX_HOLD_SECONDS, MIN_HOLD_SECONDS
+from ...live.observations import Clip, Music, Track, Transport
+from ...live.wording import label
+from ...live.world import LiveContext
+from .state import Hold
+
+_BARS = {"8_bars": 8, "4_bars": 4, "2_bars": 2, "1_bar": 1}
+
+
+@frozen
+class HoldClip:
+    track_id: str = argument("An unarmed, unfrozen track.")
+    clip_id: str = argument("A Session clip in Gate or Repeat mode.")
+    duration_seconds: float = argument("From 0.25 to 8, on the wall clock.")
+    allow_playing: bool = argument("Press it even if it is already playing.", default=False)
+
+
+@frozen(kw_only=True)
+class Bound:
+    track: Track
+    clip: Clip
+    slot: int | None
+    transport: Transport
+    quantization: str
+    music: Music = field(eq=False)
+
+
+def bind(context: LiveContext, request: HoldClip) -> Bound:
+    world = context.world
+    track, music = world.track(request.track_id), world.music()
+    clip = world.clip(track.ref, request.clip_id)
+    own = clip.launch_quantization.name
+    return Bound(
+        track=track,
+        clip=clip,
+        slot=clip.slot,
+        transport=world.transport(),
+        quantization=music.launch_quantization.name if own == "global" else own,
+        music=music,
+    )
+
+
+def guard(request: HoldClip, bound: Bound) -> Blockers:
+    track, clip, seconds = bound.track, bound.clip, request.duration_seconds
+    if not MIN_HOLD_SECONDS <= seconds <= MAX_HOLD_SECONDS:
+        limit = f"{MIN_HOLD_SECONDS:g} to {MAX_HOLD_SECONDS:g} s"
+        yield codes.OUT_OF_RANGE(f"A hold lasts from {limit}, not {seconds:g} s.")
+    yield from guards.in_session(clip)
+    yield from guards.editable(track)
+    if clip.slot is None or clip.launch_mode.name in ("gate", "repeat"):
+        yield from guards.not_recording(bound.transport)
+    else:
+        yield from guards.idle(bound.transport)
+        found = f"Clip {label(clip)} is in {clip.launch_mode.name} mode."
+        yield codes.WRONG_LAUNCH_MODE(found, trackId=track.ref, clipId=clip.ref, launchMode="gate")
+    yield from guards.unarmed(track)
+    yield from guards.no_pending_launch(track)
+    yield from guards.no_clip_playing(track, but=clip.slot)
+    if track.playing_slot_index == clip.slot and not request.allow_playing:
+        yield codes.ALREADY_PLAYING(f"Clip {label(clip)} is already launched.")
+    yield from guards.playing(bound.transport)
+
+
+def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
+    track, clip, seconds = bound.track, bound.clip, request.duration_seconds
+    mode, wait = clip.launch_mode.name, _longest_wait(bound.quantization, bound.music)
+    late = (
+        f"Launch quantization can delay the launch by {wait:.3g} s, which may outlast the hold and "
+        "leave the clip playing. Hold it longer, or stop playback and choose a finer "
+        "launchQuantization with set_clip_timing."
+    )
+    stops = bound.transport.stops
+    return Proposal(
+        summary=f"Hold {label(clip)} on {track.name!r} for {seconds:g} s, in {mode} mode. The "
+        "track may stay out of the Arrangement afterwards.",
+        targets=(track.target, clip.target),
+        changes=(
+            Change("track.arrangement_override", track.arrangement_override, True, track.ref),
+        ),
+        leaves_alone="Transport, launch settings, mute, solo, routing and every other track.",
+        warnings=(late,) if wait >= seconds else (),
+        details={"mode": mode, "durationSeconds": seconds, "quantization": bound.quantization},
+        data=Hold(track=track.target, clip=clip.target, mode=mode, duration=seconds, stops=stops),
+    )
+
+
+def _longest_wait(quantization: str, music: Music) -> float:
+    if quantization in _BARS:
+        beats = _BARS[quantization] * music.numerator * 4 / music.denominator
+    elif quantization.startswith("1/"):
+        beats = 4 / int(quantization[2:].rstrip("T")) * (2 / 3 if quantization[-1] == "T" else 1)
+    else:
+        beats = 0.0
+    return beats * 60 / music.tempo

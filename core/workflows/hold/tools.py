@@ -1,0 +1,120 @@
+"""How a hold is observed and reported, and its tools."""
+
+from typing import Any
+
+from ... import (
+    Blocker,
+    Claims,
+    HandleRules,
+    Snapshot,
+    State,
+    Workflow,
+    handle_finisher,
+    handle_reader,
+)
+from ...live import codes, controls
+from ...live.receipts import HoldReceipt
+from ...live.world import LiveContext
+from . import plan
+from .machine import HOLD
+from .state import Hold, HoldSeen
+
+_STATUS: dict[str, Any] = dict.fromkeys(("idle", "pressing", "releasing"), "active")
+
+
+def observe(context: LiveContext, state: State[Hold]) -> HoldSeen:
+    world, hold = context.world, state.data
+    return HoldSeen(
+        world.transport(), world.find_track(hold.track.ref), world.find_clip(hold.clip.ref)
+    )
+
+
+def report(now: Snapshot[Hold, HoldSeen]) -> HoldReceipt:
+    hold, seen = now.data, now.seen
+    track, clip = (seen.track, seen.clip) if seen else (None, None)
+    until = now.now if hold.released_at is None else hold.released_at
+    late = round(max(until - hold.due, 0.0), 6)
+    return HoldReceipt(
+        hold_id=now.id,
+        track_id=track.id if track else None,
+        clip_id=clip.id if clip else None,
+        name=hold.clip.name,
+        status=_STATUS.get(now.phase, now.phase),
+        outcome=now.outcome,
+        reason=hold.reason,
+        mode=hold.mode,
+        duration_seconds=hold.duration,
+        elapsed_seconds=round(until - hold.pressed_at, 6),
+        press_call_returned=hold.press_returned,
+        release_requested=hold.release_attempts > 0,
+        release_call_returned=hold.release_returned,
+        release_attempts=hold.release_attempts,
+        release_late_seconds=late if hold.release_returned else None,
+        is_playing=clip.is_playing if clip else None,
+        is_triggered=clip.is_triggered if clip else None,
+        playback_observed=hold.playback_observed,
+        error=hold.error,
+        cleanup_errors=hold.cleanup_errors,
+        note=_note(hold),
+    )
+
+
+def _note(hold: Hold) -> str | None:
+    if not (hold.press_returned and hold.release_returned) or hold.playback_observed:
+        return None
+    return (
+        "The clip was not seen playing before the release. If its launch was still queued, it may "
+        "start afterwards and play on; stop_clip stops it."
+    )
+
+
+def _busy(hold: Snapshot[Hold, HoldSeen]) -> Blocker:
+    found = f"A hold on track {hold.data.track.name!r} is still {report(hold).status}."
+    return codes.TRACK_HELD(found, holdId=hold.id)
+
+
+def _claims(bound: plan.Bound) -> Claims:
+    """The clip as well as its track, since it can be dragged to another before it is released."""
+    held = [bound.track.ref, bound.clip.ref]
+    return Claims(held, [*held, controls.TRANSPORT])
+
+
+HOLD_CLIP = Workflow(
+    name="hold_session_clip",
+    description=(
+        "Press a Gate or Repeat Session clip and release it after a time, while Live plays and "
+        "is not recording. A stutter is Repeat mode with launchQuantization 1/8 or 1/16. Live "
+        "releases it even if you disconnect. Keep the holdId and read get_session_clip_hold. "
+        "After a lost reply, never plan it again."
+    ),
+    arguments=plan.HoldClip,
+    result=HoldReceipt,
+    bind=plan.bind,
+    guard=plan.guard,
+    propose=plan.propose,
+    claims=_claims,
+    machine=HOLD,
+    seen=HoldSeen,
+    observe=observe,
+    report=report,
+    succeeded=lambda state: state.phase == "complete",
+    attention=("cleanup_failed",),
+    handle=HandleRules(noun="hold", busy=_busy, full=codes.TOO_MANY_HOLDS, most_running=4),
+)
+GET_HOLD = handle_reader(
+    HOLD_CLIP,
+    name="get_session_clip_hold",
+    description=(
+        "A hold's status, or all retained holds. complete means that the release call returned, "
+        "not that anything was heard. A missing handle does not prove a release."
+    ),
+)
+FINISH_HOLD = handle_finisher(
+    HOLD_CLIP,
+    name="finish_session_clip_hold",
+    description=(
+        "Discard an ended hold's handle. With cancel: true, let go of the clip early, or retry a "
+        "failed release."
+    ),
+    released="handleReleased",
+)

@@ -1,0 +1,1 @@
+"""Return tracks to the Arrangement, leaving the transport and every other track alone."""

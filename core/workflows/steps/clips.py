@@ -1,0 +1,199 @@
+"""Steps on one clip: its launch settings, launching it and stopping it."""
+
+from attrs import field, frozen
+
+from ... import Change, Claims, Effect, Proposal, Refusal, argument
+from ...live import controls, facts, guards
+from ...live.choices import choose
+from ...live.destinations import clips_of
+from ...live.guards import Blockers
+from ...live.observations import (
+    CLIP_QUANTIZATION,
+    LAUNCH_MODES,
+    NOTHING_FIRED,
+    Choice,
+    Clip,
+    Track,
+    Transport,
+)
+from ...live.wording import label
+from ...live.world import LiveContext
+from ...refusals import INVALID_ARGUMENTS
+from .declaring import in_words, simple_write, together, write, writing
+from .machine import Step, Writes
+
+
+@frozen
+class WhichClip:
+    track_id: str = argument("The clip's track.")
+    clip_id: str = argument("A Session clip.")
+
+
+@frozen
+class OnClip:
+    track: Track
+    clip: Clip
+    playing: bool
+    transport: Transport = field(eq=False)
+
+    @property
+    def launched(self) -> bool:
+        return self.track.has_launched(self.clip.slot)
+
+    @property
+    def words(self) -> str:
+        return f"{label(self.clip)} on {self.track.name!r}"
+
+    def becomes(self, launched: bool) -> Change:
+        return Change("clip.launched", self.launched, launched, self.clip.ref)
+
+    def reports(self) -> dict[str, Change]:
+        """A quantized launch or stop reads back before it is heard; these tell the two apart."""
+        return {
+            "clip_is_playing": Change("clip.sounding", None, None, self.clip.ref),
+            "launch_pending": Change("track.launch_pending", None, None, self.track.ref),
+        }
+
+    def claims(self) -> Claims:
+        held = [self.track.ref, clips_of(self.track)]
+        return Claims(held, [*held, controls.TRANSPORT])
+
+
+def _bind(context: LiveContext, request: WhichClip) -> OnClip:
+    world = context.world
+    track, transport = world.track(request.track_id), world.transport()
+    return OnClip(track, world.clip(track.ref, request.clip_id), transport.playing, transport)
+
+
+@frozen
+class SetClipTiming(WhichClip):
+    launch_mode: int | str | None = argument("trigger, gate, toggle or repeat.", default=None)
+    launch_quantization: int | str | None = argument(
+        "global, none, 8_bars, 4_bars, 2_bars, 1_bar, or 1/2 to 1/32, T for triplets.", default=None
+    )
+    launch_legato: bool | None = argument("Take over the last clip's position.", default=None)
+
+    def settings(self) -> dict[str, Choice | bool]:
+        settings = {
+            "launch_mode": choose("launchMode", LAUNCH_MODES, self.launch_mode),
+            "launch_quantization": choose(
+                "launchQuantization", CLIP_QUANTIZATION, self.launch_quantization
+            ),
+            "launch_legato": self.launch_legato,
+        }
+        if given := {name: value for name, value in settings.items() if value is not None}:
+            return given
+        raise Refusal(INVALID_ARGUMENTS("Give launchMode, launchQuantization or launchLegato."))
+
+
+def _guard_timing(request: SetClipTiming, bound: OnClip) -> Blockers:
+    request.settings()  # A bad value is named before anyone stops playback for it.
+    yield from guards.in_session(bound.clip)
+    yield from guards.editable(bound.track)
+    yield from guards.idle(bound.transport)
+
+
+def _set_clip(clip: Clip, name: str, wanted: Choice | bool) -> Step:
+    before, value = facts.plain(getattr(clip, name)), facts.plain(wanted)
+    effect = Effect("set_clip", {"clip": clip.ref, "setting": name, "value": value})
+    return write([effect], Change(f"clip.{name}", before, value, clip.ref))
+
+
+def _propose_timing(request: SetClipTiming, bound: OnClip) -> Proposal[Writes]:
+    settings = request.settings()
+    return writing(
+        together(_set_clip(bound.clip, *setting) for setting in settings.items()),
+        summary=f"For {bound.words}, set {in_words(settings)}.",
+        targets=(bound.track.target, bound.clip.target),
+        leaves_alone="Its notes, loop and markers. It is not launched.",
+    )
+
+
+SET_CLIP_TIMING = simple_write(
+    name="set_clip_timing",
+    description="Set a Session clip's launch mode, quantization or legato, with playback stopped.",
+    arguments=SetClipTiming,
+    bind=_bind,
+    guard=_guard_timing,
+    propose=_propose_timing,
+    claims=OnClip.claims,
+)
+
+
+def _may_fire(bound: OnClip) -> Blockers:
+    yield from guards.in_session(bound.clip)
+    yield from guards.readable(bound.track)
+    # Arrangement Record writes Session playback over the track's Arrangement.
+    yield from guards.not_recording(bound.transport)
+
+
+def _guard_launch(_: WhichClip, bound: OnClip) -> Blockers:
+    yield from _may_fire(bound)
+    yield from guards.no_pending_launch(bound.track)
+
+
+def _propose_launch(_: WhichClip, bound: OnClip) -> Proposal[Writes]:
+    """A clip that plays is not fired again: nothing would show it, and a Toggle clip would stop."""
+    fire = Effect("fire_clip", {"clip": bound.clip.ref})
+    return writing(
+        write([fire], bound.becomes(True), Change("transport.playing", bound.playing, True)),
+        reports=bound.reports(),
+        summary=f"Launch {bound.words}, in place of whatever that track plays.",
+        targets=(bound.track.target, bound.clip.target),
+        leaves_alone="Every other track's clips.",
+        warnings={"This starts playback.": not bound.playing},
+    )
+
+
+def _claims_launch(bound: OnClip) -> Claims:
+    claims = bound.claims()
+    return claims if bound.playing else Claims([*claims.needs, controls.START], claims.needs)
+
+
+LAUNCH_CLIP = simple_write(
+    name="launch_clip",
+    description=(
+        "Launch a Session clip at its quantization. It replaces the track's playing clip, takes "
+        "the track out of the Arrangement, and starts a stopped transport. A clip that is already "
+        "playing is left alone."
+    ),
+    arguments=WhichClip,
+    bind=_bind,
+    guard=_guard_launch,
+    propose=_propose_launch,
+    claims=_claims_launch,
+)
+
+
+def _guard_stop(_: WhichClip, bound: OnClip) -> Blockers:
+    yield from _may_fire(bound)
+    # The stop is the track's, so it would also drop another clip's launch, or stop its playing.
+    slots = {bound.track.playing_slot_index, bound.track.fired_slot_index}
+    if bound.launched and slots - {NOTHING_FIRED, bound.clip.slot}:
+        yield from guards.no_pending_launch(bound.track)
+
+
+def _propose_stop(_: WhichClip, bound: OnClip) -> Proposal[Writes]:
+    track, clip = bound.track, bound.clip
+    stop = Effect("stop_track", {"track": track.ref, "quantized": bound.playing})
+    return writing(
+        write([stop], bound.becomes(False)),
+        reports=bound.reports(),
+        summary=f"Stop {bound.words}. The track stays out of the Arrangement until it is returned.",
+        targets=(track.target, clip.target),
+        leaves_alone="Playback and every other track.",
+    )
+
+
+STOP_CLIP = simple_write(
+    name="stop_clip",
+    description=(
+        "Stop a launched Session clip; during playback, at the launch quantization. The track "
+        "stays out of the Arrangement until return_tracks_to_arrangement."
+    ),
+    arguments=WhichClip,
+    bind=_bind,
+    guard=_guard_stop,
+    propose=_propose_stop,
+    claims=OnClip.claims,
+)

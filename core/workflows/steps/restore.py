@@ -1,0 +1,123 @@
+"""Putting the transport's controls back as the user had them before a take or an audition."""
+
+from collections.abc import Iterable
+
+from attrs import evolve, field, frozen
+
+from ... import Claims, Proposal, Refusal, argument
+from ...live import codes, controls, guards
+from ...live.controls import TRANSPORT, SetupChange
+from ...live.observations import Setup, Transport
+from ...live.world import LiveContext
+from ...ports import locate
+from ...refusals import INVALID_ARGUMENTS
+from .declaring import NOT_RECORDING, set_controls, simple_write, walk_brace, writing
+from .machine import Step, Writes
+
+_SHORTEST_PREFIX = 4
+
+
+@frozen
+class RestoreSetup:
+    command_id: str | None = argument(
+        "Of a take or an audition, or its first characters. Omit it for this Set's latest.",
+        default=None,
+    )
+    take_id: str | None = argument("Instead of commandId.", default=None)
+
+
+@frozen
+class Restoring:
+    transport: Transport
+    change: SetupChange
+    setup_keys: tuple[str, ...] = field(eq=False)
+
+
+def _bind(context: LiveContext, request: RestoreSetup) -> Restoring:
+    ids = {each for each in (request.command_id, request.take_id) if each is not None}
+    if len(ids) > 1:
+        raise Refusal(INVALID_ARGUMENTS("Give commandId or takeId, not both."))
+    last = controls.last_change(context)
+    if ids:
+        change = _change_of(context, _in_full(context, ids.pop()), last)
+    elif last:
+        change = last[1]
+    else:
+        raise Refusal(codes.NOTHING_TO_RESTORE("No take or audition of this Set is on record."))
+    return Restoring(context.world.transport(), change, controls.setup_keys(context))
+
+
+def _in_full(context: LiveContext, given: str) -> str:
+    if locate(given) or len(given) < _SHORTEST_PREFIX:
+        return given
+    recent = (plan.command for plan in context.ledger.archive.latest("plan"))
+    found = {command for command in recent if command.startswith(given)}
+    if len(found) > 1:
+        raise Refusal(INVALID_ARGUMENTS(f"{len(found)} commands start with {given!r}."))
+    return found.pop() if found else given
+
+
+def _change_of(
+    context: LiveContext, command: str, last: tuple[str, SetupChange] | None
+) -> SetupChange:
+    story, document = context.ledger.story(command), context.world.identity()
+    if "setup" not in story.plan or story.outcome in ("planned", "not_executed", "refused"):
+        raise Refusal(codes.NOTHING_TO_RESTORE(f"{story.id!r} is no take or audition that ran."))
+    if not context.ledger.of_this_run(story.id) and not (document and document == story.world):
+        raise Refusal(codes.NOTHING_TO_RESTORE("That command cannot be shown to be of this Set."))
+    # Later takes and auditions carry the user's setup along, and know what Live holds now.
+    if last and (locate(last[0]) or ()) >= (locate(story.id) or ()):
+        return last[1]
+    return controls.as_left(story, story.plan["setup"])
+
+
+def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
+    now, change = bound.transport.setup, bound.change
+    users = evolve(now, **controls.restorable(now, change))
+    kept = controls.differing(users, change.user, (*controls.differing(change.user, change.ours),))
+    # The marker cannot pass the song's end, which only a brace on its way out moves further.
+    past_the_end = users.start_marker > bound.transport.song_length
+    stranded = past_the_end and users.loop_end <= now.loop_end
+    wanted = evolve(users, start_marker=now.start_marker) if stranded else users
+    back, steps = controls.differing(now, wanted), _steps(now, wanted, marker_last=past_the_end)
+    warnings = [
+        f"The start marker was at beat {users.start_marker:g}, past the Set's end, where only the "
+        "user can put it."
+    ]
+    why_not = "the user has changed the rest since" if kept else "the setup is already back"
+    proposal = writing(
+        *steps,
+        transport=bound.transport,
+        conditions=(NOT_RECORDING,),
+        summary=f"Put back {_spoken(back)}." if back else f"Nothing to restore: {why_not}.",
+        leaves_alone=f"Changed since, so kept: {_spoken(kept)}." if kept else "Arms and all clips.",
+        marks=dict.fromkeys(bound.setup_keys, controls.setup_details(users, now)),
+    )
+    return evolve(proposal, warnings=tuple(warnings) if stranded else ())
+
+
+def _steps(now: Setup, wanted: Setup, *, marker_last: bool) -> tuple[Step, ...]:
+    switches = set_controls(now, wanted, controls.differing(now, wanted, controls.SWITCHES))
+    marker = set_controls(now, wanted, controls.differing(now, wanted, ("start_marker",)))
+    brace = walk_brace(now, wanted) if controls.differing(now, wanted, controls.BRACE) else Step()
+    # Looping comes back only once the brace is home, so that playback is not caught on the way.
+    rest = (brace, switches) if wanted.loop else (switches, brace)
+    return (*rest, marker) if marker_last else (marker, *rest)
+
+
+def _spoken(names: Iterable[str]) -> str:
+    return ", ".join(name.replace("_", " ") for name in names)
+
+
+RESTORE_SETUP = simple_write(
+    name="restore_setup",
+    description=(
+        "Put the loop, punch, overdub, Automation Arm and start marker back as the user had them "
+        "before a take or an audition. Controls changed since are kept. Record must be off."
+    ),
+    arguments=RestoreSetup,
+    bind=_bind,
+    guard=lambda _, bound: guards.not_recording(bound.transport),
+    propose=_propose,
+    claims=lambda _: Claims([TRANSPORT], [TRANSPORT]),
+)

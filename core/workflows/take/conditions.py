@@ -1,0 +1,258 @@
+"""The questions that a take's table asks about what it knows and sees."""
+
+from ... import Unload
+from ...inputs import is_overdue
+from ...live import controls
+from ...live.facts import covers, same
+from ...live.observations import Span
+from .state import UNKNOWN, Look, Take, TakeSeen
+
+PUNCH_CONTROLS = (*controls.SWITCHES, *controls.BRACE)
+
+# Long enough for what Live does by itself: start playing on record, or list a finished clip.
+_MOMENT_SECONDS = 0.2
+_MOMENT_TICKS = 5
+# How far the playhead, as read, may trail what Live has recorded.
+_LAG_BEATS = 0.25
+# A clip that appears this soon after the punch-in is the one being recorded.
+_PUNCH_IN_BEATS = 0.5
+_LONGEST_LEAD_IN_BEATS = 64.0
+
+
+# What is ours
+
+
+def why_not_ours(take: Take, seen: TakeSeen) -> str | None:
+    transport = seen.transport
+    for part in ("topology", "arms", "session", "routing"):
+        now, was = (getattr(each.surroundings, part).split() for each in (seen, take))
+        if any(word not in (UNKNOWN, old) for word, old in zip(now, was, strict=False)):
+            return f"{part}_changed"
+    if transport.session_record:
+        return "session_record_started"
+    if not (take.record_landed or take.awaiting):
+        return "user_started_transport" if transport.moving or transport.record else None
+    if controls.differing(transport.setup, take.setup, PUNCH_CONTROLS):
+        return "punch_controls_changed"
+    if transport.moving and _has_stopped(take, seen):
+        return "user_restarted_transport"
+    # Record may read off during a count-in, and so come on twice for one request.
+    if transport.record_starts - take.record_starts > (2 if take.count_in_seconds else 1):
+        return "user_restarted_record"
+    if transport.playing and _user_turned_record_off(take, seen):
+        return "user_turned_record_off"
+    return None
+
+
+def record_landed(take: Take, seen: TakeSeen) -> bool:
+    """Whether our record request has taken effect. After a stall, only its clip may show that."""
+    transport = seen.transport
+    left_a_clip = bool(seen.clips) and (transport.playing or _has_stopped(take, seen))
+    return take.record_landed or (
+        take.awaiting == "record" and (transport.recording or left_a_clip)
+    )
+
+
+def our_playback(take: Take, seen: TakeSeen) -> bool:
+    """Playback that begins once we have turned record off is the user's."""
+    transport = seen.transport
+    request_stands = record_landed(take, seen) and (transport.recording or not take.stop_requested)
+    unbroken = transport.moving and not _has_stopped(take, seen)
+    return unbroken and (take.owns_playback or request_stands)
+
+
+def users_clips(take: Take, look: Look) -> tuple[Span, ...]:
+    """The clips in the range that we cannot have recorded, and would record over."""
+    seen, transport = look.seen, look.seen.transport
+    if transport.counting_in or not transport.playing:
+        return seen.clips
+    ahead = max(transport.position, take.start) + _LAG_BEATS
+    growing = seen.clips[0].ref if clip_began(take, look) else take.growing
+    # Nothing says where Live puts the end of a clip that it is still recording.
+    return tuple(
+        clip
+        for clip in seen.clips
+        if (clip.start_beats if clip.ref == growing else clip.end_beats) > ahead
+    )
+
+
+def clip_began(take: Take, look: Look) -> bool:
+    transport, clips = look.seen.transport, look.seen.clips
+    if take.growing or not clips or transport.counting_in or not rolling(take, look):
+        return False
+    punching_in = -_LAG_BEATS <= transport.position - take.start <= _PUNCH_IN_BEATS
+    return same(clips[0].start_beats, take.start) and (punching_in or _position_lags(take, look))
+
+
+def own_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
+    """Once they are collected, no later clip in the range counts as this take's."""
+    if take.clips is not None:
+        return tuple(clip for clip in seen.clips if clip.ref in take.clips)
+    clips = seen.clips if record_landed(take, seen) else ()
+    return tuple(clip for clip in clips if clip.ref not in take.users_clips)
+
+
+def range_covered(take: Take, seen: TakeSeen) -> bool:
+    return covers(own_clips(take, seen), take.start, take.end)
+
+
+def _position_lags(take: Take, look: Look) -> bool:
+    """Live may say that it plays before the position has left its resting place."""
+    return look.seen.transport.position == take.playhead
+
+
+def _has_stopped(take: Take, seen: TakeSeen) -> bool:
+    return seen.transport.stops != take.stops
+
+
+def _user_turned_record_off(take: Take, seen: TakeSeen) -> bool:
+    """Record also goes off at our own stops, and may do so at the punch-out."""
+    transport = seen.transport
+    if transport.recording or take.stop_requested or transport.stop_pending:
+        return False
+    recorded_to = seen.clips[-1].end_beats if seen.clips else transport.position
+    return record_landed(take, seen) and recorded_to < take.end - _LAG_BEATS
+
+
+def no_longer_ours(take: Take, look: Look) -> bool:
+    return why_not_ours(take, look.seen) is not None
+
+
+def request_to_withdraw(take: Take, look: Look) -> bool:
+    """The transport is no longer ours, but a record request that nobody saw start still is."""
+    transport, why = look.seen.transport, why_not_ours(take, look.seen)
+    stands = take.awaiting or (take.record_landed and transport.record)
+    if not (why and stands) or take.recording_verified or why.startswith("user_"):
+        return False
+    too_soon_to_be_meant = look.now - take.asked_at < _MOMENT_SECONDS
+    return too_soon_to_be_meant or not rolling(take, look)
+
+
+def withdrawn(take: Take, look: Look) -> bool:
+    """Record also reads off while the request is still on its way."""
+    transport = look.seen.transport
+    landed = transport.record_starts != take.record_starts or transport.moving
+    off = not (transport.record or transport.counting_in)
+    return off and a_moment_passed(look) and (landed or look.overdue)
+
+
+def range_filled(take: Take, look: Look) -> bool:
+    return bool(users_clips(take, look))
+
+
+def ours_to_stop(take: Take, unload: Unload[TakeSeen]) -> bool:
+    seen = unload.seen
+    return seen is not None and take.recording_requested and not why_not_ours(take, seen)
+
+
+# Starting
+
+
+def rolling(_: Take, look: Look) -> bool:
+    transport = look.seen.transport
+    return transport.counting_in or (transport.record and transport.playing)
+
+
+def record_came_on(take: Take, look: Look) -> bool:
+    return look.seen.transport.record and not take.record_landed
+
+
+def waits_for_play(take: Take, look: Look) -> bool:
+    """Record usually starts playback by itself, and a second start could restart it."""
+    waits = look.seen.transport.record and not take.play_requested
+    return waits and a_moment_passed(look) and not look.seen.unread
+
+
+def too_late_to_play(take: Take, look: Look) -> bool:
+    return waits_for_play(take, look) and look.now - take.asked_at > controls.STALL_SECONDS
+
+
+def a_moment_passed(look: Look) -> bool:
+    return look.waited >= _MOMENT_SECONDS and look.ticks >= _MOMENT_TICKS
+
+
+# Recording
+
+
+def passed_the_end(take: Take, look: Look) -> bool:
+    """A stopped playhead may have been put there by hand, so then the clips must show it."""
+    transport = look.seen.transport
+    if not transport.playing:
+        return _has_stopped(take, look.seen) and range_covered(take, look.seen)
+    past = transport.position >= take.end and not transport.counting_in
+    return past and record_landed(take, look.seen)
+
+
+def user_stopped(take: Take, look: Look) -> bool:
+    transport = look.seen.transport
+    had_started = take.recording_verified or _has_stopped(take, look.seen)
+    turned_off = take.record_landed and not transport.record
+    return not transport.moving and (had_started or turned_off)
+
+
+def before_the_range(take: Take, look: Look) -> bool:
+    transport = look.seen.transport
+    lead_in = take.start if take.playhead is None else take.playhead
+    earliest = max(lead_in, take.start - _LONGEST_LEAD_IN_BEATS) - _LAG_BEATS
+    early = transport.position < earliest and not _position_lags(take, look)
+    plays = transport.playing and not transport.counting_in
+    return early and plays and record_landed(take, look.seen)
+
+
+def moved_back(take: Take, look: Look) -> bool:
+    """Going on would record over the performance so far."""
+    return look.seen.transport.rewinds != take.rewinds and record_landed(take, look.seen)
+
+
+def count_in_over(take: Take, look: Look) -> bool:
+    return not take.past_count_in and not look.seen.transport.counting_in
+
+
+def standing_still(take: Take, look: Look) -> bool:
+    if look.seen.transport.counting_in:
+        return is_overdue(look.waited - take.count_in_seconds, look.ticks)
+    return look.seen.transport.standing_still
+
+
+def advancing(_: Take, look: Look) -> bool:
+    return not (look.seen.transport.standing_still or look.seen.transport.counting_in)
+
+
+# Stopping
+
+
+def unanswered(take: Take, look: Look) -> bool:
+    """Timed from our request, so that repeating a cancel cannot put the verdict off."""
+    return look.overdue or is_overdue(look.now - take.asked_at, look.ticks)
+
+
+def nothing_in_flight(take: Take, look: Look) -> bool:
+    """A stop that overtakes our own start would leave Live recording with nobody watching."""
+    if take.awaiting is None or unanswered(take, look):
+        return True
+    if take.awaiting == "record":
+        return record_landed(take, look.seen)
+    return look.seen.transport.moving or _has_stopped(take, look.seen)
+
+
+def stop_needed(take: Take, seen: TakeSeen) -> bool:
+    return our_playback(take, seen) and not seen.transport.stop_pending
+
+
+def stop_owed(take: Take, look: Look) -> bool:
+    """Playback began before our record-off landed, or the stop that we joined came to nothing."""
+    return not take.stop_sent and stop_needed(take, look.seen)
+
+
+def stop_seen(take: Take, look: Look) -> bool:
+    transport = look.seen.transport
+    return not (transport.record or transport.counting_in or our_playback(take, look.seen))
+
+
+def clips_settled(take: Take, look: Look) -> bool:
+    """Live may list the new clip, or its final length, a little after the stop."""
+    more_to_come = take.ending == "stopped" or (
+        take.past_count_in and not own_clips(take, look.seen)
+    )
+    waited = unanswered(take, look) if more_to_come else a_moment_passed(look)
+    return waited or range_covered(take, look.seen)

@@ -1,0 +1,92 @@
+"""What a take knows, and what it sees."""
+
+from typing import Literal
+
+from attrs import field, frozen
+
+from ... import Observed, Target
+from ...live.observations import Setup, Span, Transport
+
+Ending = Literal["stopped", "cancelled", "interrupted", "start_failed"]
+
+UNKNOWN = "?"
+
+
+@frozen
+class Surroundings:
+    """Digests of what must stay the same for the transport to be ours.
+
+    A part has a word for each flag that it covers. One that cannot be read is `UNKNOWN`, which is
+    neither changed nor unchanged.
+    """
+
+    topology: str = ""
+    arms: str = ""
+    session: str = ""
+    routing: str = ""
+
+
+@frozen(kw_only=True)
+class Take:
+    track: Target
+    start: float
+    end: float
+    # What we have asked of the controls so far, on the way to `wanted`.
+    setup: Setup
+    wanted: Setup
+    surroundings: Surroundings = Surroundings()
+    count_in_seconds: float = 0.0
+
+    # Where we last sent the playhead, and where it stood then.
+    aimed: tuple[float, float] | None = None
+    # Where it came to rest: on the start, or on a grid line before it.
+    playhead: float | None = None
+
+    # The transport's counts, as they were when we asked for record.
+    stops: int = 0
+    record_starts: int = 0
+    rewinds: int = 0
+    recording_requested: bool = False
+    play_requested: bool = False
+    # A request that has neither read back nor been given up.
+    awaiting: Literal["record", "play"] | None = None
+    # When we last asked the transport to start or to stop.
+    asked_at: float = 0.0
+    record_landed: bool = False
+    recording_verified: bool = False
+    past_count_in: bool = False
+
+    cancel_requested: bool = False
+    stop_requested: bool = False
+    # Whether there was playback of ours to stop, and whether this attempt has called stop on it.
+    owns_playback: bool = False
+    stop_sent: bool = False
+    # The status to give once the stop is seen.
+    ending: Ending | None = None
+    reason: str | None = None
+    error: str | None = None
+    cleanup_errors: tuple[str, ...] = ()
+
+    # Refs: of the clip being recorded, of clips that the user put in the range, and of the take's
+    # own once it has ended.
+    growing: str | None = None
+    users_clips: tuple[str, ...] = ()
+    clips: tuple[str, ...] | None = None
+    range_covered: bool = False
+
+
+@frozen
+class TakeSeen:
+    """`clips` are those in the take's range, which was empty when it began.
+
+    `unread` says what could not be read beside the transport. That holds up a start, not a stop.
+    """
+
+    transport: Transport
+    surroundings: Surroundings = Surroundings()
+    clips: tuple[Span, ...] = ()
+    track_id: str | None = field(default=None, kw_only=True)
+    unread: str | None = field(default=None, kw_only=True)
+
+
+Look = Observed[TakeSeen]
