@@ -4,10 +4,12 @@ from .als import read_als
 from .als_xml import NotALiveSet
 from .builtin import builtin_set
 from .ledger import Call, LiveCrashed
-from .model import Clip, LiveSet, Note, Route, Scene, Slot, Track, WarpMarker
+from .model import Clip, LiveSet, Route, Scene, Slot, Track
+from .notes import Note
 from .simulator import Simulator
 from .switches import Switches
 from .user import User
+from .warp import WarpMarker
 
 __all__ = [
     "Call",

@@ -7,8 +7,10 @@ from xml.etree.ElementTree import Element
 
 from . import model
 from .als_xml import NotALiveSet, read_elements
-from .model import Clip, Kind, LiveSet, Note, Route, Track, WarpMarker
+from .model import Clip, Kind, LiveSet, Route, Track
+from .notes import Note
 from .routing import route_to
+from .warp import WarpMarker
 
 MAX_TRACKS = 2048
 MAX_SCENES = 4096

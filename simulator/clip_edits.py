@@ -56,6 +56,14 @@ def delete(doc: Document, clip: Clip) -> None:
     doc.destroy(clip)
 
 
+def restore(doc: Document, deleted: Clip) -> Clip:
+    """Undo `delete`. The clip comes back as a new object."""
+    clip = copy_of(doc, deleted)
+    if clip.scene:
+        return put_in_slot(doc, clip, clip.track.slot_in(clip.scene))
+    return put_in_arrangement(doc, clip)
+
+
 def lift_to_edit(doc: Document, clip: Clip) -> Clip:
     """Lift a clip, and return the object that carries on in its stead."""
     lift(doc, clip)

@@ -10,8 +10,8 @@ from .clock import SECOND, Clock
 from .launcher import Launcher
 from .ledger import Ledger
 from .listeners import Listeners
-from .model import Clip, LiveSet, Note, Scene, Slot, Track
-from .notes import resolve_overlaps
+from .model import Clip, LiveSet, Scene, Slot, Track
+from .notes import Note, resolve_overlaps
 from .recorder import Recorder
 from .switches import Switches
 from .transport import Transport

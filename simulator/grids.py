@@ -1,6 +1,7 @@
 """Launch and record quantization."""
 
-from .model import EPSILON, LiveSet, Note
+from .model import EPSILON, LiveSet
+from .notes import Note
 
 UNQUANTIZED = 1  # as a clip's `launch_quantization`, where 0 follows the Song
 

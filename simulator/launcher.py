@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from .clip_edits import timeline_length
 from .grids import UNQUANTIZED, beats_to_grid
 from .model import EPSILON, GATE, REPEAT, TOGGLE, Clip, Scene, Slot, Track
 
@@ -56,7 +57,7 @@ class Launcher:
             return
         if quantization is None:
             quantization = clip.launch_quantization if clip else 0
-        records = not clip and (track.arm or track.implicit_arm) and not track.is_frozen
+        records = not clip and track.records_input
         toggles_off = clip and clip.launch_mode == TOGGLE and clip.is_playing
         if toggles_off or not (clip or records):
             self.stop(track, quantization)
@@ -243,7 +244,7 @@ class Launcher:
             doc.transport.set_session_record(True)
             self._endings[track] = self._event(record_beats, lambda: self._end_recording(track))
         elif not clip.looping:
-            beats = clip.length if clip.warping else clip.length * self._set.tempo / 60
+            beats = timeline_length(doc, clip)
             self._endings[track] = self._event(beats, lambda: self._silence(track))
         wait = self._wait(clip.launch_quantization)
         if clip.launch_mode == REPEAT and clip.is_pressed and wait:

@@ -25,6 +25,9 @@ class Call:
     raised: bool = False
 
 
+CallHook = Callable[[Call, Literal["before", "after"]], object]
+
+
 @dataclass(slots=True)
 class Fault:
     when: When
@@ -37,7 +40,7 @@ class Ledger:
     calls: list[Call] = field(default_factory=list)
     reads: Counter[str] = field(default_factory=Counter)
     faults: dict[tuple[str, Access], list[Fault]] = field(default_factory=dict)
-    on_call: Callable[[Call, Literal["before", "after"]], object] | None = None
+    on_call: CallHook | None = None
     undo_steps: int = 0
     undo_depth: int = 0
     edited_in_step: bool = False

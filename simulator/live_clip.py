@@ -1,6 +1,5 @@
 """`Live.Clip.Clip`."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -8,20 +7,11 @@ from typing import Any
 from . import live_notes, model
 from .document import Document
 from .ledger import LiveCrashed
+from .members import Signal, added_in, command, member, query
 from .model import Slot
-from .native import (
-    ArgumentError,
-    Enum,
-    LiveObject,
-    Signal,
-    Vector,
-    added_in,
-    command,
-    member,
-    query,
-    typed,
-    wrap,
-)
+from .native import ArgumentError, Enum, LiveObject, Vector, typed, wrap
+from .notes import Note
+from .warp import along_markers
 
 
 def check_editable(doc: Document, track: model.Track) -> None:
@@ -76,19 +66,15 @@ def _write_warping(doc: Document, clip: model.Clip, on: bool) -> None:
         raise LiveCrashed("Turning warping back on opened a blocking dialog")
     if clip.warping and not on:
         for name in ("loop_start", "loop_end", "start_marker", "end_marker"):
-            doc.assign(clip, name, _along_markers(clip, getattr(clip, name), to_seconds=True))
+            doc.assign(clip, name, _convert(clip, getattr(clip, name), to_seconds=True))
         doc.assign(clip, "looping", False)
         doc.assign(clip, "warping", False)
 
 
-def _along_markers(clip: model.Clip, value: float, *, to_seconds: bool) -> float:
-    """Beats to seconds or back; the first and last segments extend for ever."""
-    points = [marker if to_seconds else marker[::-1] for marker in clip.warp_markers]
-    if clip.is_midi_clip or not clip.warping or len(points) < 2:
+def _convert(clip: model.Clip, value: float, *, to_seconds: bool) -> float:
+    if clip.is_midi_clip or not clip.warping or len(clip.warp_markers) < 2:
         raise RuntimeError("Only warped audio clips convert between beats and samples")
-    after = min(max(bisect_right(points, value, key=lambda point: point[0]), 1), len(points) - 1)
-    (x0, y0), (x1, y1) = points[after - 1], points[after]
-    return y0 + (value - x0) * (y1 - y0) / (x1 - x0) if x1 != x0 else y0
+    return along_markers(clip.warp_markers, value, to_seconds=to_seconds)
 
 
 class Clip(LiveObject[model.Clip]):
@@ -162,13 +148,13 @@ class Clip(LiveObject[model.Clip]):
 
     @query
     def beat_to_sample_time(self, beat_time: float, /) -> float:
-        seconds = _along_markers(self._model, typed(beat_time, float), to_seconds=True)
+        seconds = _convert(self._model, typed(beat_time, float), to_seconds=True)
         return seconds * self._model.sample_rate
 
     @query
     def sample_to_beat_time(self, sample_time: float, /) -> float:
         seconds = typed(sample_time, float) / self._model.sample_rate
-        return _along_markers(self._model, seconds, to_seconds=False)
+        return _convert(self._model, seconds, to_seconds=False)
 
     @added_in((11, 1))
     @query
@@ -231,7 +217,7 @@ class Clip(LiveObject[model.Clip]):
         check_editable(self._doc, self._model.track)
         return self._midi()
 
-    def _notes_in(self, pitch: int, pitches: int, start: float, beats: float) -> list[model.Note]:
+    def _notes_in(self, pitch: int, pitches: int, start: float, beats: float) -> list[Note]:
         wanted = range(typed(pitch, int), pitch + typed(pitches, int))
         end = typed(start, float) + typed(beats, float)
         return [n for n in self._midi().notes if n.pitch in wanted and start <= n.start < end]

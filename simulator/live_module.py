@@ -7,8 +7,8 @@ from typing import Any
 from . import live_clip, live_notes, live_slot, live_song, live_track
 from .clock import Timer
 from .document import Document, Studio
-from .model import WarpMarker
 from .native import Vector
+from .warp import WarpMarker
 
 
 class Application:

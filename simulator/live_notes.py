@@ -6,9 +6,9 @@ from operator import attrgetter
 from typing import Any
 
 from .document import Document
-from .model import Clip, Note
+from .model import Clip
 from .native import ArgumentError, Vector, typed
-from .notes import notes_edited
+from .notes import Note, notes_edited
 
 
 def _field(name: str, kind: type) -> Any:

@@ -7,16 +7,9 @@ from typing import Any
 from . import clip_edits
 from .document import Document
 from .live_clip import Clip, check_editable, reads_playing
+from .members import command, member
 from .model import Slot
-from .native import (
-    Enum,
-    LiveObject,
-    command,
-    member,
-    typed,
-    unwrap,
-    wrap,
-)
+from .native import Enum, LiveObject, typed, unwrap, wrap
 
 
 def duplicate_into_slot(doc: Document, source: Slot, target: Slot) -> None:

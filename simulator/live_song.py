@@ -5,8 +5,9 @@ from typing import Any
 
 from . import model, track_edits
 from .document import Document
+from .members import command, member
 from .model import LiveSet
-from .native import Enum, LiveObject, Vector, command, member, typed, wrap, wrap_all
+from .native import Enum, LiveObject, Vector, typed, wrap, wrap_all
 
 
 def _check_within_song(doc: Document, beat: float, end: float, message: str) -> None:

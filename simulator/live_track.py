@@ -10,7 +10,8 @@ from .document import Document
 from .ledger import LiveCrashed
 from .live_clip import check_editable
 from .live_slot import duplicate_into_slot
-from .native import Enum, LiveObject, Vector, command, member, typed, unwrap, wrap, wrap_all
+from .members import command, member
+from .native import Enum, LiveObject, Vector, typed, unwrap, wrap, wrap_all
 from .routing import Side
 
 

@@ -10,7 +10,11 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from .names import by_name, in_lives_terms
+from .notes import Note, NoteLike, as_note
+from .warp import WarpMarker, with_hidden_marker
 
 Kind = Literal["midi", "audio", "group", "return", "main"]
 
@@ -18,74 +22,6 @@ TRIGGER, GATE, TOGGLE, REPEAT = range(4)
 EXTERNAL, _, RESAMPLING, MAIN, TRACK, PARENT_GROUP, NOTHING = range(7)
 SAMPLE_RATE = 44100
 EPSILON = 1e-9  # beats; absorbs the rounding of many small steps
-
-_LAUNCH_QUANTIZATIONS = (
-    *("global", "none", "8 bars", "4 bars", "2 bars", "1 bar", "1/2", "1/2T"),
-    *("1/4", "1/4T", "1/8", "1/8T", "1/16", "1/16T", "1/32"),
-)
-_ENUM_NAMES = {
-    "launch_mode": ("trigger", "gate", "toggle", "repeat"),
-    "launch_quantization": _LAUNCH_QUANTIZATIONS,
-    "clip_trigger_quantization": _LAUNCH_QUANTIZATIONS[1:],
-    "current_monitoring_state": ("in", "auto", "off"),
-}
-_SHORT_NAMES = {"armed": "arm", "frozen": "is_frozen", "monitoring": "current_monitoring_state"}
-
-
-def in_lives_terms(properties: dict[str, Any]) -> dict[str, Any]:
-    """Spell out short property names, and turn names such as "gate" into Live's numbers."""
-    spelled = {_SHORT_NAMES.get(name, name): value for name, value in properties.items()}
-    for name in spelled.keys() & _ENUM_NAMES.keys():
-        value, names = spelled[name], _ENUM_NAMES[name]
-        if isinstance(value, str):
-            if value not in names:
-                raise ValueError(f"{name} is one of {', '.join(names)}, not {value!r}")
-            spelled[name] = names.index(value)
-    return spelled
-
-
-@dataclass(eq=False, slots=True)
-class Note:
-    pitch: int
-    start: float
-    duration: float
-    velocity: float = 100.0
-    mute: bool = False
-    probability: float = 1.0
-    velocity_deviation: float = 0.0
-    release_velocity: float = 64.0
-    note_id: int = 0
-
-    def copy(self, note_id: int, shift: float = 0.0) -> Note:
-        return Note(
-            self.pitch,
-            float(self.start + shift),
-            float(self.duration),
-            float(self.velocity),
-            self.mute,
-            float(self.probability),
-            float(self.velocity_deviation),
-            float(self.release_velocity),
-            note_id,
-        )
-
-
-NoteLike = Note | tuple[Any, ...]
-
-
-def as_note(note: NoteLike) -> Note:
-    return note if isinstance(note, Note) else Note(*note)
-
-
-class WarpMarker(NamedTuple):
-    beat_time: float
-    sample_time: float  # in seconds, despite Live's name for it
-
-
-def with_hidden_marker(markers: list[WarpMarker], tempo: float) -> list[WarpMarker]:
-    """Live ends every list with a marker that it does not draw, which sets the final tempo."""
-    beat, seconds = markers[-1]
-    return [*markers, WarpMarker(beat + 1 / 32, seconds + 60 / tempo / 32)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,6 +153,10 @@ class Track:
     def holds_clips(self) -> bool:
         return self.kind in ("midi", "audio")
 
+    @property
+    def records_input(self) -> bool:
+        return (self.arm or self.implicit_arm) and not self.is_frozen
+
     def clips(self) -> list[Clip]:
         return [*filter(None, self.slots), *self.arrangement]
 
@@ -244,16 +184,12 @@ class Track:
         name: str = "",
         length: float = 4.0,
         notes: Iterable[NoteLike] = (),
-        launch_mode: str | int = "trigger",
         **properties: Any,
     ) -> Clip:
         if not 0 <= slot < len(self.slots) or self.slots[slot]:
             raise ValueError(f"{self.name!r} has no empty slot {slot}")
         scene = self.set.scene_list[slot]
-        clip = self.new_clip(
-            name, length, notes, scene=scene, launch_mode=launch_mode, **properties
-        )
-        self.slots[slot] = clip
+        clip = self.slots[slot] = self.new_clip(name, length, notes, scene=scene, **properties)
         return clip
 
     def add_arrangement_clip(
@@ -354,10 +290,7 @@ class LiveSet:
         return self.signature_numerator * 4 / self.signature_denominator
 
     def track(self, name: str) -> Track:
-        found = [track for track in (*self.tracks, *self.return_tracks) if track.name == name]
-        if len(found) != 1:
-            raise KeyError(f"The Set has {len(found)} tracks named {name!r}")
-        return found[0]
+        return by_name(name, self.tracks + self.return_tracks, "track", place_of=_place)
 
     def add_track(
         self, name: str, kind: Kind = "midi", group: Track | str | None = None, **properties: Any
@@ -381,3 +314,8 @@ class LiveSet:
         else:
             self.tracks.append(track)
         return track
+
+
+def _place(track: Track) -> str:
+    row = "return_tracks" if track.kind == "return" else "tracks"
+    return f"{row}[{getattr(track.set, row).index(track)}]"

@@ -1,17 +1,55 @@
-"""Live's rules for the notes of a clip."""
+"""Notes, and Live's rules for those of one clip."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-from .model import Clip, Note
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .document import Document
+    from .model import Clip
 
 _TOLERATED_OVERLAP = 2e-7  # Sets saved by Live hold overlaps up to this size
+
+
+@dataclass(eq=False, slots=True)
+class Note:
+    pitch: int
+    start: float
+    duration: float
+    velocity: float = 100.0
+    mute: bool = False
+    probability: float = 1.0
+    velocity_deviation: float = 0.0
+    release_velocity: float = 64.0
+    note_id: int = 0
+
+    def copy(self, note_id: int, shift: float = 0.0) -> Note:
+        return Note(
+            self.pitch,
+            float(self.start + shift),
+            float(self.duration),
+            float(self.velocity),
+            self.mute,
+            float(self.probability),
+            float(self.velocity_deviation),
+            float(self.release_velocity),
+            note_id,
+        )
+
+
+NoteLike = Note | tuple[Any, ...]
+
+
+def as_note(note: NoteLike) -> Note:
+    match note:
+        case Note():
+            return note
+        case (int(), int() | float(), int() | float(), *_):
+            return Note(*note)
+    raise TypeError(f"A note is (pitch, start, duration) or the simulator's Note, not {note!r:.80}")
 
 
 def resolve_overlaps(notes: list[Note]) -> list[Note]:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from . import clip_edits
 from .audio import AudioFile
 from .grids import as_recorded
-from .model import EPSILON, NOTHING, SAMPLE_RATE, Clip, Note, Track, WarpMarker, with_hidden_marker
-from .notes import notes_on_timeline, resolve_overlaps
+from .model import EPSILON, NOTHING, SAMPLE_RATE, Clip, Track
+from .notes import Note, notes_on_timeline, resolve_overlaps
+from .warp import WarpMarker, with_hidden_marker
 
 if TYPE_CHECKING:
     from .document import Document
@@ -48,7 +49,7 @@ class Recorder:
                 self.finish()
             for track, take in tuple(self._takes.items()):
                 if take.clip.deleted or take.reached != (take.clip.track, take.clip.end):
-                    self._finish(self._takes.pop(track))
+                    self._finish(track)
                     self.tracks_changed = True
             if self.tracks_changed:
                 self._choose_tracks(start, start - here)
@@ -64,18 +65,17 @@ class Recorder:
     def finish(self) -> None:
         self.tracks_changed = True
         for track in tuple(self._takes):
-            self._finish(self._takes.pop(track))
+            self._finish(track)
 
     def _choose_tracks(self, start: float, beats_ahead: float) -> None:
         sources = {
             track: track.playing_clip
             for track in self._doc.set.tracks
-            if track.holds_clips
-            and (track.playing_clip or ((track.arm or track.implicit_arm) and not track.is_frozen))
+            if track.holds_clips and (track.playing_clip or track.records_input)
         }
         for track, take in tuple(self._takes.items()):
             if track not in sources or sources[track] is not take.source:
-                self._finish(self._takes.pop(track))
+                self._finish(track)
         for track, source in sources.items():
             if track not in self._takes:
                 self._takes[track] = (
@@ -124,7 +124,8 @@ class Recorder:
             clip_edits.put_in_arrangement(doc, clip)
             take.placed = True
 
-    def _finish(self, take: _Take) -> None:
+    def _finish(self, track: Track) -> None:
+        take = self._takes.pop(track)
         doc, clip = self._doc, take.clip
         if take.audio:
             take.audio.flush()

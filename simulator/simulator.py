@@ -7,21 +7,20 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from .audio import Recordings
 from .clock import MILLISECOND, SECOND, Clock
 from .document import Document, Studio
-from .ledger import Access, Call, Fault, When
+from .ledger import Access, Call, CallHook, Fault, When
 from .live_module import build_live_module
+from .members import ACCESSES
 from .model import LiveSet
-from .native import ACCESSES
 from .switches import Switches
 from .user import User
 
 T = TypeVar("T")
 CreateInstance = Callable[[Any], Any]
-CallHook = Callable[[Call, Literal["before", "after"]], object]
 
 _DISPLAY_PERIOD = 100 * MILLISECOND
 _SET_LOAD_SECONDS = 3.0
@@ -95,7 +94,7 @@ class Simulator:
 
     @property
     def now(self) -> float:
-        return self._clock.ns / SECOND
+        return self._clock.now
 
     @property
     def listener_count(self) -> int:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from . import clip_edits, routing
 from .document import Document
-from .model import Scene, Track
+from .model import Clip, Scene, Track
 
 
 def tracks_changed(doc: Document, track: Track) -> None:
@@ -102,6 +102,14 @@ def delete_scene(doc: Document, scene: Scene) -> None:
     del doc.set.scene_list[scene.index]
     doc.destroy(scene)
     _scenes_changed(doc)
+
+
+def restore_scene(doc: Document, scene: Scene, clips: list[Clip]) -> Scene:
+    """Undo `delete_scene`, given the clips that it held."""
+    restored = add_scene(doc, scene.index, scene.name)
+    for clip in clips:
+        clip_edits.put_in_slot(doc, clip_edits.copy_of(doc, clip), clip.track.slot_in(restored))
+    return restored
 
 
 def _scenes_changed(doc: Document) -> None:

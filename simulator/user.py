@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
-from . import clip_edits, live_notes, routing, track_edits
+from . import clip_edits, live_notes, lookup, routing, track_edits
 from .document import Document
-from .model import Clip, Kind, Note, NoteLike, Route, Scene, Slot, Track, as_note, in_lives_terms
-from .notes import notes_edited
+from .lookup import ClipLike, SlotLike, TrackLike
+from .model import Clip, Kind, LiveSet, Scene, Track
+from .names import closest
+from .notes import Note, NoteLike, as_note, notes_edited
 
 P = ParamSpec("P")
 R = TypeVar("R")
-TrackLike = Track | str
+
+_ROUTING_SIDES: dict[str, routing.Side] = {f"{side}_routing_type": side for side in routing.SIDES}
 
 
 def _action(method: Callable[Concatenate["User", P], R]) -> Callable[Concatenate["User", P], R]:
@@ -40,16 +43,16 @@ class User:
     @_action
     def locate(self, beat: float) -> None:
         """Move the playhead and, while stopped, the start marker."""
-        doc = self._doc
+        doc, beat = self._doc, lookup.number(beat, "beat")
         if not doc.transport.started:
-            doc.assign(doc.set, "start_time", float(beat))
-        doc.transport.jump(float(beat))
+            doc.assign(doc.set, "start_time", beat)
+        doc.transport.jump(beat)
 
     @_action
     def set(self, **properties: Any) -> None:
         """Set Song properties in the order given, free of the API's song-length limits."""
         doc, transport = self._doc, self._doc.transport
-        for name, value in in_lives_terms(properties).items():
+        for name, value in lookup.properties(LiveSet, properties, back_to_arranger="bool").items():
             if name == "is_playing":
                 if value != transport.started:
                     (transport.start if value else transport.stop)()
@@ -73,10 +76,10 @@ class User:
     def set_track(self, track: TrackLike, **properties: Any) -> None:
         """A routing type is given by its display name, as a `Route`, or as the other `Track`."""
         doc, track = self._doc, self._track(track)
-        for name, value in in_lives_terms(properties).items():
-            if name in ("input_routing_type", "output_routing_type"):
-                side = "input" if name == "input_routing_type" else "output"
-                routing.set_type(doc, track, side, _route(track, side, value))
+        properties = lookup.properties(Track, properties, **dict.fromkeys(_ROUTING_SIDES, "Any"))
+        for name, value in properties.items():
+            if side := _ROUTING_SIDES.get(name):
+                routing.set_type(doc, track, side, lookup.route(track, side, value))
             elif name == "back_to_arranger" and value:
                 doc.launcher.override(track, True)
             elif name == "back_to_arranger":
@@ -85,16 +88,17 @@ class User:
                 doc.assign(track, name, value)
 
     @_action
-    def set_clip(self, clip: Clip, **properties: Any) -> None:
+    def set_clip(self, clip: ClipLike, **properties: Any) -> None:
         if properties.keys() & {"start", "end"}:
             raise ValueError("Use move_clip or resize_clip to change a clip's edges")
-        for name, value in in_lives_terms(properties).items():
+        clip = self._clip(clip)
+        for name, value in lookup.properties(Clip, properties).items():
             self._doc.assign(clip, name, value)
 
     @_action
-    def launch(self, track: TrackLike, slot: int) -> None:
+    def launch(self, track: TrackLike, slot: SlotLike) -> None:
         """Click a slot. Launch quantization applies while the transport runs."""
-        self._doc.launcher.fire(self._slot(track, slot))
+        self._doc.launcher.fire(lookup.slot(self._track(track), slot))
 
     @_action
     def stop_clips(self, track: TrackLike | None = None, *, quantized: bool = True) -> None:
@@ -114,16 +118,22 @@ class User:
         index: int | None = None,
         **properties: Any,
     ) -> Track:
-        track = self._doc.set.add_track(name, kind, group, **properties)
-        track_edits.tracks_changed(self._doc, track)
+        doc, parent = self._doc, None if group is None else self._track(group)
         if index is not None:
-            track_edits.move_track(self._doc, track, index, track.group)
+            row = doc.set.return_tracks if kind == "return" else doc.set.tracks
+            lookup.index(index, len(row) + 1, "a place for a track")
+        properties = lookup.properties(Track, {"name": name, **properties})
+        track = doc.set.add_track(kind=kind, group=parent, **properties)
+        track_edits.tracks_changed(doc, track)
+        if index is not None:
+            track_edits.move_track(doc, track, index, parent)
         return track
 
     @_action
     def move_track(self, track: TrackLike, index: int, group: TrackLike | None = None) -> None:
-        parent = self._track(group) if group else None
-        track_edits.move_track(self._doc, self._track(track), index, parent)
+        track, parent = self._track(track), None if group is None else self._track(group)
+        lookup.index(index, len(track_edits.row_of(track)), "a place for a track")
+        track_edits.move_track(self._doc, track, index, parent)
 
     @_action
     def delete_track(self, track: TrackLike) -> None:
@@ -134,38 +144,33 @@ class User:
 
     @_action
     def add_scene(self, index: int | None = None, name: str = "") -> Scene:
-        doc = self._doc
-        return track_edits.add_scene(doc, doc.set.scenes if index is None else index, name)
+        end = self._doc.set.scenes
+        index = end if index is None else lookup.index(index, end + 1, "a place for a scene")
+        return track_edits.add_scene(self._doc, index, name)
 
     @_action
     def delete_scene(self, index: int) -> None:
         doc = self._doc
-        scene = doc.set.scene_list[index]
+        scene = doc.set.scene_list[lookup.index(index, doc.set.scenes, "a scene")]
         clips = [clip for track in doc.set.tracks if (clip := track.slots[index])]
         track_edits.delete_scene(doc, scene)
-
-        def restore() -> Scene:
-            restored = track_edits.add_scene(doc, scene.index, scene.name)
-            for clip in clips:
-                slot = clip.track.slot_in(restored)
-                clip_edits.put_in_slot(doc, clip_edits.copy_of(doc, clip), slot)
-            return restored
-
-        self._last_deletion = doc, restore
+        self._last_deletion = doc, lambda: track_edits.restore_scene(doc, scene, clips)
 
     @_action
     def add_clip(
         self,
         track: TrackLike,
-        slot: int,
+        slot: SlotLike,
         name: str = "",
         length: float = 4.0,
         notes: Iterable[NoteLike] = (),
         **properties: Any,
     ) -> Clip:
-        clip = self._track(track).new_clip(name, length, notes, **properties)
+        track, length = self._track(track), lookup.number(length, "length")
+        properties = lookup.properties(Clip, {"name": name, **properties})
+        clip = track.new_clip(length=length, notes=notes, **properties)
         notes_edited(self._doc, clip)
-        return clip_edits.put_in_slot(self._doc, clip, self._slot(track, slot))
+        return clip_edits.put_in_slot(self._doc, clip, lookup.slot(track, slot))
 
     @_action
     def add_arrangement_clip(
@@ -177,26 +182,33 @@ class User:
         notes: Iterable[NoteLike] = (),
         **properties: Any,
     ) -> Clip:
-        clip = self._track(track).new_arrangement_clip(start, end, name, notes, **properties)
+        properties = lookup.properties(
+            Clip, {"name": name, "start": start, "end": end, **properties}
+        )
+        clip = self._track(track).new_arrangement_clip(notes=notes, **properties)
         notes_edited(self._doc, clip)
         return clip_edits.put_in_arrangement(self._doc, clip)
 
     @_action
-    def move_clip(self, clip: Clip, to: float, track: TrackLike | None = None) -> Clip:
+    def move_clip(self, clip: ClipLike, to: float | str, track: TrackLike | None = None) -> Clip:
         """Drag a Session clip to slot `to`, or an Arrangement clip to beat `to`."""
-        doc, target = self._doc, self._track(track or clip.track)
+        doc, clip = self._doc, self._clip(clip)
+        target = clip.track if track is None else self._track(track)
         if target.kind != clip.track.kind:
             raise ValueError(f"{target.name!r} cannot hold a {clip.track.kind} clip")
         if clip.scene:
-            slot = self._slot(target, int(to))
+            slot = lookup.slot(target, to)
             return clip_edits.put_in_slot(doc, clip_edits.lift_to_edit(doc, clip), slot)
+        to = lookup.number(to, "an Arrangement clip's new beat")
         clip = clip_edits.lift_to_edit(doc, clip)
         clip.track = target
         clip_edits.place(doc, clip, to, to + clip.end - clip.start)
         return clip_edits.put_in_arrangement(doc, clip)
 
     @_action
-    def resize_clip(self, clip: Clip, start: float, end: float) -> Clip:
+    def resize_clip(self, clip: ClipLike, start: float, end: float) -> Clip:
+        clip = self._clip(clip)
+        start, end = lookup.number(start, "start"), lookup.number(end, "end")
         if clip.scene or end <= start:
             raise ValueError("Only an Arrangement clip has edges, and its end follows its start")
         clip = clip_edits.lift_to_edit(self._doc, clip)
@@ -204,17 +216,10 @@ class User:
         return clip_edits.put_in_arrangement(self._doc, clip)
 
     @_action
-    def delete_clip(self, clip: Clip) -> None:
-        doc = self._doc
+    def delete_clip(self, clip: ClipLike) -> None:
+        doc, clip = self._doc, self._clip(clip)
         clip_edits.delete(doc, clip)
-
-        def restore() -> Clip:
-            copy = clip_edits.copy_of(doc, clip)
-            if clip.scene:
-                return clip_edits.put_in_slot(doc, copy, clip.track.slot_in(clip.scene))
-            return clip_edits.put_in_arrangement(doc, copy)
-
-        self._last_deletion = doc, restore
+        self._last_deletion = doc, lambda: clip_edits.restore(doc, clip)
 
     @_action
     def undo_delete(self) -> Any:
@@ -225,21 +230,24 @@ class User:
         return deletion[1]()
 
     @_action
-    def add_notes(self, clip: Clip, notes: Iterable[NoteLike]) -> list[Note]:
+    def add_notes(self, clip: ClipLike, notes: Iterable[NoteLike]) -> list[Note]:
+        clip = self._clip(clip)
         added = clip.add_notes(notes)
         notes_edited(self._doc, clip)
         return added
 
     @_action
-    def edit_note(self, clip: Clip, note: Note | int, **fields: Any) -> None:
-        (found,) = _notes(clip, [note])
-        for name, value in fields.items():
+    def edit_note(self, clip: ClipLike, note: Note | int, **fields: Any) -> None:
+        clip = self._clip(clip)
+        (found,) = lookup.notes(clip, [note])
+        for name, value in lookup.properties(Note, fields).items():
             setattr(found, name, type(getattr(found, name))(value))
         notes_edited(self._doc, clip)
 
     @_action
-    def delete_notes(self, clip: Clip, notes: Iterable[Note | int]) -> None:
-        live_notes.remove(self._doc, clip, _notes(clip, notes))
+    def delete_notes(self, clip: ClipLike, notes: Iterable[Note | int]) -> None:
+        clip = self._clip(clip)
+        live_notes.remove(self._doc, clip, lookup.notes(clip, notes))
 
     def play_notes(self, notes: Iterable[NoteLike]) -> None:
         """From now on, play these notes at their song beats whenever the playhead passes."""
@@ -247,7 +255,7 @@ class User:
 
     def set_input_level(self, level: float) -> None:
         """The peak of the tone at the audio input, from 0 (silence) to 1."""
-        if not 0 <= level <= 1:
+        if not 0 <= lookup.number(level, "level") <= 1:
             raise ValueError(f"An input level runs from 0 to 1, not {level}")
         self._doc.studio.input_level = level
 
@@ -272,26 +280,16 @@ class User:
         return self._document()
 
     def _track(self, track: TrackLike) -> Track:
-        found = self._doc.set.track(track) if isinstance(track, str) else track
-        if found.deleted or found.set is not self._doc.set:
-            raise ValueError(f"{found.name!r} is not in the open Set")
-        return found
+        return lookup.track(self._doc.set, track)
+
+    def _clip(self, clip: ClipLike) -> Clip:
+        return lookup.clip(self._doc.set, clip)
 
     def _one_or_all(self, track: TrackLike | None) -> list[Track]:
-        return [self._track(track)] if track else self._doc.set.tracks
+        return self._doc.set.tracks if track is None else [self._track(track)]
 
-    def _slot(self, track: TrackLike, index: int) -> Slot:
-        return self._track(track).slot_in(self._doc.set.scene_list[index])
+    if not TYPE_CHECKING:  # a type checker that saw this would accept any method
 
-
-def _notes(clip: Clip, notes: Iterable[Note | int]) -> list[Note]:
-    return live_notes.find(clip, [n.note_id if isinstance(n, Note) else n for n in notes])
-
-
-def _route(track: Track, side: routing.Side, wanted: Route | Track | str) -> Route:
-    if isinstance(wanted, Route):
-        return wanted
-    for route in routing.available_types(track, side):
-        if wanted in (route.display_name, route.track):
-            return route
-    raise ValueError(f"{track.name!r} has no {side} {wanted!r}")
+        def __getattr__(self, name: str) -> NoReturn:
+            methods = (each for each in vars(User) if not each.startswith("_"))
+            raise AttributeError(f"The simulated user has no {name!r}. {closest(name, methods)}")
