@@ -1,7 +1,7 @@
 """The invariants of any engine, judged from outside it: by its wire, its disk and its writes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgpack
@@ -9,9 +9,9 @@ from attrs import define, field
 
 from ...core import Catalogue, State, Workflow
 from ...core.codec import to_wire
+from ...core.inputs import INPUT_NAMES
 from ...core.ports import Clock, Record
 from ...core.replay import apply_record, disagreements
-from ...core.runner import INPUT_NAMES
 from ...journal import FileName, frames
 from ..faults import FaultyStore, Io
 from .errors import Invariant, Violation
@@ -71,6 +71,17 @@ class Auditor:
     def require(self, holds: object, invariant: Invariant, otherwise: str) -> None:
         if not holds and self.violation is None:
             self.violation = Violation(invariant, otherwise)
+
+    def require_users(self, invariant: Callable[[Any], object], world: object) -> None:
+        """None passes, since a function that only asserts returns it. Any other falsehood fails."""
+        name = getattr(invariant, "__name__", "An invariant")
+        try:
+            result = invariant(world)
+        except AssertionError as error:
+            self.require(False, "your_invariant", f"{name} failed. {error}")
+        else:
+            if result is not None and not result:
+                self.require(False, "your_invariant", f"{name} returned {result!r}.")
 
     def received(self, request: Message) -> None:
         arguments = request["arguments"]

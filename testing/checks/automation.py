@@ -11,10 +11,11 @@ from ...simulator import Call, LiveSet, Switches
 from ..faults import WIRE_FAULTS
 from ..simulation import SetSource, open_set
 from .errors import Violation
-from .mishaps import BLACKOUT, CALL_FAULTS
+from .mishaps import BLACKOUT
 from .scenario import Scenario
 from .script import Step
-from .timed_orders import BUTTON
+from .stage import CALL_FAULTS
+from .truth import BUTTON, RECORD
 
 # Made twice, these do twice as much. Any other write only sets a value.
 _ACTS = (
@@ -34,26 +35,35 @@ def check_automation(
 
     Under a fault it may raise any `PunchinError`, but may not edit, copy, launch, press or record
     more often than it did without one. `invariant` judges the Set after each run, and fails by
-    raising `AssertionError` or returning False. Raises `Violation`, naming the fault.
+    raising `AssertionError` or returning anything false but None. Raises `Violation`, naming the
+    fault.
     """
     original = open_set(live_set)
 
-    def run(fault: Step | None) -> tuple[Counter[str], list[Step]]:
-        with Scenario(deepcopy(original), switches=switches) as s:
-            ios = s.store.count
-            if fault:
-                fault.play(s)
-            with suppress(*[PunchinError] * bool(fault)):
-                automation(s.clients[0])
-            faults = list(_faults(s.wires[0].count, s.simulator.calls, s.store.count - ios))
-        if invariant(s.simulator.set) is False:
-            raise Violation("your_invariant", "The invariant returned False.")
-        return Counter(call.name for call in s.simulator.calls if _acts(call)), faults
+    def judged(s: Scenario) -> Counter[str]:
+        s.auditor.require_users(invariant, s.simulator.set)
+        if s.auditor.violation:
+            raise s.auditor.violation
+        return Counter(call.name for call in s.simulator.calls if _acts(call))
 
-    meant, faults = run(None)
+    with Scenario(deepcopy(original), switches=switches) as s:
+        ios_to_start = s.store.count
+        automation(s.clients[0])
+        faults = list(_faults(s.wires[0].count, s.simulator.calls, s.store.count - ios_to_start))
+    if not faults:
+        raise ValueError(
+            "The function never used the `live` that it was given, so nothing was checked. "
+            "It must not be async, or make a connection of its own."
+        )
+    meant = judged(s)
     for fault in faults:
         try:
-            for name in (done := run(fault)[0]) - meant:
+            with Scenario(deepcopy(original), switches=switches) as s:
+                fault.play(s)
+                with suppress(PunchinError):
+                    automation(s.clients[0])
+            done = judged(s)
+            for name in done - meant:
                 times = f"{done[name]} times, against {meant[name]} with no fault"
                 raise Violation("at_most_once", f"{name} took effect {times}.")
         except Exception as error:
@@ -63,7 +73,7 @@ def check_automation(
 
 
 def _acts(call: Call) -> bool:
-    starts = call.name in (BUTTON, "Song.record_mode") and call.args == (True,)
+    starts = call.name in (BUTTON, RECORD) and call.args == (True,)
     return call.took_effect and (starts or call.name in _ACTS)
 
 

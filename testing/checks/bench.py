@@ -29,8 +29,8 @@ _MOST_REMEDIES = 12
 class Bench(Stage[A], Generic[A, C]):
     """A step raises `Violation` if an invariant breaks; a refusal is returned, not raised.
 
-    Plans go by a label of your choice. As an argument, a label stands for the command's ID.
-    Client 1 can read the journal's files, and client 0 cannot.
+    Plans go by a label of your choice. In an argument such as `takeId`, a label stands for the
+    command's ID. Client 1 can read the journal's files, and client 0 cannot.
     """
 
     def __init__(self, auditor: A, store: FaultyStore, client: type[C]):
@@ -156,7 +156,10 @@ class Bench(Stage[A], Generic[A, C]):
 
     def _with_ids(self, arguments: dict[str, Any]) -> dict[str, Any]:
         ids = {label: plan.command_id for label, plan in self.plans.items()}
-        return {k: ids.get(v, v) if isinstance(v, str) else v for k, v in arguments.items()}
+        return {
+            name: ids.get(value, value) if name.endswith("Id") and isinstance(value, str) else value
+            for name, value in arguments.items()
+        }
 
     @abstractmethod
     def _wind_down(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import asdict
 from os import fspath
-from random import Random, SystemRandom
+from random import Random
 from typing import Any
 
 from ...core import Code, refusals
@@ -12,10 +12,8 @@ from ...core.live import codes
 from ...core.workflows.catalogue import CATALOGUE
 from ...simulator import LiveSet, Switches, builtin_set
 from ..simulation import SetSource, open_set
-from . import mishaps
-from .auditor import row_names
 from .moves import MOVES
-from .report import Coverage, Report
+from .report import Report
 from .scenario import Scenario
 from .script import Script, spell
 from .sets import generated_set
@@ -38,7 +36,7 @@ def check_live(
     from .search import search
 
     own_set = None if live_set is None else open_set(live_set)
-    own_code = "live_set" if isinstance(live_set, LiveSet) else live_set and repr(fspath(live_set))
+    own_code = "live_set" if isinstance(live_set, LiveSet | None) else repr(fspath(live_set))
 
     def begin(chance: Random) -> Script:
         number = None if own_set or chance.random() < 0.25 else chance.randrange(10**6)
@@ -47,16 +45,12 @@ def check_live(
             made = deepcopy(own_set) or (builtin_set() if number is None else generated_set(number))
             return Scenario(made, switches=Switches(**switches))
 
-        code = own_code or ("" if number is None else f"generated_set({number})")
+        code = own_code if own_set else "" if number is None else f"generated_set({number})"
         return Script(open_scenario, lambda switches: _heading(code, switches), _switches(chance))
 
     found = (*vars(refusals).values(), *vars(codes).values())
-    report = Report(
-        SystemRandom().getrandbits(32) if seed is None else seed,
-        transitions=Coverage(row_names(CATALOGUE)),
-        refusals=Coverage(code.name for code in found if isinstance(code, Code)),
-        faults=Coverage((*mishaps.FAULTS, "set_load")),
-    )
+    names = (code.name for code in found if isinstance(code, Code))
+    report = Report.blank(CATALOGUE, seed, refusals=names, more_faults=["set_load"])
     return search(
         report, begin, MOVES, seconds=seconds, steps=steps, shrinking=shrink, progress=progress
     )
@@ -68,10 +62,11 @@ def _switches(chance: Random) -> dict[str, Any]:
     return {name: to for name, to in drawn if chance.random() < share and to != defaults[name]}
 
 
-def _heading(set_code: object, switches: Mapping[str, Any]) -> str:
-    code = str(set_code)
-    arguments = [code] * bool(code) + [f"switches={spell('Switches', **switches)}"] * bool(switches)
-    names = "Scenario, generated_set" if code.startswith("generated_set") else "Scenario"
-    imports = ["from punchin.simulator import Switches"] * bool(switches)
-    imports.append(f"from punchin.testing.checks import {names}")
+def _heading(set_code: str, switches: Mapping[str, Any]) -> str:
+    names = "Scenario, generated_set" if set_code.startswith("generated_set") else "Scenario"
+    imports = [f"from punchin.testing.checks import {names}"]
+    arguments = [set_code] if set_code else []
+    if switches:
+        imports.insert(0, "from punchin.simulator import Switches")
+        arguments.append(f"switches={spell('Switches', **switches)}")
     return "\n".join([*imports, "", f"with Scenario({', '.join(arguments)}) as s:"])

@@ -8,12 +8,6 @@ from ...adapters.client.plan import Plan
 from ..faults import DISK_FAULTS, POWER_CUTS, WIRE_FAULTS
 from .script import Player
 
-CALL_FAULTS = {"before": "raise_before", "after": "raise_after", "ignored": "ignored_write"}
-FAULTS = (
-    *(*WIRE_FAULTS, *DISK_FAULTS, *CALL_FAULTS.values()),
-    *("crash", "power_cut", "reload", "stall", "wall_clock"),
-)
-
 # A client gives up after this many resends.
 BLACKOUT = 8
 

@@ -6,12 +6,13 @@ from typing import Any
 
 from . import mishaps
 from .meddling import interfere, meddle
-from .mishaps import CALL_FAULTS, recent_label
+from .mishaps import recent_label
 from .requests import Requests
 from .script import Player
+from .stage import CALL_FAULTS
+from .truth import BUTTON, RECORD, STOP
 
 _TAKE, _HOLD = "record_arrangement_take", "hold_session_clip"
-_BUTTON, _STOP, _RECORD = "Clip.set_fire_button_state", "Song.stop_playing", "Song.record_mode"
 _COPIES = ("ClipSlot.duplicate_clip_to", "Track.duplicate_clip_to_arrangement", "Clip.name")
 _EDITS = ("Clip.apply_note_modifications",) * 2 + ("Song.begin_undo_step", "Song.end_undo_step")
 _SETUP = ("Song.loop", "Song.loop_start", "Song.loop_length", "Song.start_time", "Song.punch_in")
@@ -21,8 +22,8 @@ _READS = (
 )
 # The members whose failure tests each tool most.
 _WEAK_SPOTS: dict[str, tuple[str, ...]] = {
-    _TAKE: (*_SETUP, "Song.start_playing", *(_RECORD, _STOP) * 4),
-    _HOLD: (_BUTTON,),
+    _TAKE: (*_SETUP, "Song.start_playing", *(RECORD, STOP) * 4),
+    _HOLD: (BUTTON,),
     "reverse_midi_phrase": (*_COPIES, *_EDITS),
     "transform_midi_notes": _EDITS,
     "return_tracks_to_arrangement": ("Track.back_to_arranger",),
@@ -37,7 +38,7 @@ _WEAK_SPOTS: dict[str, tuple[str, ...]] = {
     "duplicate_midi_clip_variations": _COPIES,
     "duplicate_arrangement_clip": _COPIES,
     "transport_play": ("Song.start_playing", "Song.continue_playing"),
-    "transport_stop": (_STOP, _RECORD),
+    "transport_stop": (STOP, RECORD),
 }
 _FINISHERS = {
     _TAKE: ("finish_arrangement_take", "takeId"),
@@ -59,7 +60,7 @@ def _break_live(s: Any, chance: Random, tool: str) -> None:
         s.fail(chance.choice(_READS), on="read", times=times, skip=chance.choice((0, 2, 12)))
     else:
         member, when = chance.choice(_WEAK_SPOTS[tool]), chance.choice(list(CALL_FAULTS))
-        twice = member in (_BUTTON, _RECORD)
+        twice = member in (BUTTON, RECORD)
         s.fail(member, when, times=chance.choice((1, 1, 2)), skip=chance.randint(0, twice))
 
 
@@ -117,7 +118,10 @@ def _accompany(s: Player, near: Requests, tool: str, label: str) -> None:
                 rival = chance.choice(("transport_stop", "return_tracks_to_arrangement", _HOLD))
                 s.run(s.label(), rival, **getattr(near, rival)())
             case 8:
-                s.reopen() if chance.random() < 0.3 else s.confirm(label)
+                if chance.random() < 0.3:
+                    s.reopen()
+                else:
+                    s.confirm(label)
             case 9:
                 s.break_disk("full_disk")
             case 10 | 11 | 12:
@@ -125,7 +129,7 @@ def _accompany(s: Player, near: Requests, tool: str, label: str) -> None:
             case 13:
                 s.reload()
             case 14:
-                s.fail(_STOP if tool == _TAKE else _BUTTON)
+                s.fail(STOP if tool == _TAKE else BUTTON)
             case _:
                 s.crawl(chance.choice((0.3, 1.0, 3.5)))
     if chance.random() < 0.7:

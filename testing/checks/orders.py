@@ -11,7 +11,7 @@ from ...simulator import Call, Track
 from ...simulator.model import in_lives_terms
 from .auditor import Case, Message
 from .errors import Invariant
-from .truth import TOLERANCE, Truth, is_armed
+from .truth import RECORD, STOP, TOLERANCE, Truth, is_armed
 
 # A member, the object that it is called on, and its one argument if only one value will do.
 Write = tuple[str, object] | tuple[str, object, object]
@@ -181,8 +181,8 @@ class Play(Order):
 
 class Stop(Order):
     def writes(self) -> Iterator[Write]:
-        yield "Song.stop_playing", self.set
-        yield from (("Song.record_mode", self.set, False), ("Song.session_record", self.set, False))
+        yield STOP, self.set
+        yield from ((RECORD, self.set, False), ("Song.session_record", self.set, False))
 
     def obstacles(self, call: Call) -> Findings:
         return {}

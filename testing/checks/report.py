@@ -1,11 +1,16 @@
 """What a random check did, and what it did not get to."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from collections.abc import Iterable
+from random import SystemRandom
+from typing import Any, Self
 
 from attrs import define, field
 
+from ...core import Catalogue
+from .auditor import row_names
 from .errors import Violation
+from .stage import FAULTS
 
 
 @define
@@ -40,6 +45,23 @@ class Report:
     writes: int = 0
     seconds: float = 0.0
     violation: Violation | None = None
+
+    @classmethod
+    def blank(
+        cls,
+        catalogue: Catalogue,
+        seed: int | None,
+        *,
+        refusals: Iterable[str] = (),
+        more_faults: Iterable[str] = (),
+    ) -> Self:
+        """With all that a search of `catalogue` could reach, and a new seed if none is given."""
+        return cls(
+            SystemRandom().getrandbits(32) if seed is None else seed,
+            transitions=Coverage(row_names(catalogue)),
+            refusals=Coverage(refusals),
+            faults=Coverage((*FAULTS, *more_faults)),
+        )
 
     @property
     def coverage(self) -> dict[str, Coverage]:

@@ -13,11 +13,9 @@ from ..faults import FaultyStore
 from ..simulation import SetSource, VirtualClock, load_punchin, open_set
 from .bench import Bench
 from .errors import Inapplicable
-from .mishaps import CALL_FAULTS
-from .stage import step
+from .stage import CALL_FAULTS, EPOCH, step
 from .witness import Witness
 
-_EPOCH = 1_700_000_000.0
 _PATIENCE_SECONDS = 10.0
 _HANDLES = (
     ("get_arrangement_take", "finish_arrangement_take", "take"),
@@ -38,7 +36,7 @@ class Scenario(Bench[Witness, Live]):
         self._reads_may_fail = False
         self._log_read = 0
         store = FaultyStore()
-        witness = Witness(self.simulator, VirtualClock(self.simulator, _EPOCH), store)
+        witness = Witness(self.simulator, VirtualClock(self.simulator, EPOCH), store)
         super().__init__(witness, store, Live)
 
     @property

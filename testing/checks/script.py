@@ -108,9 +108,8 @@ def shrink(script: Script, violation: Violation, seconds: float) -> Violation:
                 fails(evolve(script, steps=kept))
         if script.options and not fails(evolve(script, options={})):
             for name in tuple(script.options):
-                fails(
-                    evolve(script, options={k: v for k, v in script.options.items() if k != name})
-                )
+                others = {key: value for key, value in script.options.items() if key != name}
+                fails(evolve(script, options=others))
     return violation
 
 

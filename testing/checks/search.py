@@ -131,7 +131,8 @@ def search(
     progress: Callable[[Report], object] = lambda _: None,
 ) -> Report:
     """Play scenarios until either budget is spent or an invariant breaks, which raises."""
-    if not (seconds or steps) or min(seconds or 1, steps or 1) < 0:
+    budgets = [each for each in (seconds, steps) if each is not None]
+    if not (budgets and all(each > 0 for each in budgets)):
         raise ValueError("A check needs a budget above 0, of seconds or of steps.")
     under_way = _Search(report, seconds, steps, progress)
     machine = hypothesis.seed(report.seed)(under_way.machine(begin, moves))
@@ -144,7 +145,7 @@ def search(
             raise
     if report.violation and under_way.failed:
         left = max((seconds or 0) - report.seconds, _LEAST_SHRINK_SECONDS)
-        report.violation = shrink(under_way.failed, report.violation, left * shrinking)
+        report.violation = shrink(under_way.failed, report.violation, left if shrinking else 0)
         raise report.violation
     return report
 

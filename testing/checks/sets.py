@@ -47,7 +47,9 @@ def _fill(track: Track, chance: Random) -> None:
     for slot in range(track.set.scenes):
         if chance.random() < 0.5:
             mode, grid = chance.choice(_MODES), chance.choice(_GRIDS)
-            track.add_clip(slot, f"Clip {slot}", 8.0, notes(), mode, launch_quantization=grid)
+            track.add_clip(
+                slot, f"Clip {slot}", 8.0, notes(), launch_mode=mode, launch_quantization=grid
+            )
     for start in range(0, 24, 8):
         if chance.random() < 0.5:
             track.add_arrangement_clip(start, start + chance.choice((4, 8)), "Part", notes())

@@ -13,7 +13,7 @@ from attrs import define
 
 from ...adapters.host.host import Host
 from ...adapters.host.rig import Rig
-from ..faults import Crash, DiskFault, FaultyStore, PowerCut
+from ..faults import DISK_FAULTS, WIRE_FAULTS, Crash, DiskFault, FaultyStore, PowerCut
 from ..loopback import Call, Inbox, Loopback
 from .auditor import Auditor
 from .errors import Inapplicable
@@ -23,6 +23,13 @@ B = TypeVar("B", bound="Stage[Any]")
 P = ParamSpec("P")
 R = TypeVar("R")
 
+CALL_FAULTS = {"before": "raise_before", "after": "raise_after", "ignored": "ignored_write"}
+FAULTS = (
+    *(*WIRE_FAULTS, *DISK_FAULTS, *CALL_FAULTS.values()),
+    *("crash", "power_cut", "reload", "stall", "wall_clock"),
+)
+
+EPOCH = 1_700_000_000.0
 CRAWL_SECONDS = 0.1
 _TICKS_AT_FULL_PACE = 12
 

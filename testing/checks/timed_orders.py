@@ -8,10 +8,7 @@ from ...simulator.model import GATE, REPEAT
 from .auditor import Message
 from .errors import Invariant
 from .orders import BRACE, Findings, Order, Write, brace_is_at, on_track
-from .truth import covered, is_armed, occupied
-
-BUTTON = "Clip.set_fire_button_state"
-_RECORD, _STOP = "Song.record_mode", "Song.stop_playing"
+from .truth import BUTTON, RECORD, STOP, covered, is_armed, occupied
 
 
 class _Timed(Order):
@@ -21,7 +18,7 @@ class _Timed(Order):
 
     def most(self, call: Call) -> int:
         """Only a cancel or an unload may retry an ending."""
-        ends = call.name == _STOP or (call.name in (_RECORD, BUTTON) and call.args == (False,))
+        ends = call.name == STOP or (call.name in (RECORD, BUTTON) and call.args == (False,))
         return 1 + (self.since("cancels") if ends else 0)
 
     def overdue(self, owes: object) -> bool:
@@ -55,7 +52,7 @@ class Take(_Timed):
         return song.punch_in and song.punch_out and not song.loop and brace_is_at(self)
 
     def writes(self) -> Iterator[Write]:
-        yield from ((name, self.set) for name in (*BRACE, _RECORD, _STOP, "Song.start_playing"))
+        yield from ((name, self.set) for name in (*BRACE, RECORD, STOP, "Song.start_playing"))
         yield "Song.current_song_time", self.set
         yield from (("Song.punch_in", self.set, True), ("Song.punch_out", self.set, True))
         yield "Song.start_time", self.set, self.start
@@ -63,7 +60,7 @@ class Take(_Timed):
             yield f"Song.{name}", self.set, False
 
     def obstacles(self, call: Call) -> Findings:
-        if self.made(_RECORD, True) or (call.name, call.args) == (_RECORD, (False,)):
+        if self.made(RECORD, True) or (call.name, call.args) == (RECORD, (False,)):
             return {}
         song, target = self.set, self.track
         tracks = [track for track in song.tracks if track.holds_clips]
@@ -74,7 +71,7 @@ class Take(_Timed):
             "the track is not the only armed one": list(filter(is_armed, tracks)) != [target],
             "the Session overrides a track": any(t.back_to_arranger for t in tracks),
         }
-        if call.name == _RECORD:
+        if call.name == RECORD:
             found["the range holds a clip"] = occupied(target, self.start, self.end)
             found["the punch range is not set"] = not self._punches()
             found["overdub is on"] = song.arrangement_overdub or song.session_automation_record
@@ -82,8 +79,8 @@ class Take(_Timed):
 
     def _withdraws(self, call: Call) -> bool:
         """A record request is its to take back until Live has been recording for a moment."""
-        asked = self.made(_RECORD, True)
-        if not asked or (call.name, call.args) != (_RECORD, (False,)):
+        asked = self.made(RECORD, True)
+        if not asked or (call.name, call.args) != (RECORD, (False,)):
             return False
         last = (self.made("Song.start_playing") or asked)[0]
         return not (self._rolled and self.truth.started) or call.time - last.time < 0.2
@@ -91,9 +88,9 @@ class Take(_Timed):
     def disowned(self, call: Call) -> Findings:
         if not self.case.writes or self._withdraws(call):
             return {}
-        now, asked = self._look_around(), self.made(_RECORD, True)
+        now, asked = self._look_around(), self.made(RECORD, True)
         # What it cannot read must not keep it from ending its own recording.
-        ends = call.name == _STOP or (call.name, call.args) == (_RECORD, (False,))
+        ends = call.name == STOP or (call.name, call.args) == (RECORD, (False,))
         compared = {} if ends and self.since("blind_ticks") else self._surroundings
         return {
             **{f"{part} changed": now[part] != was for part, was in compared.items()},
@@ -110,12 +107,10 @@ class Take(_Timed):
     def watch(self) -> Iterator[tuple[Invariant, str]]:
         song = self.set
         past = song.is_playing and song.record_mode and song.current_song_time >= self.end
-        ours = (
-            self.made(_RECORD, True) and not self.since("blind_ticks") and not song.is_counting_in
-        )
+        ours = self.made(RECORD, True) and not self.since("blind_ticks") and not song.is_counting_in
         # A broken disk hides the receipt that says that the user has taken over.
         unsure = self.since("user_acts") and self.since("disk_faults")
-        tried = self.made(_STOP) or self.made(_RECORD, False)
+        tried = self.made(STOP) or self.made(RECORD, False)
         if self.overdue(past and ours and not (unsure or tried)):
             yield "released", "is past its end and has not tried to stop"
 
@@ -129,7 +124,7 @@ class Take(_Timed):
         yield "performanceVerified", False
         ended = status in ("stopped", "cancelled", "interrupted", "start_failed")
         if ended and not (self.since("user_starts") or self.since("unloads")):
-            records = truth.records_arrangement or truth.in_flight(_RECORD, True)
+            records = truth.records_arrangement or truth.in_flight(RECORD, True)
             plays = truth.in_flight("Song.start_playing") or (self._rolled and truth.started)
             yield "status", not (records or plays)
 

@@ -9,6 +9,7 @@ from ...simulator import Call, Clip, LiveSet, Simulator, Track
 
 NoteRow = tuple[Any, ...]
 
+BUTTON, RECORD, STOP = "Clip.set_fire_button_state", "Song.record_mode", "Song.stop_playing"
 TOLERANCE = 1e-5
 _POSITION = re.compile(r"(?P<track>[^:]+):(?P<row>clip|arrangement-clip)-(?P<index>\d+)")
 
@@ -40,9 +41,8 @@ def occupied(track: Track, start: float, end: float) -> bool:
 def clip_id(clip: Clip) -> str:
     track = clip.track
     place = clip.scene.index if clip.scene else track.arrangement.index(clip)
-    return (
-        f"track-{track.set.tracks.index(track)}:{'' if clip.scene else 'arrangement-'}clip-{place}"
-    )
+    row = "clip" if clip.scene else "arrangement-clip"
+    return f"track-{track.set.tracks.index(track)}:{row}-{place}"
 
 
 def material(live_set: LiveSet) -> set[tuple[Any, ...]]:

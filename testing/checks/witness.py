@@ -13,8 +13,8 @@ from .auditor import Auditor, Case, Message
 from .edit_orders import Copy, Reversal
 from .errors import Invariant
 from .orders import Findings, Order
-from .timed_orders import BUTTON, Hold, Take
-from .truth import Truth, material
+from .timed_orders import Hold, Take
+from .truth import BUTTON, RECORD, STOP, Truth, material
 
 # A tool that is not here may write nothing.
 ORDERS: dict[str, type[Order]] = {
@@ -39,7 +39,6 @@ ORDERS: dict[str, type[Order]] = {
 
 _MOST_HANDLES, _MOST_HOLDS = 16, 4
 _CLIP_EDITS = ("Clip.name", "Clip.apply_note_modifications")
-_STOP = "Song.stop_playing"
 _LAST_CLIP_APPEARS_SECONDS = 0.1
 
 
@@ -65,10 +64,11 @@ class Witness(Auditor):
 
     def replied(self, request: Message, reply: Message) -> None:
         body = reply.get("result") or {}
-        named = body.get("plan", {}).get("targets") or body.get("tracks") or ()
-        for row in (
-            body["clips"] if request["tool"].startswith("list_") and "clips" in body else named
-        ):
+        if request["tool"].startswith("list_") and "clips" in body:
+            rows = body["clips"]
+        else:
+            rows = body.get("plan", {}).get("targets") or body.get("tracks") or ()
+        for row in rows:
             if ref := row.get("ref"):
                 found = self.truth.find(row["id"])
                 same = self.truth.refs.setdefault(ref, found) is found
@@ -107,7 +107,7 @@ class Witness(Auditor):
         self._writer = order
         if call.name in _CLIP_EDITS:
             self.check_material()
-        if self._material is None and call.name not in _CLIP_EDITS:
+        elif self._material is None:
             self._material = material(truth.set)
         if order:
             what = f"{order.case.tool} called {_spoken(call)}"
@@ -133,7 +133,7 @@ class Witness(Auditor):
             take.follow_transport(by_user=by_user)
         now, truth = self.clock.now(), self.truth
         if by_user or self._users_recording_until >= 0:
-            if truth.records_arrangement or truth.in_flight("Song.record_mode", True):
+            if truth.records_arrangement or truth.in_flight(RECORD, True):
                 self._users_recording_until = now + _LAST_CLIP_APPEARS_SECONDS
             elif 0 <= self._users_recording_until < now:
                 self.check_material()
@@ -201,11 +201,11 @@ class Witness(Auditor):
     def _unsafe_stop(self, call: Call) -> Findings:
         """A stop that lands on a stopped transport resets the user's playhead."""
         truth = self.truth
-        if call.name != _STOP:
+        if call.name != STOP:
             return {}
         return {
             "Live is stopped": not (truth.started or truth.in_flight("Song.start_playing")),
-            "another stop is on its way": truth.in_flight(_STOP, this_run=True),
+            "another stop is on its way": truth.in_flight(STOP, this_run=True),
         }
 
     def _require_release(self, hold: Hold) -> None:
@@ -222,6 +222,6 @@ class Witness(Auditor):
 
 
 def _spoken(call: Call) -> str:
-    plain = (repr(each) for each in call.args if isinstance(each, int | float | str))
-    name = getattr(call.target, "name", "") if not call.name.startswith("Song.") else ""
-    return f"{call.name}({', '.join(plain)})" + f" on {name!r}" * bool(name)
+    plain = ", ".join(repr(each) for each in call.args if isinstance(each, int | float | str))
+    name = "" if call.name.startswith("Song.") else getattr(call.target, "name", "")
+    return f"{call.name}({plain}) on {name!r}" if name else f"{call.name}({plain})"

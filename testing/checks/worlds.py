@@ -1,40 +1,30 @@
-"""The model check for a catalogue of your own, over a world of your own."""
+"""The bench for a catalogue of your own, over a world of your own."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from random import Random, SystemRandom
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from attrs import define
 
 from ...adapters.client.client import Client
 from ...adapters.host.host import Host
-from ...core import CANCEL_ALL, Catalogue, Effect, Workflow, World
+from ...core import CANCEL_ALL, Catalogue, Effect, World
 from ...core.ports import Record
 from ..faults import FaultyStore
-from . import mishaps
-from .auditor import Auditor, Case, row_names
+from .auditor import Auditor, Case
 from .bench import Bench
 from .errors import Inapplicable
-from .mishaps import CALL_FAULTS
-from .report import Coverage, Report
-from .script import Player, Script
-from .stage import step
-from .tables import check_table
+from .stage import CALL_FAULTS, EPOCH, step
 
 EffectFault = Literal["before", "after", "ignored"]
 OnWorld = Callable[[Any], object]
 
 _TICK_SECONDS = 0.01
-_ENOUGH_TO_SUCCEED = 20
-_HEADING = """from punchin.testing.checks import WorldScenario
-
-with WorldScenario(catalogue, world, meddling=meddling, invariants=invariants) as s:"""
 
 
 @define
 class _Clock:
     seconds: float = 0.0
-    epoch_at_zero: float = 1_700_000_000.0
+    epoch_at_zero: float = EPOCH
 
     def now(self) -> float:
         return self.seconds
@@ -79,8 +69,8 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
     """Your catalogue over one `world()`, which outlives every crash of the engine.
 
     Each of `invariants` takes the world after every tick, and fails by raising `AssertionError`
-    or returning False. Each of `meddling` takes the world and changes it, as someone else might.
-    Once faults stop, every command must end within `patience` seconds, or by a cancel.
+    or returning anything false but None. Each of `meddling` changes the world, as someone else
+    might. Once faults stop, every command must end within `patience` seconds, or by a cancel.
     """
 
     def __init__(
@@ -159,12 +149,7 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
         if self._host:
             self._host.tick()
         for invariant in self._invariants:
-            name = getattr(invariant, "__name__", "An invariant")
-            try:
-                holds = invariant(self.world) is not False
-                self.auditor.require(holds, "your_invariant", f"{name} returned False.")
-            except AssertionError as error:
-                self.auditor.require(False, "your_invariant", f"{name} failed. {error}")
+            self.auditor.require_users(invariant, self.world)
 
     def _pass(self, seconds: float) -> None:
         self._time.seconds += seconds
@@ -174,69 +159,3 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
         if CANCEL_ALL.name in self.auditor.catalogue:
             self.call(CANCEL_ALL.name)
             self._wait_until_idle(self._patience)
-
-
-def check_catalogue(
-    catalogue: Catalogue,
-    world: Callable[[], World],
-    calls: Iterable[tuple[str, Mapping[str, Any]]],
-    *,
-    meddling: Sequence[OnWorld] = (),
-    invariants: Sequence[OnWorld] = (),
-    patience: float = 60.0,
-    seconds: float | None = None,
-    steps: int | None = 2000,
-    seed: int | None = None,
-) -> Report:
-    """Check every table, then mix `calls` (tool and arguments) with faults and meddling.
-
-    Raises `Violation`, with a shrunk script. The other arguments are `WorldScenario`'s.
-    """
-    from .search import search
-
-    examples = [(catalogue[tool], dict(arguments)) for tool, arguments in calls]
-    if not any(isinstance(tool, Workflow) for tool, _ in examples):
-        raise ValueError("calls needs at least one call of a workflow.")
-    for tool in catalogue:
-        if isinstance(tool, Workflow):
-            check_table(tool)
-
-    def meddle(s: Any, chance: Random) -> None:
-        if meddling:
-            s.meddle(chance.randrange(len(meddling)))
-
-    def command(s: Player, chance: Random) -> None:
-        def trouble(client: int) -> None:
-            later = s.when(writes=chance.randint(1, 2), ticks=chance.randint(0, 3))
-            match chance.randrange(8):
-                case 0 | 1:
-                    mishaps.plant(s, chance, client)
-                case 2 | 3:
-                    s.fail_effect(chance.choice(list(CALL_FAULTS)), at=chance.randint(1, 2))
-                case 4:
-                    meddle(chance.choice((s, later)), chance)
-                case 5:
-                    mishaps.disrupt(later, chance)
-
-        tool, arguments = chance.choice(examples)
-        if isinstance(tool, Workflow) and tool.needs_plan:
-            mishaps.attempt(s, chance, tool.name, arguments, trouble)
-        else:
-            s.call(tool.name, **arguments)
-
-    options: dict[str, Any] = {"meddling": meddling, "invariants": invariants, "patience": patience}
-    script = Script(lambda _: WorldScenario(catalogue, world, **options), lambda _: _HEADING)
-    report = Report(
-        SystemRandom().getrandbits(32) if seed is None else seed,
-        transitions=Coverage(row_names(catalogue)),
-        refusals=Coverage(()),
-        faults=Coverage(mishaps.FAULTS),
-    )
-    moves = (*[command] * 5, meddle, *mishaps.MOVES)
-    search(report, lambda _: script, moves, seconds=seconds, steps=steps)
-    if not report.writes:
-        raise ValueError(f"No call ever wrote, so nothing was checked: {report.refusals.reached}.")
-    for tool, outcomes in report.commands.items():
-        if outcomes.total() >= _ENOUGH_TO_SUCCEED and not outcomes["applied"]:
-            raise ValueError(f"No {tool} ever ended as planned: {dict(outcomes)}.")
-    return report

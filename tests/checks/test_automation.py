@@ -49,6 +49,20 @@ def test_the_users_invariant_is_judged_after_a_fault():
     assert found.value.__notes__
 
 
+@pytest.mark.parametrize("result", [False, 0, []])
+def test_an_invariant_fails_on_any_falsehood(result):
+    with pytest.raises(Violation, match="your_invariant"):
+        check_automation(lambda live: live.tracks(), invariant=lambda _: result)
+
+
+def test_a_function_that_never_uses_its_live_does_not_pass():
+    def never_started(live):
+        yield plans_again(live)
+
+    with pytest.raises(ValueError, match="nothing was checked"):
+        check_automation(never_started)
+
+
 def test_a_function_that_fails_with_no_fault_does_not_pass():
     with pytest.raises(punchin.Refused):
         check_automation(lambda live: live.track("Tuba"))

@@ -133,3 +133,22 @@ def test_a_take_owes_no_stop_once_disowned_even_if_the_disk_cannot_say_so():
         s.wait(1)
 
         assert s.simulator.set.record_mode
+
+
+def test_a_label_stands_for_its_command_only_where_an_id_is_asked_for():
+    with Scenario() as s:
+        s.run("Tuba", "transport_stop")
+        s.run("create", "create_track", type="midi", name="Tuba")
+
+        assert s.simulator.set.tracks[-1].name == "Tuba"
+
+
+@pytest.mark.parametrize("budget", [{"seconds": None}, {"seconds": float("nan")}, {"steps": 0}])
+def test_a_budget_from_python_must_be_above_zero_too(budget):
+    with pytest.raises(ValueError, match="budget"):
+        check_live(**budget)
+
+
+def test_an_action_that_the_user_lacks_names_the_closest():
+    with Scenario() as s, pytest.raises(AttributeError, match="delete_track"):
+        s.user("delete_trak", "track-0")

@@ -1,0 +1,79 @@
+"""The random check of a catalogue of your own, over a world of your own."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from ...core import Catalogue, Workflow, World
+from . import mishaps
+from .report import Report
+from .script import Player, Script
+from .stage import CALL_FAULTS
+from .tables import check_table
+from .worlds import OnWorld, WorldScenario
+
+_ENOUGH_TO_SUCCEED = 20
+_HEADING = """from punchin.testing.checks import WorldScenario
+
+with WorldScenario(catalogue, world, meddling=meddling, invariants=invariants) as s:"""
+
+
+def check_catalogue(
+    catalogue: Catalogue,
+    world: Callable[[], World],
+    calls: Iterable[tuple[str, Mapping[str, Any]]],
+    *,
+    meddling: Sequence[OnWorld] = (),
+    invariants: Sequence[OnWorld] = (),
+    patience: float = 60.0,
+    seconds: float | None = None,
+    steps: int | None = 2000,
+    seed: int | None = None,
+) -> Report:
+    """Check every table, then mix `calls` (tool and arguments) with faults and meddling.
+
+    Raises `Violation`, with a shrunk script. The other arguments are `WorldScenario`'s.
+    """
+    from .search import search
+
+    examples = [(catalogue[tool], dict(arguments)) for tool, arguments in calls]
+    if not any(isinstance(tool, Workflow) for tool, _ in examples):
+        raise ValueError("calls needs at least one call of a workflow.")
+    for tool in catalogue:
+        if isinstance(tool, Workflow):
+            check_table(tool)
+
+    def meddle(s: Any, chance: Random) -> None:
+        if meddling:
+            s.meddle(chance.randrange(len(meddling)))
+
+    def command(s: Player, chance: Random) -> None:
+        def trouble(client: int) -> None:
+            later = s.when(writes=chance.randint(1, 2), ticks=chance.randint(0, 3))
+            match chance.randrange(8):
+                case 0 | 1:
+                    mishaps.plant(s, chance, client)
+                case 2 | 3:
+                    s.fail_effect(chance.choice(list(CALL_FAULTS)), at=chance.randint(1, 2))
+                case 4:
+                    meddle(chance.choice((s, later)), chance)
+                case 5:
+                    mishaps.disrupt(later, chance)
+
+        tool, arguments = chance.choice(examples)
+        if isinstance(tool, Workflow) and tool.needs_plan:
+            mishaps.attempt(s, chance, tool.name, arguments, trouble)
+        else:
+            s.call(tool.name, **arguments)
+
+    options: dict[str, Any] = {"meddling": meddling, "invariants": invariants, "patience": patience}
+    script = Script(lambda _: WorldScenario(catalogue, world, **options), lambda _: _HEADING)
+    report = Report.blank(catalogue, seed)
+    moves = (*[command] * 5, meddle, *mishaps.MOVES)
+    search(report, lambda _: script, moves, seconds=seconds, steps=steps)
+    if not report.writes:
+        raise ValueError(f"No call ever wrote, so nothing was checked: {report.refusals.reached}.")
+    for tool, outcomes in report.commands.items():
+        if outcomes.total() >= _ENOUGH_TO_SUCCEED and not outcomes["applied"]:
+            raise ValueError(f"No {tool} ever ended as planned: {dict(outcomes)}.")
+    return report
