@@ -1,12 +1,13 @@
 """What the script wrote to Live's Log.txt since Live last started."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from attrs import frozen
 
-_TAIL_BYTES = 16 << 20
-_LAUNCH = "Started: Live "
+_LONGEST_LINE = 1 << 20
+_LAUNCH = b"Started: Live "
 _OURS = re.compile(r"(?:^|[:)] +)Punchin: (.*)")
 _STATES = {
     "ready": re.compile(r"\S+ is ready\."),
@@ -33,15 +34,9 @@ class Launch:
 
 
 def read_launch(log: Path) -> Launch:
-    with log.open("rb") as file:
-        file.seek(max(0, log.stat().st_size - _TAIL_BYTES))
-        text = file.read(_TAIL_BYTES).decode("utf-8", "replace")
     state, said, home, errors = None, "", None, list[str]()
     in_traceback = False
-    for raw in text.rpartition(_LAUNCH)[2].splitlines():
-        if not (ours := _OURS.search(raw)):
-            continue
-        line = ours[1].rstrip()
+    for line in _our_lines(log):
         if new := next((name for name, form in _STATES.items() if form.match(line)), None):
             state, said, in_traceback = new, line, False
         elif line.startswith(_HOME):
@@ -52,3 +47,15 @@ def read_launch(log: Path) -> Launch:
         elif in_traceback and line and not line.startswith(" "):
             errors[-1] = line
     return Launch(state, said, home, tuple(errors))
+
+
+def _our_lines(log: Path) -> list[str]:
+    """All of the log is read, since a talkative plug-in can bury the launch at any depth."""
+    lines: list[str] = []
+    with log.open("rb") as file:
+        for raw in iter(partial(file.readline, _LONGEST_LINE), b""):
+            if b"Punchin: " in raw and (ours := _OURS.search(raw.decode("utf-8", "replace"))):
+                lines.append(ours[1].rstrip())
+            elif _LAUNCH in raw:
+                lines.clear()
+    return lines

@@ -49,6 +49,11 @@ _COMPARED = (
     "clipTimingPreserved", "returned", "verification", "error", "observationError",
     "cleanupErrors",
 )  # fmt: skip
+# Live may differ from the simulator in any other fact, and the step still passes.
+_PROMISES = {
+    "originalUntouched": "The original clip's notes changed.",
+    "secondConfirmReplayed": "A second confirm did not replay the first.",
+}
 _TIMED = ("releaseLateSeconds", "elapsedSeconds", "positionBeats")
 
 
@@ -77,7 +82,6 @@ class Step:
 
 def survey(live: Live) -> Scratch:
     """Refuses any Set but an unsaved one whose only material is one short MIDI clip."""
-
     run, state = live.call("ping")["run"], live.state()
 
     def refuse(found: str) -> SetupError:
@@ -137,6 +141,9 @@ class Selftest:
             self._keep(error.reply["observed"] or {})
         except PunchinError as error:
             outcome, problem = "unknown", str(error)
+        broken = [what for fact, what in _PROMISES.items() if self._facts.get(fact) is False]
+        if broken and outcome == "applied":
+            outcome, problem = "partial", " ".join(broken)
         self._timings["seconds"] = round(self._live.transport.now() - started, 3)
         if outcome != "abandoned":
             with suppress(PunchinError):

@@ -147,3 +147,19 @@ def test_advice_keeps_the_user_library_that_was_given(here):
     result = CliRunner().invoke(main, ["doctor", "--user-library", str(here.library)])
 
     assert "`punchin install --user-library " in result.stdout
+
+
+def test_the_last_launch_is_read_however_much_was_logged_after_it(tmp_path):
+    lines = [
+        b"info: Started: Live 12.3",
+        b"info: Punchin: error: in an earlier launch",
+        b"info: Started: Live 12.3",
+        b"info: Punchin: 0.1.0 is ready.",
+        b"info: Punchin: error: no track 'Started: Live '",
+        *[b"info: VST3: " + b"chatter " * 128] * 20_000,
+    ]
+    (log := tmp_path / "Log.txt").write_bytes(b"\r\n".join(lines))
+
+    launch = read_launch(log)
+
+    assert (launch.state, launch.errors) == ("ready", ("error: no track 'Started: Live '",))

@@ -132,3 +132,18 @@ def test_a_path_in_an_error_loses_the_home_folder_however_it_is_spelled(here):
 def test_the_simulators_scratch_set_passes():
     with punchin.simulate(sets.scratch_set()) as live:
         assert {step.outcome for step in steps_of(live)} == {"applied"}
+
+
+def test_a_step_fails_if_the_original_clip_loses_its_notes(home):
+    with punchin.simulate(scratch_set()) as live:
+        original = live.simulator.set.tracks[0].clips()[0]
+
+        def share_the_edit(call, when):
+            if (call.name, when) == ("Clip.apply_note_modifications", "after"):
+                original.notes.pop()
+
+        live.simulator.on_call = share_the_edit
+        content = report_on(live, home)
+
+    assert not content["passed"]
+    assert "original clip" in content["steps"][1]["problem"]
