@@ -7,8 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .adapters.auditing import audit
     from .adapters.client.asynchronous import (
         AsyncEvents,
+        AsyncHandle,
         AsyncHold,
         AsyncLive,
         AsyncPlan,
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
         StillRunning,
     )
     from .adapters.client.events import Events
-    from .adapters.client.handles import Hold, Take
+    from .adapters.client.handles import Handle, Hold, Take
     from .adapters.client.live import Live, connect
     from .adapters.client.plan import Plan
     from .adapters.client.reading import Clip
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "AsyncEvents": ".adapters.client.asynchronous",
+    "AsyncHandle": ".adapters.client.asynchronous",
     "AsyncHold": ".adapters.client.asynchronous",
     "AsyncLive": ".adapters.client.asynchronous",
     "AsyncPlan": ".adapters.client.asynchronous",
@@ -49,6 +52,7 @@ _HOMES = {
     "Client": ".adapters.client.client",
     "Clip": ".adapters.client.reading",
     "Events": ".adapters.client.events",
+    "Handle": ".adapters.client.handles",
     "Hold": ".adapters.client.handles",
     "Live": ".adapters.client.live",
     "NoAnswer": ".adapters.client.errors",
@@ -68,6 +72,7 @@ _HOMES = {
     "Update": ".core.history",
     "VERSION": ".core.version",
     "WriteReceipt": ".core.live.receipts",
+    "audit": ".adapters.auditing",
     "connect": ".adapters.client.live",
     "connect_async": ".adapters.client.asynchronous",
     "simulate": ".testing.simulation",
@@ -76,6 +81,7 @@ _HOMES = {
 __all__ = [
     "VERSION",
     "AsyncEvents",
+    "AsyncHandle",
     "AsyncHold",
     "AsyncLive",
     "AsyncPlan",
@@ -84,6 +90,7 @@ __all__ = [
     "Client",
     "Clip",
     "Events",
+    "Handle",
     "Hold",
     "Live",
     "NoAnswer",
@@ -102,6 +109,7 @@ __all__ = [
     "Transport",
     "Update",
     "WriteReceipt",
+    "audit",
     "connect",
     "connect_async",
     "simulate",

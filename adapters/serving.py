@@ -1,6 +1,8 @@
 """Serving a catalogue of your own over ZeroMQ, from an ordinary Python program."""
 
 import logging
+import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +23,7 @@ def serve(catalogue: Catalogue, world: World, home: str | PathLike[str]) -> Iter
     """Tick an engine in a thread of its own, which makes every call on `world`.
 
     The journal and the connection file go under `home`, where `punchin.connect(home=home)` looks.
+    Leaving the block, which SIGTERM does too, unloads whatever is under way.
     """
     host = Host(catalogue, world, Rig.at(Path(home)), title=type(world).__name__, log=_log.error)
     stop = threading.Event()
@@ -35,8 +38,23 @@ def serve(catalogue: Catalogue, world: World, home: str | PathLike[str]) -> Iter
     thread = threading.Thread(target=tick_until_stopped, name="punchin", daemon=True)
     thread.start()
     try:
-        yield
+        with _leaving_on_sigterm():
+            yield
     finally:
         stop.set()
         thread.join()
         host.close()
+
+
+@contextmanager
+def _leaving_on_sigterm() -> Iterator[None]:
+    """By default it ends the process on the spot, with whatever was switched on still on."""
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if not in_main_thread or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

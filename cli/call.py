@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 from rich.table import Table
 
+from ..adapters.client.errors import NotConnected, from_refusal
+from ..core.codec import Reply
 from ..core.text import printable
 from .page import Page
-from .pasting import call_line, needs_plan
+from .pasting import call_line
 from .replies import reporting_as_json
 from .review import interruptible
-from .terminal import console, print_json, print_trimmed
+from .terminal import console, one_line, print_json, print_trimmed
 
 if TYPE_CHECKING:
     from ..adapters.client.live import Live
@@ -22,7 +24,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("tool", required=False)
 @click.argument("text", metavar="[JSON]", default="{}")
-@click.option("--confirm", is_flag=True, help="Plan and confirm in one go.")
+@click.option(
+    "--confirm", "--yes", "-y", "confirm", is_flag=True, help="Plan and confirm in one go."
+)
 def call(tool: str | None, text: str, confirm: bool) -> None:
     """Call any tool and print its JSON reply.
 
@@ -32,18 +36,18 @@ def call(tool: str | None, text: str, confirm: bool) -> None:
     from ..adapters.client.live import connect
 
     if tool is None:
-        _list_tools()
+        with connect(lazy=True) as live:
+            _list_tools(_served(live))
         return
     arguments = _parse(text)
     if confirm and arguments.get("dryRun") is True:
         raise click.UsageError('"dryRun": true and --confirm ask for opposite things.')
     with reporting_as_json(), connect(lazy=True) as live:
-        _require_known(tool)
         print_json(_answer(live, tool, arguments, confirm=confirm))
 
 
 def _answer(live: "Live", tool: str, arguments: dict[str, Any], *, confirm: bool) -> Any:
-    if not needs_plan(tool):
+    if not _is_guarded(live, tool):
         return live.call(tool, arguments)
     if arguments.get("dryRun", True) is not True:
         now = {} if "expectedStateVersion" in arguments else live.call("ping")
@@ -58,15 +62,27 @@ def _answer(live: "Live", tool: str, arguments: dict[str, Any], *, confirm: bool
     return plan.reply
 
 
-def _require_known(tool: str) -> None:
-    from ..adapters.client.errors import from_refusal
-    from ..core import Refusal
+def _served(live: "Live") -> list[Reply]:
+    """The tools of whatever answers, which may be a machine of the user's own; else Live's."""
     from ..core.workflows.catalogue import CATALOGUE
 
     try:
-        CATALOGUE[tool]
-    except Refusal as refusal:
-        raise from_refusal(refusal) from None
+        return live.call("describe")["tools"]
+    except NotConnected:
+        return CATALOGUE.describe()["tools"]
+
+
+def _is_guarded(live: "Live", name: str) -> bool:
+    from ..core.tools import unknown_tool
+    from ..core.workflows.catalogue import CATALOGUE
+
+    # Live's own tools are known without asking, and some work with it absent.
+    if name in CATALOGUE:
+        return CATALOGUE.is_guarded(name)
+    guarded = {tool["name"]: tool["guarded"] for tool in _served(live)}
+    if name not in guarded:
+        raise from_refusal(unknown_tool(name, guarded))
+    return guarded[name]
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -100,14 +116,14 @@ def _depth(value: object) -> int:
     return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
 
 
-def _list_tools() -> None:
-    from ..core.workflows.catalogue import CATALOGUE
-
+def _list_tools(tools: list[Reply]) -> None:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(style="yellow")
     table.add_column()
-    for tool in CATALOGUE:
-        first_sentence = tool.description.partition(". ")[0].rstrip(".")
-        table.add_row(tool.name, "writes" if tool.writes else "", f"{first_sentence}.")
+    for tool in tools:
+        first_sentence = one_line(tool["description"]).partition(". ")[0].rstrip(".")
+        table.add_row(
+            one_line(tool["name"]), "writes" if tool["writes"] else "", f"{first_sentence}."
+        )
     print_trimmed(console(), table)

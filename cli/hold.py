@@ -26,7 +26,7 @@ def hold(
     """Hold a Gate or Repeat clip for some seconds."""
     from .handles import explain_partial, follow
 
-    target, page = find_clip(live, track, clip), review.page
+    target, page = find_clip(live, track, clip, in_session=True), review.page
     plan = live.plan_hold(target, seconds=seconds, allow_playing=allow_playing)
     review.show(plan)
     try:

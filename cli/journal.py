@@ -15,12 +15,10 @@ import click
 from .failures import Exit
 from .journal_options import (
     filter_options,
-    home_and_folder,
+    folder_was_given,
     json_option,
-    live_runs,
     open_audit,
     progress_bar,
-    running_runs,
     source_options,
     time_option,
 )
@@ -64,7 +62,9 @@ def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -
                 Filter(unresolved=True): "Nothing is unresolved",
             }
             nothing = plain_cases.get(wanted, "No commands that fit")
-            click.echo(one_line(f"{nothing} in {home_and_folder()[1]}."))
+            click.echo(one_line(f"{nothing} in {audit.folder}."))
+            # The end that a crash can cut off may have held just what was asked for.
+            display.warn_of_crashes(run for run in audit.runs() if wanted.admits_run(run))
         elif more:
             click.echo(f"These are the newest {limit}. For more, use --limit or --all.")
     display.warn_of(listing.damage)
@@ -97,11 +97,16 @@ def inspect(command_id: str, as_json: bool) -> None:
     from ..adapters.client.live import connect
     from . import journal_display as display
 
+    audit = open_audit()
+    if "inspect_command" not in audit.catalogue:
+        raise click.UsageError("Only Live's commands can be inspected. Look for yourself.")
     with _finding_id(as_json):
-        command_id = open_audit().show(command_id).command_id
+        command_id = audit.show(command_id).command_id
+    # The folder may be a copy of the journal of the Live that runs here.
+    served_there = any(run.state == "alive" for run in audit.runs())
     with (
         reporting_as_json() if as_json else nullcontext(),
-        connect(home=home_and_folder()[0]) as live,
+        connect(home=audit.home if served_there else None) as live,
     ):
         reply = live.call("inspect_command", {"commandId": command_id})
     if as_json:
@@ -120,8 +125,8 @@ def tail(lines: int, follow: bool, as_json: bool) -> None:
     from ..journal.audit import plain
     from . import journal_display as display
 
-    audit, (home, folder) = open_audit(), home_and_folder()
-    coming = audit.follow(lambda: running_runs(home)) if follow else ()
+    audit = open_audit()
+    coming = audit.follow() if follow else ()
     listing = audit.commands()
     recent = list(islice(listing, lines))[::-1]
     display.warn_of(listing.damage)
@@ -130,7 +135,7 @@ def tail(lines: int, follow: bool, as_json: bool) -> None:
             click.echo(json.dumps(plain(command)))
         return
     if not display.show_rows(recent) and lines and not follow:
-        click.echo(one_line(f"No commands in {folder}."))
+        click.echo(one_line(f"No commands in {audit.folder}."))
     for command in coming:
         display.show_rows([command])
 
@@ -157,18 +162,19 @@ def export() -> None:
 @json_option
 @source_options
 def verify(as_json: bool) -> None:
-    """Check checksums, order and every event. Exits with 1 on damage, or on unread files."""
+    """Check checksums, order and every event. Exits with 1 on damage or unread files."""
     from ..journal.audit import plain
     from . import journal_display as display
 
-    audit, folder = open_audit(), home_and_folder()[1]
+    audit = open_audit()
     with progress_bar(audit):
         result = audit.verify()
     if as_json:
-        print_json({"ok": result.ok, "folder": str(folder), **plain(result)})
+        print_json({"ok": result.ok, "folder": str(audit.folder), **plain(result)})
     else:
-        display.show_verification(result, folder)
-    if not result.ok:
+        display.show_verification(result, audit.folder)
+    # Your own journal has no files until Live first runs the script.
+    if not result.ok and (result.files or result.unread or folder_was_given()):
         raise SystemExit(Exit.FAILED)
 
 
@@ -215,15 +221,13 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
 @source_options
 def prune(before: datetime, give_up: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Delete old runs, but none that is running or has anything unresolved."""
-    from ..adapters.client.discovery import process_exists
     from ..journal.audit import plain
     from . import journal_display as display
 
     audit = open_audit()
-    audit.live_runs = live_runs(home_and_folder()[0], proven=False)
     with progress_bar(audit), _finding_id(as_json):
-        plan = audit.prunable(before, may_run=process_exists, give_up=give_up)
-    display.show_pruning(plan, before, stderr=as_json)
+        plan = audit.prunable(before, give_up=give_up)
+    display.show_pruning(plan, audit.runs(), before, stderr=as_json)
     agreed = bool(plan.runs) and (yes or _agrees())
     if agreed:
         audit.prune(plan)

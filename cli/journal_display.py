@@ -12,7 +12,16 @@ from rich.table import Table
 from rich.text import Text
 
 from ..core.text import counted, pitch_name
-from ..journal.audit import Account, Command, NoteChanges, Problem, Pruning, Verification, wording
+from ..journal.audit import (
+    Account,
+    Command,
+    NoteChanges,
+    Problem,
+    Pruning,
+    Run,
+    Verification,
+    wording,
+)
 from ..journal.audit.pruning import UNRESOLVED
 from ..journal.audit.times import local
 from .page import Page
@@ -32,7 +41,7 @@ _MOST_STEPS = 200
 
 
 def show_rows(commands: Iterable[Command]) -> bool:
-    """One line each, as it comes, then a note of each crashed run. False if there were none."""
+    """One line each, as it comes, then a note of crashed runs. False if there were none."""
     runs = {}
     for command in commands:
         names = [target.name for target in command.targets[:_MOST_NAMES]]
@@ -51,9 +60,13 @@ def show_rows(commands: Iterable[Command]) -> bool:
         )
         click.echo("  ".join(filter(None, columns)))
         runs[command.run.name] = command.run
-    for note in filter(None, map(wording.cut_short, runs.values())):
-        click.secho(note, fg="yellow", err=True)
+    warn_of_crashes(runs.values())
     return bool(runs)
+
+
+def warn_of_crashes(runs: Iterable[Run]) -> None:
+    if note := wording.crashes(runs):
+        click.secho(note, fg="yellow", err=True)
 
 
 def warn_of(damage: Problem | None) -> None:
@@ -72,7 +85,7 @@ def show_account(account: Account) -> None:
     page.say("command", f"{account.command_id}  {account.tool}", "bold")
     if account.at:
         page.say("time", local(account.at))
-        page.say("set", wording.place(account))
+        page.say("in", wording.place(account))
     if ending := wording.cut_short(account.run):
         page.say("run", ending, "yellow")
     page.say("plan", account.summary)
@@ -130,7 +143,7 @@ def show_inspection(reply: dict[str, Any]) -> None:
     page = Page(console())
     page.say("command", reply["commandId"], "bold")
     page.say("finding", reply["finding"], "bold")
-    page.say("", reply.get("explanation", ""))
+    page.say("", in_shell_words(reply.get("explanation", "")))
     _say_all(page, "seen", map(wording.comparison, reply.get("facts", ())))
     page.say("outcome", f"Still {reply['outcome']}: a finding is an observation, not proof.")
 
@@ -174,7 +187,7 @@ def show_verification(result: Verification, folder: Path) -> None:
         click.secho("No damage.", fg="green")
 
 
-def show_pruning(plan: Pruning, before: datetime, *, stderr: bool) -> None:
+def show_pruning(plan: Pruning, known: Iterable[Run], before: datetime, *, stderr: bool) -> None:
     def line(text: str) -> None:
         click.echo(one_line(text), err=stderr)
 
@@ -187,8 +200,9 @@ def show_pruning(plan: Pruning, before: datetime, *, stderr: bool) -> None:
     size = f"{counted(plan.files, 'file')}, {decimal(plan.bytes)}"
     going = f"{counted(len(plan.runs), 'run')} ({size})" if plan.runs else "Nothing"
     line(f"{going} from before {local(before)} can be deleted{':' if plan.runs else '.'}")
+    about = {run.name: f"  {local(run.last_at)}  {run.title}".rstrip() for run in known}
     for run in plan.runs:
-        line(f"  {run}")
+        line(f"  {run}{about.get(run, '')}")
     for each in plan.given_up:
         line(f"This loses the only record of unresolved {each.command_id[:8]}: {each.summary}")
 

@@ -15,6 +15,7 @@ from ..core import Outcome
 from .terminal import console, one_line
 
 if TYPE_CHECKING:
+    from ..adapters.auditing import LocalAudit
     from ..core import Catalogue
     from ..journal.audit import Audit
 
@@ -70,57 +71,21 @@ filter_options = _all_of(
 )
 
 
-def home_and_folder() -> tuple[Path, Path]:
-    from ..adapters.host.home import home, journal_folder
-    from ..journal.audit.folders import find_journal
+def open_audit() -> "LocalAudit":
+    from ..adapters.auditing import audit
+    from ..core.workflows.catalogue import CATALOGUE
 
-    given: Path | None = click.get_current_context().meta.get("journal.folder")
-    if given is None:
-        return home(), journal_folder(home())
+    given = click.get_current_context().meta
+    named = given.get("journal.catalogue")
+    catalogue = _catalogue(named) if named else CATALOGUE
     try:
-        folder = find_journal(given)
+        return audit(given.get("journal.folder"), catalogue)
     except (OSError, ValueError) as error:
         raise click.BadParameter(one_line(error), param_hint="--folder") from None
-    return folder.absolute().parent, folder
 
 
-def live_runs(home: Path, *, proven: bool = True) -> set[str]:
-    """The runs whose process exists and whose port is open, which holds for a stalled Live too.
-
-    Without `proven`, either sign is enough.
-    """
-    from ..adapters.client.discovery import port_is_open, process_exists
-    from ..adapters.host.connection import read_connections
-
-    runs, ports = set(), set()
-    for each in read_connections(home):
-        exists = process_exists(each.pid)
-        if not proven and (exists or port_is_open(each.port)):
-            runs.add(each.run)
-        # With a fixed port, only the newest file can be the listener's.
-        elif proven and exists and each.port not in ports and port_is_open(each.port):
-            runs.add(each.run)
-            ports.add(each.port)
-    return runs
-
-
-def running_runs(home: Path) -> set[str]:
-    """By process alone: to knock again and again would fill a stalled Live's queue."""
-    from ..adapters.client.discovery import process_exists
-    from ..adapters.host.connection import read_connections
-
-    return {each.run for each in read_connections(home) if process_exists(each.pid)}
-
-
-def open_audit() -> "Audit":
-    from ..core.workflows.catalogue import CATALOGUE
-    from ..journal import DiskStore
-    from ..journal.audit import Audit
-
-    home, folder = home_and_folder()
-    named = click.get_current_context().meta.get("journal.catalogue")
-    catalogue = _catalogue(named) if named else CATALOGUE
-    return Audit(DiskStore(folder), catalogue, live_runs=live_runs(home))
+def folder_was_given() -> bool:
+    return "journal.folder" in click.get_current_context().meta
 
 
 def _catalogue(named: str) -> "Catalogue":

@@ -7,7 +7,13 @@ from ..core.text import counted
 from .page import beats
 
 if TYPE_CHECKING:
-    from ..core.live.receipts import HoldReceipt, ReturnReceipt, ReversalReceipt, TakeReceipt
+    from ..core.live.receipts import (
+        HoldReceipt,
+        ReturnReceipt,
+        ReversalReceipt,
+        TakeReceipt,
+        WriteReceipt,
+    )
     from ..core.workflows.take.material import TakeInspection
 
 
@@ -44,3 +50,9 @@ def reversed_in(receipt: "ReversalReceipt") -> str:
     if receipt.write_requested:
         return f"Every note of {where} reads back as planned."
     return f"No note of {where} had to move."
+
+
+def written(receipt: "WriteReceipt") -> str:
+    if receipt.launch_pending:
+        return "Live has accepted it, and waits for the launch quantization."
+    return "It reads back as planned." if receipt.write_requested else "Nothing needed writing."

@@ -24,6 +24,8 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
             return pasted("arm", track, *["--off"] * (not armed), "--yes")
         case "return_tracks_to_arrangement", {"trackIds": tracks}:
             return pasted("return", *tracks, "--yes")
+        case "stop_clip", {"trackId": track, "clipId": clip}:
+            return pasted("launch", track, clip.partition(":")[2] or clip, "--stop", "--yes")
         case "list_clips", {"trackId": track}:
             return pasted("status", track)
         case "list_tracks" | "get_arrangement_take" | "get_session_clip_hold", _:
@@ -37,16 +39,11 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
 
 def call_line(tool: str, arguments: Mapping[str, Any], *, confirm: bool = True) -> str:
     """The `punchin call` for a tool. It ends in --confirm only if that tool needs a plan."""
+    from ..core.workflows.catalogue import CATALOGUE
+
     words = ["call", tool]
     if arguments:
         words.append(json.dumps(arguments))
-    if confirm and needs_plan(tool):
+    if confirm and CATALOGUE.is_guarded(tool):
         words.append("--confirm")
     return pasted(*words)
-
-
-def needs_plan(name: str) -> bool:
-    from ..core import Workflow
-    from ..core.workflows.catalogue import CATALOGUE
-
-    return any(t.name == name and isinstance(t, Workflow) and t.needs_plan for t in CATALOGUE)

@@ -1,12 +1,22 @@
 """Remedies in the shell's terms. A refusal's own wording is for an agent that has a user."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from ..adapters.client.errors import CommandError
+from ..adapters.client.errors import CommandError, PunchinError, Refused
+from ..core.refusals import Blocker
+from ..core.text import reworded
 
+if TYPE_CHECKING:
+    from ..adapters.client.live import Live
+
+_PLAIN = re.compile(r"\w([\w .-]*\w)?")
+_TAKING_NAMES = ("arm_track", "list_clips", "return_tracks_to_arrangement", "stop_clip")
 _AGAIN = "Run the command again"
 _REMEDIES = {
     "plan_expired": f"It ran out while it waited for your answer. {_AGAIN} for a new one.",
@@ -32,7 +42,7 @@ _REMEDIES = {
     "too_many_holds": "Wait for one to end, or release one with `punchin cancel`.",
     "nothing_to_restore": "Give a take of this Set; `punchin journal list --tool take` lists them.",
     "ambiguous_name": "Give the ID of the one that you mean.",
-    "out_of_range": f"{_AGAIN} with values inside the limit.",
+    "out_of_range": f"{_AGAIN} with that corrected.",
     "group_track": "Name the tracks inside the Group instead.",
     "track_frozen": "Unfreeze it in Live, or choose another track.",
     "track_armed": "To disarm it:",
@@ -52,19 +62,19 @@ _REMEDIES = {
     "bad_selection": "Choose a window that has notes in it.",
     "note_outside_window": "Notes are never trimmed. Move START or END to take them in whole.",
     "new_overlap": "Change the window, or edit one of those notes in Live.",
-    "bad_destination": "Give one of --to-slot, --to-beat and --in-place; --name needs a copy.",
+    "bad_destination": f"{_AGAIN} with that corrected.",
 }
 _WORDS = {
     "destinationStartBeats": "--to-beat",
     "restore_setup": "`punchin restore`",
-    "stop_clip": "the track's stop button in Live",
+    "stop_clip": "`punchin launch --stop`",
+    "set_clip_timing": "`punchin call set_clip_timing`",
+    "transport_stop": "`punchin stop`",
 }
 
 
 def in_shell_words(text: str) -> str:
-    for theirs, ours in _WORDS.items():
-        text = text.replace(theirs, ours)
-    return text
+    return reworded(text, _WORDS)
 
 
 @contextmanager
@@ -81,3 +91,28 @@ def in_shell_terms() -> Iterator[None]:
             for each in error.blockers
         ]
         raise
+
+
+@contextmanager
+def tracks_by_name(live: "Live") -> Iterator[None]:
+    """Put names for refs in the lines to paste, where a name is unique and plain in every shell."""
+    try:
+        yield
+    except Refused as refused:
+        with suppress(PunchinError):
+            refused.blockers = [_by_name(each, live) for each in refused.blockers]
+        raise
+
+
+def _by_name(blocker: Blocker, live: "Live") -> Blocker:
+    if not (step := blocker.next_call) or step.tool not in _TAKING_NAMES:
+        return blocker
+    tracks = live.tracks()
+    taken = Counter(word for track in tracks for word in (track.name, track.id))
+    names = {t.ref: t.name for t in tracks if taken[t.name] == 1 and _PLAIN.fullmatch(t.name)}
+
+    def named(value: Any) -> Any:
+        return [*map(named, value)] if isinstance(value, list) else names.get(value, value)
+
+    arguments = {key: named(value) for key, value in step.arguments.items()}
+    return evolve(blocker, next_call=evolve(step, arguments=arguments))

@@ -13,7 +13,7 @@ from ..core.codec import to_wire
 from .failures import Exit
 from .page import Page
 from .pasting import pasted
-from .remedies import in_shell_terms, in_shell_words
+from .remedies import in_shell_terms, in_shell_words, tracks_by_name
 from .replies import reporting_as_json
 from .terminal import console, print_json
 
@@ -39,7 +39,7 @@ class Review:
         self.page.say("plan", plan.summary)
         self.page.say("keeps", in_shell_words(plan.details["leavesAlone"]), "dim")
         for warning in plan.warnings:
-            self.page.say("warning", warning)
+            self.page.say("warning", in_shell_words(warning))
 
     def ask(self, proposal: object) -> None:
         """Return only if the user agrees. `proposal` is the JSON of a dry run."""
@@ -113,7 +113,12 @@ def interruptible(tool: str, command_id: str) -> Iterator[None]:
 def connected(*, as_json: bool) -> Iterator["Live"]:
     from ..adapters.client.live import connect
 
-    with in_shell_terms(), reporting_as_json() if as_json else nullcontext(), connect() as live:
+    with (
+        in_shell_terms(),
+        reporting_as_json() if as_json else nullcontext(),
+        connect() as live,
+        tracks_by_name(live),
+    ):
         yield live
 
 

@@ -35,7 +35,11 @@ def sim(als: Path | None, script: Path | None, scratch: bool) -> None:
         from ..testing.isolated import serve_script
 
         raise SystemExit(serve_script(script, als))
-    _serve(scratch_set() if scratch else read_set(als))
+    live_set = scratch_set() if scratch else read_set(als)
+    if not (scratch or als):
+        # As if saved, so that a crash can be rehearsed: only a saved Set is known after a restart.
+        live_set.file_path = f"{live_set.name}.als"
+    _serve(live_set)
 
 
 def _serve(live_set: "LiveSet") -> None:

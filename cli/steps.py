@@ -1,9 +1,11 @@
-"""`punchin arm`, `play`, `stop` and `restore`: the steps around every workflow."""
+"""`punchin arm`, `launch`, `play`, `stop` and `restore`: the steps around every workflow."""
 
 from typing import TYPE_CHECKING
 
 import click
 
+from .clips import find_clip
+from .outcomes import written
 from .review import Review, reviewed
 
 if TYPE_CHECKING:
@@ -19,6 +21,17 @@ if TYPE_CHECKING:
 def arm(live: "Live", review: Review, track: str, off: bool) -> None:
     """Arm or disarm one track."""
     _carry_out(review, live.plan_arm(track, armed=not off))
+
+
+@click.command()
+@click.argument("track")
+@click.argument("clip")
+@click.option("--stop", is_flag=True, help="Stop it.")
+@reviewed
+def launch(live: "Live", review: Review, track: str, clip: str, stop: bool) -> None:
+    """Launch or stop a Session clip, at its quantization."""
+    found = find_clip(live, track, clip, in_session=True)
+    _carry_out(review, live.plan_stop_clip(found) if stop else live.plan_launch(found))
 
 
 @click.command()
@@ -49,6 +62,6 @@ def restore(live: "Live", review: Review, which: str | None) -> None:
 def _carry_out(review: Review, plan: "Plan[WriteReceipt]") -> None:
     review.show(plan)
     with review.carrying_out(plan):
-        wrote = plan.confirm().write_requested
-    review.page.say("done", "It reads back as planned." if wrote else "Nothing needed writing.")
+        receipt = plan.confirm()
+    review.page.say("done", written(receipt))
     review.answer_with_receipt(plan.command_id)

@@ -13,10 +13,22 @@ if TYPE_CHECKING:
     from ..adapters.client.live import Live
 
 
+class _Beat(click.ParamType):
+    name = "beat"
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        try:
+            return float(value)
+        except ValueError:
+            self.fail(f"{value!r} is not a beat from 0, such as 64 for bar 17 in 4/4.", param, ctx)
+
+
 @click.command(context_settings=NEGATIVE_NUMBERS)
 @click.argument("track")
-@click.argument("start", type=float)
-@click.argument("end", type=float)
+@click.argument("start", type=_Beat())
+@click.argument("end", type=_Beat())
 @reviewed
 def take(live: "Live", review: Review, track: str, start: float, end: float) -> None:
     """Record a take on the armed track.

@@ -3,8 +3,8 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from reprlib import repr as brief
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -128,21 +128,26 @@ def prepare(arguments: type, *written: type) -> None:
         _PLAIN.get_unstructure_hook(kind)
 
 
-def parse_arguments(raw: object, kind: type[T]) -> T:
-    """Check a caller's arguments: no unknown name, and no value coerced to fit."""
+def parse_arguments(raw: object, kind: type[T], also: Sequence[str] = ()) -> T:
+    """Check a caller's arguments: no unknown name, and no value coerced to fit.
+
+    `also` are names that the caller may give beside these, which someone else checks.
+    """
     try:
         return _STRICT.structure(raw, kind)
     except (cattrs.BaseValidationError, ValueError) as error:
-        faults = cattrs.transform_error(error, path="", format_exception=_explain)
+        explain = partial(_explain, {kind: also})
+        faults = cattrs.transform_error(error, path="", format_exception=explain)
         blockers = [INVALID_ARGUMENTS(_lead_with_place(fault)) for fault in faults]
         raise Refusal(*blockers[:_MOST_FAULTS_LISTED]) from None
 
 
-def _explain(error: BaseException, _: object) -> str:
+def _explain(also: Mapping[type, Sequence[str]], error: BaseException, _: object) -> str:
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
-        known = ", ".join(map(wire_name, attrs.fields(error.cl))) or "none"
-        unknown = brief(sorted(error.extra_fields, key=str))
-        return f"must not hold {unknown} (its own arguments: {known})"
+        known = [*map(wire_name, attrs.fields(error.cl)), *also.get(error.cl, ())]
+        unknown = sorted(error.extra_fields)
+        case = ", in camelCase" * any(camel_case(name) in known for name in unknown)
+        return f"must not hold {brief(unknown)} (it takes{case}: {', '.join(known) or 'nothing'})"
     return "is required" if isinstance(error, KeyError) else str(error)
 
 

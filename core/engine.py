@@ -79,17 +79,23 @@ class Engine:
         """
         tool = self.catalogue[name]
         if isinstance(tool, Reader):
+            if "dryRun" in arguments:
+                raise Refusal(codes.INVALID_ARGUMENTS(f"{name} only reads: call it, with no plan."))
             return self._read(tool, parse_arguments(arguments, tool.arguments))
         if not isinstance(tool, Workflow):
             raise Refusal(codes.UNKNOWN_TOOL(f"{name} runs in Punchin's own client, not here."))
         if not tool.needs_plan:
             return self._without_plan(tool, arguments, deadline, identity)
-        envelope = parse_arguments({k: arguments[k] for k in _ENVELOPE if k in arguments}, Envelope)
+        envelope, faults = _parsed({k: arguments[k] for k in _ENVELOPE if k in arguments}, Envelope)
         own = {key: value for key, value in arguments.items() if key not in _ENVELOPE}
-        if envelope.dry_run:
-            version = envelope.expected_state_version
-            return self._plans.make(tool, parse_arguments(own, tool.arguments), version, arguments)
-        return self._confirm(tool, own, envelope, deadline)
+        request, own_faults = _parsed(own, tool.arguments, also=_ENVELOPE)
+        if envelope and not envelope.dry_run:
+            return self._confirm(tool, request, own_faults, envelope, deadline)
+        if faults or own_faults:
+            raise Refusal(*faults, *own_faults)
+        if envelope.confirmation_token and "dryRun" not in arguments:
+            self._require_unspent(envelope.confirmation_token)
+        return self._plans.make(tool, request, envelope.expected_state_version, arguments)
 
     def tick(self) -> None:
         if self.runner.running:
@@ -120,8 +126,21 @@ class Engine:
 
         return later() or later
 
+    def _require_unspent(self, token: str) -> None:
+        """A resent confirm that forgot `dryRun` must not become a plan to do it all again."""
+        story = self.ledger.story(token)
+        if story.tool and story.outcome not in ("planned", "not_executed", "refused"):
+            found = "That token is spent, and without dryRun: false this would be a new plan."
+            blocker = codes.PLAN_MISMATCH(f"{found} {_did_nothing(story)}", commandId=token)
+            raise Refusal(blocker, outcome=story.outcome, command_id=token)
+
     def _confirm(
-        self, tool: AnyWorkflow, raw: Reply, envelope: Envelope, deadline: float
+        self,
+        tool: AnyWorkflow,
+        request: object,
+        faults: Sequence[Blocker],
+        envelope: Envelope,
+        deadline: float,
     ) -> Reply | Later:
         token = envelope.confirmation_token
         if token is None:
@@ -130,9 +149,10 @@ class Engine:
         story = self.ledger.story(token)
         if not story.plan_hash:
             raise story.refusal(replayed=False)
-        if faults := _mismatches(tool, raw, envelope, story):
+        if wrong := _mismatch(tool, to_wire(request), envelope, story):
             self.ledger.record("repeat", token, {"matched": False})
-            raise Refusal(*faults, outcome=story.outcome, command_id=token)
+            mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(story)}", commandId=token)
+            raise Refusal(mismatch, *faults, outcome=story.outcome, command_id=token)
         if token not in self._plans:
             return self._repeat(tool, story)
         self._plans.spend(token, deadline)
@@ -166,18 +186,29 @@ class Engine:
         return later() or later
 
 
-def _mismatches(tool: AnyWorkflow, raw: Reply, envelope: Envelope, story: Story) -> list[Blocker]:
+def _parsed(raw: Reply, kind: type, also: Sequence[str] = ()) -> tuple[Any, Sequence[Blocker]]:
     try:
-        plain, faults = to_wire(parse_arguments(raw, tool.arguments)), []
+        return parse_arguments(raw, kind, also), ()
     except Refusal as refusal:
-        plain, faults = None, list(refusal.blockers)
+        return None, refusal.blockers
+
+
+def _mismatch(
+    tool: AnyWorkflow, given: Reply | None, envelope: Envelope, story: Story
+) -> str | None:
+    """How a confirm differs from its plan. `given` is None if its arguments are not valid."""
     if envelope.plan_hash != story.plan_hash:
-        wrong = "planHash"
-    elif (
-        stable_digest([tool.name, envelope.expected_state_version, plain]) != story.arguments_digest
-    ):
-        wrong = "tool, an argument or expectedStateVersion"
-    else:
-        return []
-    found = f"The {wrong} is not the plan's. This call did nothing; the command is {story.outcome}."
-    return [codes.PLAN_MISMATCH(found, commandId=story.id), *faults]
+        return "The planHash is not the plan's." if envelope.plan_hash else "planHash is missing."
+    if stable_digest([tool.name, envelope.expected_state_version, given]) == story.arguments_digest:
+        return None
+    if tool.name != story.tool:
+        return f"The plan is for {story.tool}."
+    if given is None:
+        return "The arguments are not the plan's."
+    planned = story.arguments
+    names = [key for key in given if stable_digest(given[key]) != stable_digest(planned.get(key))]
+    return f"Not as in the plan: {', '.join(names) or 'expectedStateVersion'}."
+
+
+def _did_nothing(story: Story) -> str:
+    return f"This call did nothing; the command is {story.outcome}."

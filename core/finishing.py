@@ -12,6 +12,7 @@ from .machine import Effect, Machine, Row, State
 from .proposals import Proposal
 from .refusals import HANDLE_LOST, HANDLE_NOT_ENDED, Blocker
 from .runner import Context
+from .text import counted
 from .tools import NoArguments, Snapshot, Workflow, argument
 
 
@@ -135,6 +136,7 @@ def handle_finisher(
         name=name,
         description=description,
         arguments=FinishHandle,
+        follows=noun,
         result=attrs.frozen(result, auto_attribs=False),
         bind=lambda context, arguments: view(context, arguments.id, workflow.name),
         guard=guard,
@@ -169,8 +171,8 @@ CANCEL_ALL = Workflow(
     bind=_running_handles,
     guard=lambda *_: (),
     propose=lambda _, handles: Proposal(
-        summary=f"Cancel the handles under way: {len(handles) or 'none'}.",
-        leaves_alone="Everything else, so other playback goes on.",
+        summary=f"Cancel {counted(len(handles), 'command')} under way.",
+        leaves_alone="Whatever they did not start, such as other playback.",
         data=Finishing(handles, cancel=True, release=False),
     ),
     report=lambda now: Cancelled(

@@ -75,6 +75,7 @@ def handle_reader(workflow: Workflow[Any, Any, Any], *, name: str, description: 
         arguments=ReadHandle,
         result=workflow.result,
         listing=(f"{noun}s", workflow.result),
+        follows=noun,
         read=read,
         ready=ready,
     )

@@ -64,7 +64,9 @@ _RECEIPT = "get_command_receipt"
 
 INVALID_REQUEST = Code("invalid_request", "Correct the request and call the same tool again.")
 INVALID_ARGUMENTS = Code("invalid_arguments", "Correct the arguments and call the same tool again.")
-UNKNOWN_TOOL = Code("unknown_tool", "Ask the user to check the name, or to update Punchin.")
+UNKNOWN_TOOL = Code(
+    "unknown_tool", "Choose one of those. If none will do, ask the user to update Punchin."
+)
 PROTOCOL_MISMATCH = Code("protocol_mismatch", "Ask the user to update the older of the two.")
 ILLEGAL_INPUT = Code("illegal_input", f"Read the command's state with {_RECEIPT}.")
 INTERNAL_ERROR = Code(

@@ -18,12 +18,14 @@ class Story:
     tool: str = ""
     at: float = 0.0
     world: str = ""
+    arguments: dict[str, Any] = field(factory=dict)
     arguments_digest: str = ""
     sent_digest: str = ""
     plan_hash: str = ""
     plan: dict[str, Any] = field(factory=dict)
     targets: list[dict[str, Any]] = field(factory=list)
     outcome: Outcome = "planned"
+    confirmed: bool = False
     final: bool = False
     observed: Any = None
     blockers: list[dict[str, Any]] = field(factory=list)
@@ -33,10 +35,11 @@ class Story:
         if record.kind == "plan":
             self.tool, self.at, self.world = body["tool"], record.at, body["world"]
             self.arguments_digest, self.plan_hash = body["argumentsDigest"], body["planHash"]
-            self.sent_digest = body.get("sentDigest", "")
+            self.arguments, self.sent_digest = body.get("arguments", {}), body.get("sentDigest", "")
             self.plan, self.targets = body["plan"], body["plan"]["targets"]
         elif record.kind == "intent":
             self.tool, self.targets, self.outcome = body["tool"], body["targets"], "pending"
+            self.confirmed = True
         elif record.kind == "receipt":
             self.tool, self.outcome, self.final = body["tool"], body["outcome"], body["final"]
             self.observed, self.blockers = body.get("observed"), body.get("blockers", [])

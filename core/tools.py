@@ -39,6 +39,8 @@ class Tool:
     result: type
     # The key and the class of the rows that it gives instead when no ID is named.
     listing: tuple[str, type] | None = None
+    # The noun of the handles that it reads or finishes, such as "take".
+    follows: str | None = None
 
     @property
     def writes(self) -> bool:
@@ -163,6 +165,10 @@ class Workflow(Tool, Generic[A, B, D]):
                     yield f"phase {phase!r} needs a last, unguarded row for {input.__name__}"
 
 
+def unknown_tool(name: str, known: Iterable[str]) -> Refusal:
+    return Refusal(UNKNOWN_TOOL(f"There is no tool {name[:80]!r}. There are: {', '.join(known)}."))
+
+
 class Catalogue:
     """The tools that one engine serves, by name."""
 
@@ -179,6 +185,32 @@ class Catalogue:
 
     def __getitem__(self, name: str) -> Tool:
         if name not in self._tools:
-            known = ", ".join(self._tools)
-            raise Refusal(UNKNOWN_TOOL(f"There is no tool {name[:80]!r}. There are: {known}."))
+            raise unknown_tool(name, self._tools)
         return self._tools[name]
+
+    def is_guarded(self, name: str) -> bool:
+        """Whether it has a tool of that name that needs a plan."""
+        tool = self._tools.get(name)
+        return isinstance(tool, Workflow) and tool.needs_plan
+
+    def describe(self) -> dict[str, Any]:
+        """What a client that lacks the declarations needs, to call the tools and follow handles."""
+        workflows = [tool for tool in self if isinstance(tool, Workflow)]
+        followers = {(tool.follows, tool.writes): tool.name for tool in self}
+        tools = [
+            {
+                "name": t.name,
+                "description": t.description,
+                "writes": t.writes,
+                "guarded": self.is_guarded(t.name),
+            }
+            for t in self
+        ]
+        handles = [
+            {"noun": noun, "reader": reader, "finisher": finisher, "attention": tool.attention}
+            for tool in workflows
+            if (noun := tool.handle and tool.handle.noun)
+            and (reader := followers.get((noun, False)))
+            and (finisher := followers.get((noun, True)))
+        ]
+        return {"tools": tools, "handles": handles}

@@ -8,7 +8,9 @@ from ..core.ports import Kind, Record, locate
 from . import frames
 from .stores import FileName, Store
 
-_LATEST_FILES = 6
+# Each loading of the script starts a file, so most are small.
+_LATEST_FILES = 256
+_LATEST_BYTES = 6 << 20
 
 
 class JournalReader:
@@ -36,10 +38,13 @@ class JournalReader:
         return _listed(self.store.runs)
 
     def latest(self, kind: Kind) -> list[Record]:
-        newest = islice(self._newest_files(), _LATEST_FILES)
-        return _in_order(
-            record for name in newest for record in frames.of_kind(name.run, self._read(name), kind)
-        )
+        found, room = list[Record](), _LATEST_BYTES
+        for name in islice(self._newest_files(), _LATEST_FILES):
+            data = self._read(name)
+            found += frames.of_kind(name.run, data, kind)
+            if (room := room - len(data)) <= 0:
+                break
+        return _in_order(found)
 
     def after(self, run: str, sequence: int, kind: Kind) -> list[Record]:
         for name in self._files_from(run, sequence + 1):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..core import Refusal
@@ -21,6 +22,7 @@ _NUMBER = "(0|[1-9][0-9]{0,8})"
 _TRACK = re.compile(f"track-{_NUMBER}")
 _NOT_ORDINARY = re.compile(f"master|return-{_NUMBER}")
 _CLIP = re.compile(f"([^:]+):(clip|arrangement-clip)-{_NUMBER}")
+_MOST_NAMESAKES = 4
 _ANOTHER_SET = "{!r} is a ref from before another Set was loaded, or Live was restarted."
 
 
@@ -51,7 +53,8 @@ class Finder:
         index = name if isinstance(name, int) else self._position_on(track, name, "clip")
         if index is None or not 0 <= index < len(slots):
             found = f"Track {track.name!r} has no slot {name!r}. It has {len(slots)}, from clip-0."
-            raise Refusal(codes.UNKNOWN_CLIP(self._misnamed_clip(track, str(name)) or found))
+            misnamed = isinstance(name, str) and self._misnamed_clip(track, name)
+            raise Refusal(codes.UNKNOWN_CLIP(misnamed or found))
         return slots[index], index
 
     def clip(self, track: Track, name: str) -> Clip:
@@ -84,8 +87,8 @@ class Finder:
             return _ANOTHER_SET.format(name)
         if name.startswith("clip@") or _CLIP.fullmatch(name):
             return f"{name!r} names a clip, where a track is wanted."
-        tracks, wanted = self._song.tracks, name.strip().casefold()
-        ids = [f"track-{i}" for i, each in enumerate(tracks) if each.name.casefold() == wanted]
+        tracks = self._song.tracks
+        ids = [f"track-{index}" for index, each in enumerate(tracks) if _is_named(each, name)]
         if ids:
             return f"{name!r} is a track's name. Give its ID: {' or '.join(ids)}."
         return f"There is no track {name!r} now. The Set has {len(tracks)}, from track-0."
@@ -97,7 +100,18 @@ class Finder:
             return f"A clip's ID starts with its track's: give {whole!r}, not {name!r}."
         if name.startswith("track@") or _TRACK.fullmatch(name):
             return f"{name!r} names a track, where a clip is wanted."
-        return None
+        if name.startswith("clip@") or _CLIP.fullmatch(name):
+            return None
+        ids = [id for id, clip in self._clips(track) if _is_named(clip, name)][:_MOST_NAMESAKES]
+        if ids:
+            return f"{name!r} is a clip's name. Give its ID: {' or '.join(ids)}."
+        return f"{name!r} is not the ID or ref of a clip of track {track.name!r}."
+
+    def _clips(self, track: Track) -> Iterator[tuple[str, Clip]]:
+        id, slots = self.track_id(track), enumerate(track.clip_slots)
+        yield from ((f"{id}:clip-{index}", slot.clip) for index, slot in slots if slot.has_clip)
+        for index, clip in enumerate(arrangement_clips(track)):
+            yield f"{id}:arrangement-clip-{index}", clip
 
     def _index(self, track: Track) -> int | None:
         return self._refs.position("track", track, self._song.tracks)
@@ -124,6 +138,10 @@ def reaching_into(track: Track, start: float, end: float, most: int) -> list[tup
     first = bisect_right(clips, start + SPAN_TOLERANCE, key=lambda clip: clip.end_time)
     last = bisect_left(clips, end - SPAN_TOLERANCE, first, key=_start)
     return [(i, clips[i]) for i in range(first, last if most < 0 else min(last, first + most))]
+
+
+def _is_named(native: Track | Clip, name: str) -> bool:
+    return native.name.strip().casefold() == name.strip().casefold()
 
 
 def _start(clip: Clip) -> float:

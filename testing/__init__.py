@@ -4,6 +4,15 @@
 """
 
 from .faults import Crash, FaultyStore, LossyTransport
+from .server import serve_simulator
 from .simulation import SimulatedLive, Simulation, simulate
 
-__all__ = ["Crash", "FaultyStore", "LossyTransport", "SimulatedLive", "Simulation", "simulate"]
+__all__ = [
+    "Crash",
+    "FaultyStore",
+    "LossyTransport",
+    "SimulatedLive",
+    "Simulation",
+    "serve_simulator",
+    "simulate",
+]

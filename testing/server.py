@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 
 from ..adapters.host.rig import Rig
@@ -13,12 +14,12 @@ from .simulation import SetSource, load_punchin, open_set
 
 @contextmanager
 def serve_simulator(
-    home: Path, live_set: SetSource = None, switches: Switches | None = None
+    home: str | PathLike[str], live_set: SetSource = None, switches: Switches | None = None
 ) -> Iterator[Simulator]:
     """Serve in a thread, for `punchin.connect(home=home)`. Touch it only through `submit`."""
     stop = threading.Event()
     with Simulator(open_set(live_set), switches or Switches()) as simulator:
-        load_punchin(simulator, Process(Rig.at(home)))
+        load_punchin(simulator, Process(Rig.at(Path(home))))
         thread = threading.Thread(target=simulator.serve, args=(stop.is_set,), daemon=True)
         thread.start()
         try:

@@ -77,8 +77,8 @@ class Scenario:
 
     def cancel(self):
         """Ask for an early end, and do not wait for it."""
-        arguments = {self.handle.id_argument: self.handle.id, "cancel": True}
-        self.live.plan(self.handle.finish_tool, **arguments).confirm()
+        arguments = {self.handle.kind.id_name: self.handle.id, "cancel": True}
+        self.live.plan(self.handle.kind.finisher, **arguments).confirm()
 
     def until(self, event):
         """Tick until the command's latest event is this one."""

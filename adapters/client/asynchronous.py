@@ -8,6 +8,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 from attrs import asdict, field, frozen
 
+from ...core.codec import Reply
 from ...core.history import Update
 from ...core.live.receipts import (
     HoldReceipt,
@@ -16,11 +17,11 @@ from ...core.live.receipts import (
     TakeReceipt,
     WriteReceipt,
 )
-from ...core.refusals import Blocker
+from ...core.refusals import Blocker, Outcome
 from . import workers
 from .errors import Partial
 from .events import Events
-from .handles import Hold, Take
+from .handles import Handle, Hold, Take
 from .live import Live, connect
 from .plan import Plan, Unconfirmed
 
@@ -43,6 +44,8 @@ def _twin(value: Any) -> Any:
     """No result may bring a blocking method into the event loop."""
     if isinstance(value, Plan):
         return AsyncPlan(value)
+    if isinstance(value, Handle):
+        return AsyncHandle(value.status, value.outcome, value.receipt, blocking=value)
     if isinstance(value, Take | Hold):
         fields = asdict(value, recurse=False, filter=lambda each, _: each.name != "client")
         twin: Any = AsyncTake if isinstance(value, Take) else AsyncHold
@@ -93,7 +96,7 @@ class AsyncPlan(Unconfirmed, Generic[R]):
         return repr(self.blocking)
 
 
-class _AsyncHandle:
+class _AsyncFollowing:
     __slots__ = ()
 
     blocking: Any
@@ -116,17 +119,27 @@ class _AsyncHandle:
 
 
 @frozen(kw_only=True)
-class AsyncTake(TakeReceipt, _AsyncHandle):
+class AsyncTake(TakeReceipt, _AsyncFollowing):
     """A `Take` whose methods are awaited."""
 
     blocking: Take = field(eq=False, repr=False)
 
 
 @frozen(kw_only=True)
-class AsyncHold(HoldReceipt, _AsyncHandle):
+class AsyncHold(HoldReceipt, _AsyncFollowing):
     """A `Hold` whose methods are awaited."""
 
     blocking: Hold = field(eq=False, repr=False)
+
+
+@frozen
+class AsyncHandle(_AsyncFollowing):
+    """A `Handle` whose methods are awaited."""
+
+    status: str
+    outcome: Outcome
+    receipt: Reply
+    blocking: Handle = field(eq=False, repr=False)
 
 
 class AsyncEvents:
@@ -186,9 +199,10 @@ class AsyncLive:
     close = _awaited(Live.close)
     call = _awaited(Live.call)
     receipt = _awaited(Live.receipt)
+    sleep = _awaited(Live.sleep)
     inspect = _awaited(Live.inspect)
     inspect_take = _awaited(Live.inspect_take)
-    cancel_all = _awaited(Live.cancel_all, tuple[AsyncTake | AsyncHold, ...])
+    cancel_all = _awaited(Live.cancel_all, tuple[AsyncTake | AsyncHold | AsyncHandle, ...])
 
     state = _awaited(Live.state)
     transport_state = _awaited(Live.transport_state)
@@ -201,6 +215,7 @@ class AsyncLive:
     clip = _awaited(Live.clip)
     timing = _awaited(Live.timing)
     notes = _awaited(Live.notes)
+    wait_for_launches = _awaited(Live.wait_for_launches)
 
     plan = _awaited(Live.plan, AsyncPlan[dict[str, Any]])
     plan_take = _awaited(Live.plan_take, AsyncPlan[AsyncTake])
@@ -208,6 +223,8 @@ class AsyncLive:
     plan_reverse = _awaited(Live.plan_reverse, AsyncPlan[ReversalReceipt])
     plan_return = _awaited(Live.plan_return, AsyncPlan[ReturnReceipt])
     plan_arm = _awaited(Live.plan_arm, AsyncPlan[WriteReceipt])
+    plan_launch = _awaited(Live.plan_launch, AsyncPlan[WriteReceipt])
+    plan_stop_clip = _awaited(Live.plan_stop_clip, AsyncPlan[WriteReceipt])
     plan_play = _awaited(Live.plan_play, AsyncPlan[WriteReceipt])
     plan_stop = _awaited(Live.plan_stop, AsyncPlan[WriteReceipt])
     plan_restore = _awaited(Live.plan_restore, AsyncPlan[WriteReceipt])
@@ -215,6 +232,7 @@ class AsyncLive:
     async def plan_remedy(self, blocker: Blocker) -> AsyncPlan[dict[str, Any]] | None:
         return await _in_thread(lambda: self.blocking.plan_remedy(blocker))
 
+    handle = _awaited(Live.handle, AsyncHandle)
     take = _awaited(Live.take, AsyncTake)
     takes = _awaited(Live.takes, tuple[AsyncTake, ...])
     hold = _awaited(Live.hold, AsyncHold)

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import msgpack
 
-from ...core.codec import Reply, from_wire
+from ...core.codec import Reply, camel_case, from_wire
 from ...core.ports import Archive
 from ...core.refusals import INVALID_ARGUMENTS, STALE_VERSION, Code, Refusal
 from ...core.stories import look_up
@@ -16,7 +16,7 @@ from ...core.version import PROTOCOL
 from ..host.messages import DEADLINE_SECONDS, check_size, encode, token_of
 from .abandoning import abandoned_when, stop_if_abandoned
 from .arguments import plain
-from .deferred import engine, history
+from .deferred import engine, handles, history
 from .errors import NoAnswer, NotConnected, Partial, Refused, from_refusal, from_reply
 from .events import Events
 from .lanes import Lanes
@@ -92,6 +92,11 @@ class Client:
         """
         return self._plan(tool, arguments, dict)
 
+    def handle(self, receipt: Reply | str) -> handles.Handle:
+        """Follow or cancel any command that outlives its reply, from its receipt or its ID."""
+        raw = self.receipt(receipt).observed if isinstance(receipt, str) else receipt
+        return handles.any_handle(self, raw)
+
     def receipt(self, command_id: str) -> history.CommandReceipt:
         """What became of a command. If Live cannot answer, the journal's files do."""
         reply = self.call("get_command_receipt", {"commandId": plain(command_id)})
@@ -105,6 +110,13 @@ class Client:
         """
         return Events(self, after, idle)
 
+    def sleep(self, seconds: float) -> None:
+        """Let time pass on Live's clock, which in a simulation moves only while a client waits."""
+        now = self.transport.now
+        until = now() + float(seconds)
+        while (left := until - now()) > 0:
+            next(self.events(idle=left), None)
+
     def _call(self, tool: str, arguments: dict[str, Any], deadline: float) -> Reply:
         try:
             reply = self._answer(tool, arguments, deadline)
@@ -114,8 +126,14 @@ class Client:
             raise Partial(reply)
         return reply
 
-    def _plan(self, tool: str, named: Mapping[str, Any], receipt: Callable[[Any], R]) -> Plan[R]:
-        own = plain({name: value for name, value in named.items() if value is not None})
+    def _plan(
+        self,
+        tool: str,
+        named: Mapping[str, Any],
+        receipt: Callable[[Any], R],
+        wire_name: Callable[[str], str] = camel_case,
+    ) -> Plan[R]:
+        own = {wire_name(name): plain(value) for name, value in named.items() if value is not None}
         retries = 0 if "expectedStateVersion" in own else _VERSION_RETRIES
         if self._state_version is None:
             self.call("ping")
@@ -125,6 +143,7 @@ class Client:
                 return Plan(tool, arguments, self.call(tool, arguments), self._confirm, receipt)
             except Refused as refused:
                 if refused.code != STALE_VERSION.name or not retries:
+                    refused.keywords = {wire_name(name): name for name in named}
                     raise
                 retries -= 1
 
@@ -150,8 +169,14 @@ class Client:
             return history.read_from_archive(self.archive, arguments)
         if self.archive and (token := token_of(arguments)):
             story = look_up(self.archive, token)
-            if story.final and story.is_confirmed_by(tool, arguments):
-                return {**story.result(replayed=True), "stateVersion": None}
+            if story.is_confirmed_by(tool, arguments):
+                if story.final:
+                    return {**story.result(replayed=True), "stateVersion": None}
+                # This call was not sent, but an earlier one was, and "not connected" would hide it.
+                if story.confirmed and isinstance(otherwise, NotConnected):
+                    found = f"{otherwise} The {tool} had been started."
+                    blocker = NO_REPLY(found, commandId=token)
+                    otherwise = Refusal(blocker, outcome="unknown", command_id=token)
         raise otherwise from None
 
     def _request(self, tool: str, arguments: dict[str, Any], deadline: float) -> Reply:

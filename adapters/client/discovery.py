@@ -210,7 +210,8 @@ def _address(connection: Connection) -> Address:
 
 def _describe(connection: Connection) -> str:
     kind = "simulated" if connection.simulated else "not simulated"
-    return f"{connection.title!r} (pid {connection.pid}, port {connection.port}, {kind})"
+    title = repr(connection.title) if connection.title else "with an unsaved Set"
+    return f"{title} (pid {connection.pid}, port {connection.port}, {kind})"
 
 
 def _listing(connections: Iterable[Connection]) -> str:

@@ -1,10 +1,12 @@
 """What a client raises. Refused, partial and unknown are different things, and never a success."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...core.codec import from_wire, refusal_to_wire
 from ...core.refusals import Blocker, Outcome, Refusal
+from ...core.text import reworded
+from .terms import in_python_terms
 
 
 class PunchinError(Exception):
@@ -20,11 +22,14 @@ class NoAnswer(NotConnected):
 
 
 class StillRunning(PunchinError, TimeoutError):
-    """A wait ran out. The take or hold goes on in Live."""
+    """A wait ran out. What it waited for goes on in Live."""
 
 
 class CommandError(PunchinError):
-    """An error reply. `error` is its wire form; `outcome` is the truth about `command_id`."""
+    """An error reply. `error` is its wire form; `outcome` is the truth about `command_id`.
+
+    `keywords` are the caller's names for the arguments, which its text uses.
+    """
 
     def __init__(self, error: dict[str, Any]):
         super().__init__(error)
@@ -33,13 +38,18 @@ class CommandError(PunchinError):
         self.outcome: Outcome = error["outcome"]
         self.command_id: str | None = error["commandId"]
         self.blockers: Sequence[Blocker] = from_wire(error["blockers"], tuple[Blocker, ...])
+        self.keywords: Mapping[str, str] = {}
 
     @property
     def codes(self) -> list[str]:
         return [blocker.code for blocker in self.blockers]
 
     def __str__(self) -> str:
-        return "\n".join(f"{each.message} {each.remedy} [{each.code}]" for each in self.blockers)
+        def words(blocker: Blocker) -> str:
+            message = reworded(blocker.message, self.keywords) if self.keywords else blocker.message
+            return f"{message} {in_python_terms(blocker.remedy, self.keywords)} [{blocker.code}]"
+
+        return "\n".join(map(words, self.blockers))
 
 
 class Refused(CommandError):

@@ -1,50 +1,58 @@
-"""A take or a hold: its receipt at one moment, and the ways to follow or end it."""
+"""A command that outlives its reply: its receipt at one moment, and ways to follow or end it."""
 
 import math
 from contextlib import suppress
 from typing import Any, ClassVar, Self
 
-from attrs import asdict, field, frozen
+from attrs import asdict, field, fields, frozen
 
-from ...core.codec import from_wire, to_wire
+from ...core.codec import Reply, from_wire, to_wire, wire_name
 from ...core.live.receipts import HoldReceipt, TakeReceipt
 from ...core.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
 from ...core.stories import look_up
-from .arguments import plain
+from .arguments import mistaken, plain
 from .client import Client
 from .errors import NoAnswer, NotConnected, Partial, Refused, StillRunning, from_refusal
 
 _POLL_SECONDS = 5.0
 
 
-class Handle:
+@frozen
+class Kind:
+    """The tools for one kind of handle. In an `attention` status it may not have ended."""
+
+    noun: str
+    reader: str
+    finisher: str
+    attention: tuple[str, ...]
+
+    @property
+    def id_name(self) -> str:
+        return f"{self.noun}Id"
+
+    def read(self, client: Client, id: object, wait: float = 0.0) -> Reply:
+        return client.call(self.reader, {self.id_name: plain(id), "waitSeconds": plain(wait)})
+
+
+class _Following:
     """The methods return a newer receipt; this one never changes."""
 
     __slots__ = ()
 
-    receipt_class: ClassVar[type]
-    id_argument: ClassVar[str]
-    read_tool: ClassVar[str]
-    finish_tool: ClassVar[str]
-
     client: Client
+    kind: Any
+    status: Any
     outcome: Outcome
 
     @property
     def id(self) -> str:
         """The handle's ID, which is also the ID of the command that started it."""
-        return to_wire(self._receipt())[self.id_argument]
-
-    @classmethod
-    def of(cls, client: Client, raw: Any) -> Self:
-        fields = asdict(from_wire(raw, cls.receipt_class), recurse=False)
-        return cls(**fields, client=client)  # pyright: ignore[reportCallIssue]
+        return self._as_on_wire()[self.kind.id_name]
 
     def refresh(self, wait: float = 0.0) -> Self:
         """How it stands now, or as soon within `wait` seconds as it settles."""
-        query = {self.id_argument: self.id, "waitSeconds": plain(wait)}
         try:
-            return self.of(self.client, self.client.call(self.read_tool, query))
+            return self._newer(self.kind.read(self.client, self.id, wait))
         except NotConnected as failure:
             if ended := self._ended_on_record():
                 return ended
@@ -64,21 +72,23 @@ class Handle:
         """End it early, or retry a failed ending. Raises `Partial` unless it is seen to end."""
         self._finish(cancel=True)
         latest = self._settled(timeout)
-        if getattr(latest, "status", "") in ("cleanup_failed", "ownership_lost"):
+        if latest.status in self.kind.attention:
             raise latest._partial()
         return latest
 
     def finish(self) -> Self:
-        """Release an ended handle. Its clips stay, and the journal keeps its receipt."""
+        """Release an ended handle. What it made stays, and the journal keeps its receipt."""
         return self._finish(cancel=False)
 
     def _finish(self, *, cancel: bool) -> Self:
         """One that ended before its script did has nothing left to cancel or release."""
         try:
-            plan = self.client.plan(self.finish_tool, **{self.id_argument: self.id}, cancel=cancel)
-            return self.of(self.client, plan.confirm())
+            which = {self.kind.id_name: self.id}
+            return self._newer(
+                self.client.plan(self.kind.finisher, **which, cancel=cancel).confirm()
+            )
         except Partial as partial:
-            raise Partial(partial.reply, self.of(self.client, partial.receipt)) from None
+            raise Partial(partial.reply, self._newer(partial.receipt)) from None
         except Refused as refused:
             if refused.code == HANDLE_LOST.name and (last := self.refresh()).outcome != "unknown":
                 return last
@@ -108,42 +118,91 @@ class Handle:
         if not (story and story.final and story.outcome != "unknown"):
             return None
         note = "Read from the journal's files."
-        return self.of(self.client, {**story.observed, "retained": False, "note": note})
+        return self._newer({**story.observed, "retained": False, "note": note})
 
     def _unknown(self, why: str) -> Exception:
-        blocker = OUTCOME_UNKNOWN(f"How {self.id} ended is not recorded. {why}", commandId=self.id)
+        blocker = OUTCOME_UNKNOWN(f"{self.id} was not seen to end. {why}", commandId=self.id)
         return from_refusal(Refusal(blocker, outcome="unknown", command_id=self.id))
 
-    def _receipt(self) -> object:
-        fields: Any = self
-        return self.receipt_class(
-            **asdict(fields, recurse=False, filter=lambda f, _: f.name != "client")
-        )
-
     def _partial(self) -> Partial:
-        reply = {"commandId": self.id, "outcome": "partial", "observed": to_wire(self._receipt())}
+        reply = {"commandId": self.id, "outcome": "partial", "observed": self._as_on_wire()}
         return Partial(reply, self)
+
+    def _newer(self, raw: Reply) -> Self:
+        raise NotImplementedError
+
+    def _as_on_wire(self) -> Reply:
+        raise NotImplementedError
+
+
+@frozen
+class Handle(_Following):
+    """A handle of any workflow, such as one of your own. `receipt` is as on the wire."""
+
+    status: str
+    outcome: Outcome
+    receipt: Reply
+    kind: Kind = field(repr=False)
+    client: Client = field(eq=False, repr=False)
+
+    def _newer(self, raw: Reply) -> Self:
+        return type(self)(raw["status"], raw["outcome"], raw, self.kind, self.client)
+
+    def _as_on_wire(self) -> Reply:
+        return self.receipt
+
+
+class _Typed(_Following):
+    """A handle that is its own receipt."""
+
+    __slots__ = ()
+
+    receipt_class: ClassVar[type]
+
+    @classmethod
+    def of(cls, client: Client, raw: Any) -> Self:
+        values = asdict(from_wire(raw, cls.receipt_class), recurse=False)
+        return cls(**values, client=client)  # pyright: ignore[reportCallIssue]
+
+    def _newer(self, raw: Reply) -> Self:
+        return self.of(self.client, raw)
+
+    def _as_on_wire(self) -> Reply:
+        return {wire_name(f): to_wire(getattr(self, f.name)) for f in fields(self.receipt_class)}
 
 
 @frozen(kw_only=True)
-class Take(TakeReceipt, Handle):
+class Take(TakeReceipt, _Typed):
     client: Client = field(eq=False, repr=False)
 
     receipt_class = TakeReceipt
-    id_argument = "takeId"
-    read_tool = "get_arrangement_take"
-    finish_tool = "finish_arrangement_take"
+    kind = Kind(
+        "take",
+        "get_arrangement_take",
+        "finish_arrangement_take",
+        ("cleanup_failed", "ownership_lost"),
+    )
 
 
 @frozen(kw_only=True)
-class Hold(HoldReceipt, Handle):
+class Hold(HoldReceipt, _Typed):
     client: Client = field(eq=False, repr=False)
 
     receipt_class = HoldReceipt
-    id_argument = "holdId"
-    read_tool = "get_session_clip_hold"
-    finish_tool = "finish_session_clip_hold"
+    kind = Kind("hold", "get_session_clip_hold", "finish_session_clip_hold", ("cleanup_failed",))
 
 
-def take_or_hold(client: Client, raw: Any) -> Take | Hold:
-    return (Take if Take.id_argument in raw else Hold).of(client, raw)
+def any_handle(client: Client, raw: Any) -> Handle:
+    """The engine says which kinds it has."""
+    for kind in from_wire(client.call("describe")["handles"], tuple[Kind, ...]):
+        if isinstance(raw, dict) and raw.keys() >= {kind.id_name, "status", "outcome"}:
+            return Handle(raw["status"], raw["outcome"], raw, kind, client)
+    advice = "Its workflow needs HandleRules, a handle_reader and a handle_finisher."
+    raise mistaken(raw, "the receipt or ID of a started handle", advice)
+
+
+def typed_handle(client: Client, raw: Reply) -> Take | Hold | Handle:
+    for typed in (Take, Hold):
+        if all(wire_name(each) in raw for each in fields(typed.receipt_class)):
+            return typed.of(client, raw)
+    return any_handle(client, raw)

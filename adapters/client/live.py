@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from ...core.codec import Reply, from_wire, parse_arguments, to_wire
+from ...core.codec import Reply, camel_case, from_wire, parse_arguments, to_wire
 from ...journal import DiskStore, JournalReader
 from ..host.home import home as default_home
 from ..host.home import journal_folder
@@ -18,18 +18,28 @@ from .arguments import mistaken, plain
 from .client import TIMEOUT_SECONDS
 from .deferred import handles, readings, receipts, take_material
 from .plan import Plan
-from .reading import Clip, Reading
+from .reading import Reading
 from .zeromq import ZmqTransport
 
 if TYPE_CHECKING:
-    from ...core.live.observations import Span, Track
+    from ...core.live.observations import Track
     from ...core.live.receipts import ReturnReceipt, ReversalReceipt, TakeReceipt, WriteReceipt
     from ...core.refusals import Blocker
-    from .handles import Hold, Take
+    from .handles import Handle, Hold, Take
+    from .reading import AnyClip
 
 T = TypeVar("T")
 
 _TRACK_ID = re.compile(r"(track|return)-[0-9]+|track@.+|master")
+_CLIP_ID = re.compile(r"(.+:)?(arrangement-)?clip-[0-9]+|clip@.+")
+_WIRE_NAMES = {
+    "track": "trackId",
+    "start": "startBeats",
+    "end": "endBeats",
+    "seconds": "durationSeconds",
+    "to_slot": "destinationClipId",
+    "to_beat": "destinationStartBeats",
+}
 _INSPECT_TAKE = "inspect_arrangement_take"
 
 
@@ -37,33 +47,39 @@ class Live(Reading):
     """Reads Live, and plans changes to it. A track is a `Track`, or a name, ID or ref."""
 
     def plan(self, tool: str, /, **arguments: Any) -> Plan[dict[str, Any]]:
-        """Plan any guarded tool. Names may be snake_case; tracks and clips may be objects.
+        """Plan any guarded tool. Names may be snake_case; tracks and clips may be objects or names.
 
-        A track may also go by name. Without `expected_state_version`, a positional ID means what
-        it means now.
+        A clip object needs no track beside it. Without `expected_state_version`, a positional ID
+        means what it means now.
         """
-        named = plain(arguments)
-        for key in named.keys() & {"trackId", "trackIds"}:
-            named[key] = self._names_as_refs(named[key])
-        return super().plan(tool, **named)
+        keys = {camel_case(name): name for name in arguments}
+        for key in filter(None, map(keys.get, ("trackId", "trackIds"))):
+            arguments[key] = self._names_as_refs(plain(arguments[key]))
+        for key in filter(None, map(keys.get, ("clipId", "sourceClipId"))):
+            clip, track = arguments[key], arguments.get(keys.get("trackId", ""))
+            if track is None and hasattr(clip, "ref"):
+                arguments["track_id"] = self._clip(clip).track
+            elif isinstance(track, str) and isinstance(clip, str) and not _CLIP_ID.fullmatch(clip):
+                arguments[key] = self.clip(track, clip)
+        return super().plan(tool, **arguments)
 
     def plan_take(self, track: Track | str, *, start: float, end: float) -> Plan[Take]:
         """Record the one armed track from beat `start` to beat `end` of the song."""
-        arguments = {"track_id": self._track(track), "start_beats": start, "end_beats": end}
-        return self._plan("record_arrangement_take", arguments, partial(handles.Take.of, self))
+        arguments = {"track": self._track(track), "start": start, "end": end}
+        take = partial(handles.Take.of, self)
+        return self._plan("record_arrangement_take", arguments, take, _wire_name)
 
-    def plan_hold(self, clip: Clip, *, seconds: float, allow_playing: bool = False) -> Plan[Hold]:
+    def plan_hold(
+        self, clip: AnyClip, *, seconds: float, allow_playing: bool = False
+    ) -> Plan[Hold]:
         """Press a Gate or Repeat clip, and release it after `seconds`."""
-        arguments = {
-            **self._named(clip),
-            "duration_seconds": seconds,
-            "allow_playing": allow_playing,
-        }
-        return self._plan("hold_session_clip", arguments, partial(handles.Hold.of, self))
+        arguments = {**self._named(clip), "seconds": seconds, "allow_playing": allow_playing}
+        hold = partial(handles.Hold.of, self)
+        return self._plan("hold_session_clip", arguments, hold, _wire_name)
 
     def plan_reverse(
         self,
-        clip: Clip | Span,
+        clip: AnyClip,
         *,
         start: float | None = None,
         end: float | None = None,
@@ -88,13 +104,13 @@ class Live(Reading):
             to_slot = self._slot(clip.track, plain(to_slot)).index
         arguments = {
             **self._named(clip),
-            "start_beats": start,
-            "end_beats": end,
+            "start": start,
+            "end": end,
             "note_ids": None if note_ids is None else list(note_ids),
             "mode": mode,
             "name": name,
-            "destination_clip_id": None if to_slot is None else f"{clip.track.ref}:clip-{to_slot}",
-            "destination_start_beats": to_beat,
+            "to_slot": None if to_slot is None else f"{clip.track.ref}:clip-{to_slot}",
+            "to_beat": to_beat,
         }
         return self._typed_plan("reverse_midi_phrase", receipts.ReversalReceipt, **arguments)
 
@@ -106,50 +122,55 @@ class Live(Reading):
         )
 
     def plan_arm(self, track: Track | str, armed: bool = True) -> Plan[WriteReceipt]:
-        return self._typed_plan(
-            "arm_track", receipts.WriteReceipt, track_id=self._track(track), armed=armed
-        )
+        return self._plan_step("arm_track", track=self._track(track), armed=armed)
 
-    def plan_play(self) -> Plan[WriteReceipt]:
-        return self._typed_plan("transport_play", receipts.WriteReceipt)
+    def plan_launch(self, clip: AnyClip) -> Plan[WriteReceipt]:
+        """Launch a Session clip at its quantization, which `wait_for_launches` waits out."""
+        return self._plan_step("launch_clip", **self._named(clip))
+
+    def plan_stop_clip(self, clip: AnyClip) -> Plan[WriteReceipt]:
+        return self._plan_step("stop_clip", **self._named(clip))
+
+    def plan_play(self, from_: Literal["start", "continue"] = "start") -> Plan[WriteReceipt]:
+        """Play from the start marker, or from where playback last stopped."""
+        return self._plan_step("transport_play", from_=from_)
 
     def plan_stop(self) -> Plan[WriteReceipt]:
-        return self._typed_plan("transport_stop", receipts.WriteReceipt)
+        return self._plan_step("transport_stop")
 
     def plan_restore(self, command_id: TakeReceipt | str | None = None) -> Plan[WriteReceipt]:
         """Put the loop and punch controls back as a take or audition (the latest) found them."""
-        return self._typed_plan("restore_setup", receipts.WriteReceipt, command_id=command_id)
+        return self._plan_step("restore_setup", command_id=command_id)
 
     def plan_remedy(self, blocker: Blocker) -> Plan[dict[str, Any]] | None:
         """Plan a blocker's next call. None if it has none, or if that call only reads."""
-        from ...core import Workflow
         from ...core.workflows.catalogue import CATALOGUE
 
         step = blocker.next_call
-        if step is None or not isinstance(CATALOGUE[step.tool], Workflow):
+        if step is None or not CATALOGUE.is_guarded(step.tool):
             return None
         return self.plan(step.tool, **step.arguments)
 
     def takes(self) -> tuple[Take, ...]:
         return tuple(
-            handles.Take.of(self, raw) for raw in self.call(handles.Take.read_tool)["takes"]
+            handles.Take.of(self, raw) for raw in self.call(handles.Take.kind.reader)["takes"]
         )
 
     def take(self, take_id: str) -> Take:
-        return handles.Take.of(self, self.call(handles.Take.read_tool, {"takeId": plain(take_id)}))
+        return handles.Take.of(self, handles.Take.kind.read(self, take_id))
 
     def holds(self) -> tuple[Hold, ...]:
         return tuple(
-            handles.Hold.of(self, raw) for raw in self.call(handles.Hold.read_tool)["holds"]
+            handles.Hold.of(self, raw) for raw in self.call(handles.Hold.kind.reader)["holds"]
         )
 
     def hold(self, hold_id: str) -> Hold:
-        return handles.Hold.of(self, self.call(handles.Hold.read_tool, {"holdId": plain(hold_id)}))
+        return handles.Hold.of(self, handles.Hold.kind.read(self, hold_id))
 
-    def cancel_all(self) -> tuple[Take | Hold, ...]:
+    def cancel_all(self) -> tuple[Take | Hold | Handle, ...]:
         """Release our holds and stop our take, and return them. `Partial` unless all end."""
         ended = self.call("cancel_all_workflows")["observed"]["handles"]
-        return tuple(handles.take_or_hold(self, raw) for raw in ended)
+        return tuple(handles.typed_handle(self, raw) for raw in ended)
 
     def inspect(self, command_id: str) -> readings.Inspection:
         """Compare Live now with how a command found it and meant to leave it."""
@@ -181,7 +202,14 @@ class Live(Reading):
         return self.track(str(given)).ref if is_name else given
 
     def _typed_plan(self, tool: str, receipt: type[T], /, **arguments: Any) -> Plan[T]:
-        return self._plan(tool, arguments, lambda raw: from_wire(raw, receipt))
+        return self._plan(tool, arguments, lambda raw: from_wire(raw, receipt), _wire_name)
+
+    def _plan_step(self, tool: str, /, **arguments: Any) -> Plan[WriteReceipt]:
+        return self._typed_plan(tool, receipts.WriteReceipt, **arguments)
+
+
+def _wire_name(keyword: str) -> str:
+    return _WIRE_NAMES.get(keyword) or camel_case(keyword)
 
 
 def _one_or_several(given: Any) -> Iterable[Any]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from ...core.codec import Reply
 from .arguments import mistaken
 from .errors import Partial, Refused
+from .terms import in_python_terms
 
 R = TypeVar("R")
 
@@ -78,7 +79,8 @@ class Plan(Unconfirmed, Generic[R]):
     def __str__(self) -> str:
         alone = self.details["leavesAlone"]
         lines = [self.summary, *[f"Leaves alone: {alone}"] * bool(alone)]
-        return "\n".join([*lines, *(f"Warning: {warning}" for warning in self.warnings)])
+        lines += (f"Warning: {warning}" for warning in self.warnings)
+        return "\n".join(map(in_python_terms, lines))
 
     def __repr__(self) -> str:
         return f"<Plan {self.command_id}: {self.summary}>"

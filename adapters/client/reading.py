@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ...core.codec import from_wire
 from ...core.live import codes
@@ -14,13 +14,19 @@ from ...core.refusals import Refusal
 from .arguments import mistaken, plain
 from .client import Client
 from .deferred import observations, readings
-from .errors import from_refusal
+from .errors import StillRunning, from_refusal
 from .names import find
 
 if TYPE_CHECKING:
+    from ...core import Target
     from ...core.live.observations import Slot, Span, Track
 
+    # A take's span, a slot and a reversal's copy each stand for their clip.
+    AnyClip: TypeAlias = "Clip | Span | Slot | Target"
+
 T = TypeVar("T")
+
+_LOOK_AGAIN_SECONDS = 0.02
 
 
 @frozen
@@ -30,7 +36,7 @@ class Clip:
     id: str
     ref: str
     name: str
-    track: observations.Track
+    track: observations.Track = field(repr=lambda track: repr(track.name))
     slot: int | None
 
 
@@ -82,10 +88,10 @@ class Reading(Client):
             wanted = slot.ref
         return find(self.clips(track), wanted, "clip", codes.UNKNOWN_CLIP)
 
-    def timing(self, clip: Clip | Span) -> readings.ClipTiming:
+    def timing(self, clip: AnyClip) -> readings.ClipTiming:
         return self._read("get_clip_timing", readings.ClipTiming, **self._named(clip))
 
-    def notes(self, clip: Clip | Span) -> tuple[readings.NoteRow, ...]:
+    def notes(self, clip: AnyClip) -> tuple[readings.NoteRow, ...]:
         """All of a MIDI clip's notes. If it is edited between two pages, reading starts over."""
         which = {**self._named(clip), "limit": MAX_NOTES}
         read = partial(self._read, "get_midi_clip_notes_extended", readings.NotePage, **which)
@@ -94,6 +100,24 @@ class Reading(Client):
             page = read(offset=offset)
             pages = [*pages, page] if page.revision == pages[0].revision else [read()]
         return tuple(note for page in pages for note in page.notes)
+
+    def wait_for_launches(self, *tracks: Track | str, timeout: float = 30.0) -> None:
+        """Wait until no launch or stop is queued on these tracks, or on any track.
+
+        Live holds those back until the launch quantization, and meanwhile most plans refuse.
+        """
+        refs, give_up = {self._track(track).ref for track in tracks}, self.transport.now() + timeout
+        while queued := self._queued(refs):
+            if not self.state().is_playing:
+                raise StillRunning(f"{queued[0].name!r} waits for Live to play again.")
+            if self.transport.now() >= give_up:
+                raise StillRunning(f"{queued[0].name!r} still waits after {timeout:g} s.")
+            self.sleep(_LOOK_AGAIN_SECONDS)
+
+    def _queued(self, refs: set[str]) -> list[Track]:
+        nothing = (None, observations.NOTHING_FIRED)
+        queued = (track for track in self.tracks() if track.fired_slot_index not in nothing)
+        return [track for track in queued if not refs or track.ref in refs]
 
     def _read(self, tool: str, result: type[T], **arguments: Any) -> T:
         return from_wire(self.call(tool, plain(arguments)), result)
@@ -110,10 +134,10 @@ class Reading(Client):
             raise from_refusal(Refusal(codes.UNKNOWN_CLIP(found)))
         return slots[index]
 
-    def _clip(self, clip: Clip | Span | Slot) -> Clip:
+    def _clip(self, clip: AnyClip) -> Clip:
         if isinstance(clip, Clip):
             return clip
-        if not (isinstance(clip, observations.Span | observations.Slot) and clip.ref):
+        if not str(getattr(clip, "ref", "")).startswith("clip@"):
             raise mistaken(clip, "a clip", "Get one with live.clip(track, name_or_slot).")
         # It names its track only by a position, which may be out of date, so that is tried first.
         position = clip.id.partition(":")[0]
@@ -123,6 +147,6 @@ class Reading(Client):
                     return each
         raise from_refusal(Refusal(codes.UNKNOWN_CLIP(f"The clip {clip.name!r} is gone.")))
 
-    def _named(self, clip: Clip | Span) -> dict[str, Any]:
+    def _named(self, clip: AnyClip) -> dict[str, Any]:
         found = self._clip(clip)
         return {"trackId": found.track.ref, "clipId": found.ref}

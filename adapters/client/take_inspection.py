@@ -56,8 +56,7 @@ def inspect_take(live: Live, arguments: dict[str, Any]) -> TakeInspection:
         unfinished = any(clip.audio and clip.audio.state == "being_written" for clip in found.clips)
         if not unfinished or live.transport.now() >= give_up:
             return found
-        # A pause on Live's clock, which in a simulation moves only while a client waits on it.
-        next(live.events(idle=_LOOK_AGAIN_SECONDS), None)
+        live.sleep(_LOOK_AGAIN_SECONDS)
 
 
 def _look(live: Live, take_id: str, *, shares_files: bool) -> TakeInspection:

@@ -126,6 +126,8 @@ class Host:
     def _call(self, request: Request) -> Reply | Later:
         if request.tool == "ping":
             return self._status()
+        if request.tool == "describe":
+            return {**self.engine.catalogue.describe(), "stateVersion": self.engine.state_version}
         # A resend repeats both, and no other request has the same two.
         identity = None if request.deadline is None else (request.id, request.deadline)
         return self.engine.call(request.tool, request.arguments, self._deadline(request), identity)

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
-from ...core import Blocker, Code, Refusal, Tool
+from ...core import Blocker, Catalogue, Code, Refusal, Tool
 from ...core.codec import Reply, refusal_to_wire
 from ...core.history import MEANINGS
 from ...core.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe
@@ -44,20 +44,27 @@ def success(tool: Tool, reply: Reply, *, simulated: bool) -> CallToolResult:
 
 
 def failure(
-    error: Exception, arguments: Mapping[str, Any], handle: str | None, *, simulated: bool
+    error: Exception,
+    catalogue: Catalogue,
+    name: str,
+    arguments: Mapping[str, Any],
+    *,
+    simulated: bool,
 ) -> CallToolResult:
-    """`handle` is the noun of what the tool follows, if it follows a take or the like."""
-    fault = _fault(error, arguments, handle)
+    reads = (tool.follows for tool in catalogue if tool.name == name and not tool.writes)
+    fault = _fault(error, arguments, next(reads, None))
+    bullets = [_bullet(each, catalogue, fault.get("stateVersion")) for each in fault["blockers"]]
     headline = "(Simulated) " * simulated + _headline(error, fault)
     if fault["commandId"]:
         replayed = ", as answered before" * bool(fault.get("replayed"))
         headline += f" Outcome of {_json(fault['commandId'])}: {fault['outcome']}{replayed}."
     reply = error.reply if isinstance(error, Partial) else {}
-    texts = ["\n".join([headline, *map(_bullet, fault["blockers"])]), *[_json(reply)] * bool(reply)]
+    texts = ["\n".join([headline, *bullets]), *[_json(reply)] * bool(reply)]
     return _result(texts, _labelled({**reply, "error": fault}, simulated), is_error=True)
 
 
 def _fault(error: Exception, arguments: Mapping[str, Any], handle: str | None) -> Reply:
+    """`handle` is the noun of what the tool reads, if it reads a take or the like."""
     if isinstance(error, CommandError):
         return error.error
     if isinstance(error, Refusal):
@@ -95,10 +102,16 @@ def _headline(error: Exception, fault: Reply) -> str:
     return "Failed."
 
 
-def _bullet(blocker: Reply) -> str:
+def _bullet(blocker: Reply, catalogue: Catalogue, version: int | None) -> str:
+    """A next call can be sent just as it stands."""
     line = f"- {blocker['message']} {blocker['remedy']} [{blocker['code']}]"
-    call = blocker["nextCall"]
-    return f"{line} Next call: {call['tool']} {_json(call['arguments'])}" if call else line
+    if not (call := blocker["nextCall"]):
+        return line
+    plans = version is not None and catalogue.is_guarded(call["tool"])
+    arguments = (
+        {**call["arguments"], "expectedStateVersion": version} if plans else call["arguments"]
+    )
+    return f"{line} Next call: {call['tool']} {_json(arguments)}"
 
 
 def _labelled(reply: Reply, simulated: bool) -> Reply:

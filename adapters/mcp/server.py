@@ -10,7 +10,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from ...core import Catalogue, Code, Refusal, Tool, Workflow
+from ...core import Catalogue, Code, Refusal, Tool
 from ...core.codec import Reply
 from ...core.version import VERSION
 from ...core.workflows.prompts import GET_PRODUCER_WORKFLOW, Prompt
@@ -83,7 +83,6 @@ def build_server(
     writable = profile == "all"
     served = Catalogue(*(tool for tool in catalogue if writable or _only_reads(tool)))
     listed = [_describe_tool(tool) for tool in served]
-    readers = _handle_readers(catalogue)
     offered = {prompt.name: prompt for prompt in prompts if writable}
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -100,7 +99,7 @@ def build_server(
             reply = await _with_progress(request, lambda: client.call(tool.name, arguments))
         except Exception as error:
             return results.failure(
-                error, arguments, readers.get(call.name), simulated=simulated or client.simulated
+                error, catalogue, call.name, arguments, simulated=simulated or client.simulated
             )
         return results.success(tool, reply, simulated=simulated or client.simulated)
 
@@ -126,13 +125,6 @@ def build_server(
 
 def _only_reads(tool: Tool) -> bool:
     return not tool.writes and tool is not GET_PRODUCER_WORKFLOW
-
-
-def _handle_readers(catalogue: Catalogue) -> dict[str, str]:
-    """The tools that follow a running command, each with its noun, such as "take"."""
-    handles = [tool.handle for tool in catalogue if isinstance(tool, Workflow) and tool.handle]
-    nouns = {f"{handle.noun}s": handle.noun for handle in handles}
-    return {t.name: nouns[t.listing[0]] for t in catalogue if t.listing and t.listing[0] in nouns}
 
 
 async def _with_progress(request: Request, work: Callable[[], Reply]) -> Reply:

@@ -4,6 +4,8 @@ An agent may follow a remedy to the letter, so none changes the Set without the 
 Where one case needs another remedy, its guard keeps a variant of the code.
 """
 
+from attrs import evolve
+
 from ..refusals import Code
 
 _IF_AGREED = "If the user agrees,"
@@ -22,6 +24,7 @@ FLAG_UNREADABLE = Code(
 )
 SET_TOO_LARGE = Code("set_too_large", "Ask the user to do this by hand, or in a smaller Set.")
 OUT_OF_RANGE = Code("out_of_range", "Call the same tool with values inside the limit.")
+BACKWARDS = evolve(OUT_OF_RANGE, remedy="Correct the range and call the same tool again.")
 
 TRANSPORT_RUNNING = Code(
     "transport_running", f"{_IF_AGREED} stop with transport_stop.", "transport_stop"

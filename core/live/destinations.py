@@ -62,7 +62,8 @@ class Destination:
 
     def __str__(self) -> str:
         if self.end is None:
-            return str(self.place)
+            # Live numbers its scenes from 1.
+            return f"{self.place} (scene {(self.place.slot or 0) + 1})"
         return f"song beats {self.place.beat:.12g} to {self.end:.12g}"
 
 

@@ -123,7 +123,7 @@ def fits_loop_brace(start: float, end: float, transport: Transport) -> Blockers:
     yield from in_song(start)
     length, past = end - start, end - transport.song_length
     if length <= 0:
-        yield codes.OUT_OF_RANGE(f"The end, beat {end:g}, must come after the start, {start:g}.")
+        yield codes.BACKWARDS(f"The end, beat {end:g}, must come after the start, {start:g}.")
     elif length < 1 - SPAN_TOLERANCE:
         yield codes.OUT_OF_RANGE(f"{length:g} beats is under one, so Live would widen the range.")
     elif length > MAX_PASSAGE_BEATS + SPAN_TOLERANCE:

@@ -4,9 +4,9 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from .. import Change, Outcome, Refusal, Target, argument
-from ..codec import from_wire, to_wire
-from ..live import facts
+from .. import Change, Refusal, Target, argument
+from ..codec import camel_case, from_wire, to_wire
+from ..live import controls, facts
 from ..live.readings import Finding, Inspection
 from ..live.receipts import Readback
 from ..live.world import LiveContext, LiveWorld
@@ -26,9 +26,10 @@ _LOST_SINCE = (
     "Live looks as it did before the command: it was undone, or the Set was closed without saving."
 )
 _NO_TRACE = (
-    "Live looks as it did before the command: its write had no effect or was undone, or the Set "
-    "was closed without saving."
+    "Live looks as it did before the command: whatever it wrote had no lasting effect or was "
+    "undone, or the Set was closed without saving."
 )
+_ONLY_THE_SETUP = "Live looks as it did before the command, but for its setup."
 _STILL_RUNNING = "The command is still running, so it is too early to compare."
 _STILL_RECORDING = (
     " Live is recording now. If that is this take, nothing will end it: stop it in Live, or with "
@@ -56,9 +57,14 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
     try:
         found = _read_again(context, story)
         finding = _compare(found)
-        explanation = _explain(finding, story.outcome)
+        explanation, left = _explain(finding, story), _setup_left(context.world, story)
     except (_CannotIdentify, Refusal, LookupError) as why:
-        found, finding, explanation = (), "cannot_identify", f"Cannot tell: {why}"
+        found, finding, explanation, left = (), "cannot_identify", f"Cannot tell: {why}", ()
+    if left and finding == "as_before":
+        finding, explanation = "neither", _ONLY_THE_SETUP
+    if left:
+        controls_left = ", ".join(name.replace("_", " ") for name in left)
+        explanation += f" Still as it set them, until restore_setup: {controls_left}."
     unsettled = story.tool == take.RECORD_TAKE.name and story.outcome in _UNSETTLED
     recording = unsettled and context.world.transport().recording
     if recording and story.outcome != "pending":
@@ -69,18 +75,31 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
         finding=finding,
         explanation=explanation,
         still_recording=recording,
+        setup_left=tuple(map(camel_case, left)),
         facts=found,
     )
     context.ledger.record("finding", story.id, to_wire(inspection))
     return inspection
 
 
-def _explain(finding: Finding, outcome: Outcome) -> str:
-    if outcome == "pending":
+def _explain(finding: Finding, story: Story) -> str:
+    if story.outcome == "pending":
         return _STILL_RUNNING
-    if finding == "as_before" and outcome in ("applied", "partial"):
-        return _LOST_SINCE if outcome == "applied" else _NO_TRACE
+    if finding == "as_before" and _may_have_written(story):
+        return _LOST_SINCE if story.outcome == "applied" else _NO_TRACE
     return _EXPLANATIONS[finding]
+
+
+def _may_have_written(story: Story) -> bool:
+    return story.confirmed and story.outcome != "refused"
+
+
+def _setup_left(world: LiveWorld, story: Story) -> tuple[str, ...]:
+    """The loop and punch controls that still hold its values. A take's changes leave them out."""
+    if "setup" not in story.plan or story.outcome == "pending" or not _may_have_written(story):
+        return ()
+    change = controls.as_left(story, story.plan["setup"])
+    return tuple(controls.restorable(world.transport().setup, change))
 
 
 def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:

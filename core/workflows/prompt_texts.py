@@ -36,9 +36,9 @@ them.
 6. Call inspect_arrangement_take, and again if it says that a file is still being written. \
 rangeCovered compares clip spans only. Report empty, silent, short or interrupted material as \
 such, and keep it. Nothing here verifies the performance or how it sounds.
-7. Release the ended handle with finish_arrangement_take. The clips, the arm and the punch setup \
-stay; offer restore_setup. Ask what they want to keep. Listening back is a step of its own: the \
-audition-arrangement-passage workflow."""
+7. finish_arrangement_take frees the ended handle, but no later take needs that. The \
+clips, the arm and the punch setup stay; offer restore_setup. Ask what they want to keep. \
+Listening back is a step of its own: the audition-arrangement-passage workflow."""
 
 HOLD = """\
 Hold one Session clip of the open Live Set down for a set time.
@@ -47,8 +47,9 @@ Hold one Session clip of the open Live Set down for a set time.
 timed to the beat, and the release can come late. To launch a clip once, use launch_clip instead.
 2. Read list_clips, get_clip_timing and get_transport_recording_context. The launch mode must \
 already be Gate or Repeat. Changing it with set_clip_timing needs the user's word and a stopped \
-transport, and performs nothing. For a stutter, set launchMode to repeat and launchQuantization to \
-1/8 or 1/16 in that one call, since Repeat retriggers at the quantization. Then start playback.
+transport, and performs nothing. Set launchQuantization in that same call: for a stab, gate and \
+none, or the launch can outlast the hold; for a stutter, repeat and 1/8 or 1/16, since Repeat \
+retriggers at the quantization. Then start playback.
 3. Plan hold_session_clip. It needs playback running, recording off, and an unarmed, unfrozen \
 track with no launch pending and no other clip playing. Pass allowPlaying: true only if they want \
 a playing clip pressed again. Tell them that the track will leave the Arrangement and stay out of \
@@ -62,8 +63,9 @@ finish_session_clip_hold with cancel: true. A failed release keeps the track res
 that is missing after a restart does not prove a release.
 6. Complete means only that the release call returned. Live cannot say whether the button is down \
 or what was heard; playbackObserved says whether the clip was seen playing. A Gate clip may stop, \
-and a Repeat clip may play on. Look at errors and playback, then release the handle with \
-finish_session_clip_hold. Do not stop other clips, return the track or record unless asked."""
+and a Repeat clip may play on: if isPlaying stays true, offer stop_clip. Look at errors and \
+playback. finish_session_clip_hold frees the handle, but no later hold needs that. Do not \
+stop other clips, return the track or record unless asked."""
 
 RETURN = """\
 Hand tracks of the open Live Set back from the Session to the Arrangement.

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from itertools import starmap
+from operator import attrgetter
 from typing import Any
 
 from attrs import frozen
@@ -160,7 +161,10 @@ def get_clip_timing(context: LiveContext, which: WhichClip) -> readings.ClipTimi
     )
 
 
-@reader("A MIDI clip's notes with their IDs, a page at a time, until nextOffset is null.")
+@reader(
+    "A MIDI clip's notes with their IDs, a page at a time, until nextOffset is null. Up to 4,096 "
+    "come in time order."
+)
 def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> readings.NotePage:
     clip = context.world.clip(which.track_id, which.clip_id)
     guards.require(guards.midi(clip))
@@ -170,7 +174,10 @@ def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> rea
     # Past the size that can be reversed, a page costs only its own notes.
     first = 0 if which.offset <= MAX_NOTES else which.offset
     total, packed = context.world.notes(clip.ref, first, max(stop, MAX_NOTES))
-    page = notes.unpack(packed)[which.offset - first : stop - first]
+    rows = notes.unpack(packed)
+    if total <= MAX_NOTES:
+        rows.sort(key=attrgetter("start", "pitch"))
+    page = rows[which.offset - first : stop - first]
     return readings.NotePage(
         notes=tuple(starmap(readings.NoteRow, page)),
         length_beats=clip.timing.loop.end_beats - clip.timing.loop.start_beats,

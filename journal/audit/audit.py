@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from itertools import count
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from attrs import evolve
@@ -13,17 +12,17 @@ from attrs import evolve
 from ...core import Catalogue
 from ...core.ports import locate
 from ...core.workflows.catalogue import CATALOGUE
-from ..stores import DiskStore, Store
+from ..stores import Store
 from . import pruning, report
 from .accounts import Account, account
 from .commands import Command, Commands, Listing
 from .files import Files, Problem, Progress
 from .filters import Filter
-from .folders import find_journal
 from .following import Follower
 from .plain import plain
 from .pruning import Pruning
 from .reversals import has_reversals, unpacked
+from .runs import Run, run_in
 from .times import moment
 from .verification import Verification, verify
 
@@ -36,28 +35,34 @@ _POLLS_PER_ROLL_CALL = 10
 class Audit:
     """A journal, as it is when each question is put.
 
-    A path is the journal's folder, or the Punchin home that holds it; it must exist.
+    It looks at nothing but the store; `punchin.audit` gives one that finds out what is running.
     `live_runs` are the runs known to be alive: only their commands can be `planned` or `pending`.
     `progress` is told how many files have been read, and how many there are.
     """
 
     def __init__(
         self,
-        journal: Store | str | PathLike[str],
+        store: Store,
         catalogue: Catalogue = CATALOGUE,
         *,
         live_runs: Collection[str] = (),
         progress: Progress | None = None,
     ):
-        is_folder = isinstance(journal, str | PathLike)
-        self.store = DiskStore(find_journal(Path(journal))) if is_folder else journal
+        if isinstance(store, str | PathLike):
+            raise TypeError("An Audit takes a store. For a folder, call punchin.audit(folder).")
+        self.store = store
         self.catalogue = catalogue
-        self.live_runs = live_runs
+        self._live_runs = live_runs
         self.progress = progress
 
     def commands(self, wanted: Filter = _EVERYTHING) -> Listing:
         """Newest first. Files are read as they are needed, so stopping early is quick."""
         return Listing(self._commands(), self._checked(wanted))
+
+    def runs(self) -> list[Run]:
+        """Each loading of the script and how it ended, oldest first."""
+        files, alive = self._files(), self._alive()
+        return [run_in(files, name, alive) for name in files.of_run]
 
     def show(self, command_id: str) -> Account:
         """A command, take or hold. Raises `LookupError` for a prefix of no ID, or of several.
@@ -83,7 +88,7 @@ class Audit:
 
         A crash writes nothing, so it is seen only with `alive`, which names the runs that live now.
         """
-        follower = Follower(self.store, self.live_runs)
+        follower = Follower(self.store, self._alive())
 
         def changes() -> Iterator[Command]:
             for turn in count():
@@ -113,7 +118,7 @@ class Audit:
 
     def verify(self) -> Verification:
         """Check checksums, order and events. No effect is performed."""
-        return verify(self._files(), self.catalogue, self.live_runs)
+        return verify(self._files(), self.catalogue, self._alive())
 
     def report(self, wanted: Filter = _EVERYTHING) -> str:
         """One HTML page that needs no script and no other file."""
@@ -132,7 +137,9 @@ class Audit:
         commands in `give_up` no longer keep their runs by being unresolved.
         """
         ids = {self.show(each).command_id for each in give_up}
-        return pruning.plan(self._files(), before.astimezone(), self.live_runs, may_run, ids)
+        return pruning.plan(
+            self._files(), before.astimezone(), self._alive(proven=False), may_run, ids
+        )
 
     def prune(self, plan: Pruning) -> None:
         for run in plan.runs:
@@ -145,11 +152,15 @@ class Audit:
             raise ValueError(f"No tool has {wanted.tool!r} in its name.")
         return wanted
 
+    def _alive(self, *, proven: bool = True) -> Collection[str]:
+        """Without `proven`, also the runs that merely may be alive."""
+        return self._live_runs
+
     def _files(self) -> Files:
         return Files(self.store, self.progress)
 
     def _commands(self) -> Commands:
-        return Commands(self._files(), self.live_runs)
+        return Commands(self._files(), self._alive())
 
 
 def _damage_line(problem: Problem) -> dict[str, Any]:

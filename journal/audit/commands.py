@@ -79,7 +79,7 @@ def run_of(command_id: str) -> str | None:
 
 def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
     """Only a final receipt proves an outcome. Short of one, a run that is `alive` can vouch."""
-    story, confirmed = history.story(), bool(history.of_kind("intent"))
+    story = history.story()
     outcome, alive = story.outcome, run.state == "alive"
     if not story.final and not (alive and history.whole and _may_yet_go_on(history, story)):
         outcome = "unknown"
@@ -101,7 +101,7 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
         outcome=outcome,
         final=story.final,
         status=status if isinstance(status, str) else None,
-        confirmed=confirmed,
+        confirmed=story.confirmed,
         finding=finding,
         still_recording=still_recording,
         unresolved=not (settled or idle_plan),

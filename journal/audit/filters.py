@@ -11,6 +11,7 @@ from .times import local, parse_time
 
 if TYPE_CHECKING:
     from .commands import Command
+    from .runs import Run
 
 _WORKFLOW_WORDS = {
     "reversal": "reverse",
@@ -59,6 +60,10 @@ class Filter:
             and self.admits_tool(command.tool)
             and (not self.track or any(map(self._is_the_track, command.targets)))
         )
+
+    def admits_run(self, run: "Run") -> bool:
+        """Whether what it did not record could have been wanted."""
+        return not (self.since and run.last_at and run.last_at < self.since)
 
     def admits_tool(self, name: str) -> bool:
         wanted = _folded(self.tool)

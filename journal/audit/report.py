@@ -24,6 +24,7 @@ _DAMAGED = tag("span", "damage", class_="badge unknown")
 _PAUSE = timedelta(minutes=10)
 _NARROWEST_BAR = 0.008
 _TONES = {**MEANINGS, "unconfirmed": "A plan that was waiting for its confirm when its run ended."}
+_LABELS = {"unconfirmed": "unknown, with no confirm"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -63,6 +64,7 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
     body = tag(
         "body",
         _header(outcomes, len(entries), wanted),
+        _crashes(entries),
         _damage(commands.files.first_loss),
         _unresolved([entry for entry in entries if entry.command.unresolved], unresolved),
         *(_sitting(sitting) for sitting in _sittings(entries)),
@@ -83,13 +85,25 @@ def _header(outcomes: Counter[str], shown: int, wanted: Filter) -> Html:
             "unresolved. Use --since and --until to see others."
         )
     counts = (
-        tag("li", tag("b", f"{outcomes[name]:,}"), name, class_=name, title=meaning)
+        tag(
+            "li",
+            tag("b", f"{outcomes[name]:,}"),
+            _LABELS.get(name, name),
+            class_=name,
+            title=meaning,
+        )
         for name, meaning in _TONES.items()
         if outcomes[name]
     )
     return tag(
         "header", tag("h1", "Punchin journal"), tag("p", said), tag("ul", *counts, class_="counts")
     )
+
+
+def _crashes(entries: Sequence[_Entry]) -> Html:
+    said = wording.crashes({entry.command.run for entry in entries})
+    unsaved = "Whatever had not been saved by then is gone, even if it was applied."
+    return tag("p", f"{said} {unsaved}", class_="crashes") if said else Html()
 
 
 def _damage(first: Problem | None) -> Html:
@@ -189,7 +203,7 @@ def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
         *_term("Command", [f"{whole.tool}  {whole.command_id}"], "id"),
         *_term("Known", whole.known),
         *_term("Not known", whole.not_known),
-        *_term("Next step", [whole.next_step]),
+        *_term("Next step", [_with_code(whole.next_step)]),
         *_term("Planned", list(wording.changes_in_brief(whole))),
     )
     rolls = Html()
@@ -199,6 +213,11 @@ def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
     inside = tag("div", words, rolls, _steps(whole, at), id=whole.command_id)
     needs_attention = whole.unresolved or whole.outcome == "partial"
     return tag("details", line, inside, open="" if needs_attention else None)
+
+
+def _with_code(text: str) -> Html:
+    parts = enumerate(text.split("`"))
+    return tag("span", *(tag("code", part) if index % 2 else part for index, part in parts))
 
 
 def _term(name: str, lines: Sequence[str], style: str | None = None) -> Iterator[Html]:

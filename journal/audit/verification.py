@@ -46,7 +46,8 @@ class Verification:
 
     @property
     def ok(self) -> bool:
-        return not (self.damage_count or self.unread)
+        """A folder with no journal in it, such as a backup that failed, is not."""
+        return bool(self.files or self.half_pruned) and not (self.damage_count or self.unread)
 
 
 @define

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...core import Workflow
 from ...core.history import MEANINGS
 from ...core.text import counted
+from ...core.workflows.reversal.machine import REVERSAL
 from .times import local
 
 if TYPE_CHECKING:
@@ -29,6 +30,11 @@ _NEVER_VERIFIED = {
 _AFTER_INSPECTION = {
     "as_intended": "Do not repeat it: things already looked as it intended.",
     "as_before": "If it is still wanted, make a new plan. The old one can never run again.",
+}
+_LEFT_ON = {
+    "record_arrangement_take": "Record may still be on, and so may its punch and loop settings, "
+    "which `punchin restore` puts back.",
+    "hold_session_clip": "The clip may still be playing, and its track out of the Arrangement.",
 }
 _APPLIED_AND_INSPECTED = {
     "as_before": (
@@ -93,6 +99,8 @@ def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
         return
     if not evidence.whole:
         yield "What its missing records said, if it has any: the journal is damaged around it."
+        if workflow and workflow.machine is REVERSAL and not account.notes:
+            yield "What the notes were before it."
     if account.outcome == "unknown" and not account.unresolved and not account.finding:
         yield (
             "Whether it ran. Most likely not, as an intent reaches the disk before any write; "
@@ -128,8 +136,11 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
             return "Wait for it to settle. Do not plan it again."
         case "applied":
             looks = [each for each in account.inspections if each.get("outcome") == "applied"]
-            none = "None. If the Set still holds it, planning it again would do it a second time."
-            return _APPLIED_AND_INSPECTED.get(str(looks[-1].get("finding")) if looks else "", none)
+            if looks and (found := _APPLIED_AND_INSPECTED.get(str(looks[-1].get("finding")))):
+                return found
+            if account.run.state == "cut_short" and not looks:
+                return f"Its run crashed later, and what was not saved by then is gone. {look}."
+            return "None. Planning it again would do it a second time."
         case "partial" if not account.final:
             return "It needs attention. Look at what is running; a cancel tries again to end it."
         case "partial":
@@ -143,7 +154,7 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
         by_hand = "Do not repeat it before you have looked at its targets yourself."
         step = _AFTER_INSPECTION.get(account.finding or "", by_hand)
     if account.confirmed and evidence.workflow and evidence.workflow.handle:
-        return f"{step} Check that it has left nothing running."
+        step += f" {_LEFT_ON.get(account.tool, 'Check that it has left nothing running.')}"
     return step
 
 
@@ -161,6 +172,15 @@ def cut_short(run: "Run") -> str | None:
     )
 
 
+def crashes(runs: "Iterable[Run]") -> str | None:
+    """All of them in one sentence, which names the latest."""
+    crashed = sorted((run.last_at, run.name, run) for run in runs if run.last_at and cut_short(run))
+    if not crashed:
+        return None
+    earlier = f" So did {counted(len(crashed) - 1, 'earlier run')}." * (len(crashed) > 1)
+    return f"{cut_short(crashed[-1][-1])}{earlier}"
+
+
 def standing(command: "Command") -> str:
     """What a list adds to the outcome."""
     if command.still_recording:
@@ -170,7 +190,7 @@ def standing(command: "Command") -> str:
     if command.outcome == "unknown" and not command.confirmed:
         return "no confirm on record"
     return (
-        f"last {command.status}"
+        f"last seen {command.status}"
         if command.status and command.outcome == "unknown"
         else (command.status or "")
     )
@@ -198,7 +218,7 @@ def _fact_name(fact: object) -> str:
 
 
 def event_in_brief(step: "Step") -> str:
-    said = (step.event or "(no event on record)").replace("_", " ")
+    said = (step.event or "(calls whose event is lost to damage)").replace("_", " ")
     unreadable = step.cause == "unreadable" and isinstance(step.seen, dict)
     return f"{said}: {step.seen.get('error')}" if unreadable else said
 

@@ -32,7 +32,16 @@ def phrase(live):
         (lambda live: live.plan("arm_track", track_id="Kees", armed=True), "Closest: 'Keys'"),
         (lambda live: live.plan_take("Bass", start=True, end=40), "finite number"),
         (lambda live: live.plan_take("Bass", start=numpy.True_, end=40), "finite number"),
-        (lambda live: live.plan_take("Bass", start=Decimal("sNaN"), end=40), "startBeats"),
+        (lambda live: live.plan_take("Bass", start=Decimal("sNaN"), end=40), "arguments.start is"),
+        (lambda live: live.plan_take("Bass", start="64", end=80), "start must be a finite"),
+        (lambda live: live.plan_reverse(live.clip("Keys", "Verse")), "give to_beat."),
+        (lambda live: live.plan_reverse(phrase(live), mode="in-place", name="x"), "Leave those"),
+        (lambda live: live.plan_take("Bass", start=80, end=64), "Correct the range"),
+        (lambda live: live.plan("list_tracks"), "only reads"),
+        (
+            lambda live: live.plan("launch_clip", track_id="Keys", clip_id="Phase"),
+            "Closest: 'Phrase'",
+        ),
         (lambda live: next(live.events("")), "must be a position"),
     ],
 )
@@ -120,3 +129,31 @@ def test_only_a_remedy_that_writes_is_planned(live):
     assert [live.plan_remedy(each).tool for each in unarmed.value.blockers] == ["arm_track"] * 2
     assert live.plan_remedy(only_reads.value.blockers[0]) is None
     assert live.plan_remedy(has_none.value.blockers[0]) is None
+
+
+def test_a_clip_may_come_alone_or_by_name_in_any_plan(live):
+    clip = phrase(live)
+
+    for given in ({"clip_id": clip}, {"track_id": "keys", "clip_id": "phrase"}):
+        sent = live.plan("launch_clip", **given).confirmation
+        assert (sent["trackId"], sent["clipId"]) == (clip.track.ref, clip.ref)
+
+
+def test_a_reversals_copy_stands_for_its_clip(live):
+    copy = live.plan_reverse(phrase(live), start=2, end=6).confirm().copy
+
+    assert len(live.notes(copy)) == len(live.notes(phrase(live)))
+    assert live.plan_launch(copy).confirm().verified
+
+
+def test_a_refusal_speaks_python_and_leaves_names_alone(live, sim):
+    sim.user.set_track("Bass", name="it's arm_track, ask the user")
+
+    with pytest.raises(punchin.Refused) as refused:
+        live.plan_take("Keys", start=32, end=36)
+
+    assert str(refused.value).splitlines()[0] == (
+        """Track "it's arm_track, ask the user" is armed. If that is wanted, disarm it with """
+        "live.plan_arm(track, armed=False). [track_armed]"
+    )
+    assert "with arm_track" in refused.value.blockers[0].remedy

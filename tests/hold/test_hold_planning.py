@@ -187,3 +187,24 @@ def test_a_hold_that_ends_before_its_launch_says_so(live, sim, swell, pad):
 
     assert "set_clip_timing" in plan.warnings[0]
     assert not hold.playback_observed and "stop_clip" in hold.note
+
+
+def test_following_the_remedies_gives_a_short_hold_that_plays(live):
+    clip = live.clip("Drums", 0)
+    with pytest.raises(punchin.Refused) as refused:
+        live.plan_hold(clip, seconds=0.5)
+    for blocker in refused.value.blockers:
+        live.plan_remedy(blocker).confirm()
+
+    plan = live.plan_hold(clip, seconds=0.5)
+
+    assert plan.warnings == () and plan.confirm().wait().playback_observed
+
+
+def test_a_repeat_clips_plan_says_that_it_may_play_on(live):
+    clip = live.clip("Drums", 0)
+    stutter = {"launch_mode": "repeat", "launch_quantization": "1/16"}
+    live.plan("set_clip_timing", clip_id=clip, **stutter).confirm()
+    live.plan_play().confirm()
+
+    assert "may play on" in live.plan_hold(clip, seconds=1).warnings[0]

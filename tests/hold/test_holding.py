@@ -59,7 +59,7 @@ def test_the_receipt_has_every_field_and_claims_no_button_state(live, sim, swell
     }
     assert {key: receipt[key] for key in expected} == expected
     assert buttons(sim) == [(pad, True), (pad, False)]
-    assert live.plan(hold.finish_tool, hold_id=hold.id).confirm()["handleReleased"]
+    assert live.plan(hold.kind.finisher, hold_id=hold.id).confirm()["handleReleased"]
     assert (sim.set.is_playing, pad.track.back_to_arranger, live.holds()) == (True, True, ())
 
 
@@ -270,7 +270,7 @@ def test_after_a_reload_the_hold_is_released_and_cannot_be_controlled(live, sim,
 
     last = hold.refresh()
     assert (last.status, last.release_call_returned, last.retained) == ("interrupted", True, False)
-    assert refusal(lambda: live.plan(hold.finish_tool, hold_id=hold.id)) == ["handle_lost"]
+    assert refusal(lambda: live.plan(hold.kind.finisher, hold_id=hold.id)) == ["handle_lost"]
     with pytest.raises(punchin.Partial):
         plan.confirm()
     assert buttons(sim) == [(pad, True), (pad, False)]

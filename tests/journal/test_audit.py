@@ -366,7 +366,7 @@ def test_memory_does_not_grow_with_the_journal():
         tracemalloc.stop()
         return size
 
-    assert peak(200) < 1.5 * peak(20)
+    assert peak(400) < 1.5 * peak(40)
 
 
 # Pruning

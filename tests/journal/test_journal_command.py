@@ -1,6 +1,7 @@
 """`punchin journal`, as a person or a script meets it."""
 
 import json
+import shutil
 import subprocess
 import sys
 import threading
@@ -255,3 +256,22 @@ def test_until_a_day_takes_in_that_day(sample, disk):
     day = as_json("show", sample.ids.take)["at"][:10]
 
     assert as_json("list", "--until", day, "--tool", "take")["commands"]
+
+
+def test_python_sees_a_running_live_as_the_shell_does(home):
+    audit = punchin.audit()
+    with serve_simulator(home), punchin.connect() as live:
+        take = live.plan_take("Bass", start=64, end=128).confirm()
+
+        assert audit.show(take.id).outcome == as_json("show", take.id)["outcome"] == "pending"
+        assert audit.prunable(datetime.now()).runs == ()
+    assert [run.state for run in audit.runs()] == ["shut_down"]
+
+
+def test_a_copy_is_inspected_against_the_live_that_runs_here(home, tmp_path):
+    with serve_simulator(home), punchin.connect() as live:
+        plan = live.plan_arm("Keys")
+        plan.confirm()
+        copy = shutil.copytree(home / "journal", tmp_path / "копия" / "of it")
+
+        assert as_json("inspect", "last", "--folder", copy)["finding"] == "as_intended"

@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 from click.testing import CliRunner
 
+import punchin
 from punchin.cli import main
 from punchin.journal import DiskStore, frames
 from punchin.journal.audit import Audit, Filter
@@ -119,7 +120,7 @@ def test_an_unknown_can_be_given_up_by_name(sample, disk, monkeypatch):
     asked = journal(*prune, input="n\n")
 
     assert f"unresolved {sample.ids.crash[:8]}" in asked.stdout
-    assert f"  {sample.file.run}\n" in asked.stdout
+    assert f"  {sample.file.run}  2023-11-1" in asked.stdout
     assert len(disk.runs()) == 2
     assert (journal(*prune, input="y\n").exit_code, disk.runs()) == (0, [])
 
@@ -128,16 +129,18 @@ def test_a_plan_that_was_never_confirmed_is_counted_apart(sample):
     page = Audit(sample.store).report()
 
     assert "<b>1</b>unknown<" in page
-    assert "<b>1</b>unconfirmed<" in page
+    assert "<b>1</b>unknown, with no confirm<" in page
     assert page.count('<details open="">') == 1
 
 
 def test_a_path_that_is_no_journal_is_an_error(sample, disk, home, tmp_path):
     with pytest.raises(FileNotFoundError):
-        Audit(tmp_path / "nope")
+        punchin.audit(tmp_path / "nope")
     with pytest.raises(NotADirectoryError, match="Unzip"):
-        Audit(shutil.make_archive(str(tmp_path / "copy"), "zip", disk.folder))
-    assert Audit(home).show(sample.ids.take).outcome == "applied"
+        punchin.audit(shutil.make_archive(str(tmp_path / "copy"), "zip", disk.folder))
+    with pytest.raises(TypeError, match=r"punchin\.audit"):
+        Audit(home)
+    assert punchin.audit(home).show(sample.ids.take).outcome == "applied"
 
 
 def test_filters_take_the_words_that_people_use(sample):
@@ -147,3 +150,32 @@ def test_filters_take_the_words_that_people_use(sample):
     assert ids(tool="Reversal") == [sample.ids.reversal]
     assert ids(outcome="refused") == [sample.ids.refusal]
     assert (ids(since="10m"), ids(until="10m")) == ([], ids(until=datetime.now()))
+
+
+def test_a_folder_with_no_journal_does_not_verify(tmp_path):
+    assert journal("verify", "--folder", str(tmp_path)).exit_code == 1
+    assert not punchin.audit(tmp_path).verify().ok
+    assert journal("verify").exit_code == 0
+
+
+def test_an_empty_list_still_tells_of_a_crash(sample, disk):
+    result = journal("list", "--tool", "create_track")
+
+    assert "No commands that fit" in result.stdout
+    assert f"Run {sample.file.run} crashed" in result.stderr
+
+
+def test_many_crashes_take_one_line(live):
+    for _ in range(3):
+        live.plan_stop().confirm()
+        live.simulation.kill_script()
+        live.simulation.start_script()
+    audit = Audit(live.simulation.store, live_runs=live.simulation.store.runs()[-1:])
+
+    assert audit.report().count("So did 2 earlier runs.") == 1
+
+
+def test_what_was_applied_before_a_crash_may_not_have_been_saved(sample):
+    step = Audit(sample.store).show(sample.ids.reversal).next_step
+
+    assert "not saved" in step and "punchin journal inspect" in step

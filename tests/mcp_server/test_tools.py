@@ -164,9 +164,11 @@ def test_a_refusal_gives_every_blocker_and_remedy_as_text_and_as_data(agent, sim
         said, _, call = line.partition(" Next call: ")
         tool, _, arguments = call.partition(" ")
         assert said == f"- {each['message']} {each['remedy']} [{each['code']}]"
-        assert each["nextCall"] == (
-            {"tool": tool, "arguments": json.loads(arguments)} if call else None
-        )
+        assert bool(call) == bool(each["nextCall"])
+        if call:
+            assert tool == each["nextCall"]["tool"]
+            assert json.loads(arguments).items() > each["nextCall"]["arguments"].items()
+            assert not agent.result(tool, json.loads(arguments)).is_error
 
 
 @pytest.mark.parametrize(

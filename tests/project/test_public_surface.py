@@ -17,9 +17,9 @@ def loaded_by(code):
 
 def test_the_public_names_are_these():
     assert set(punchin.__all__) == {
-        *("connect", "connect_async", "simulate", "VERSION"),
+        *("connect", "connect_async", "simulate", "audit", "VERSION"),
         *("Client", "Live", "AsyncLive", "Transport", "Plan", "Track", "Clip", "Take", "Hold"),
-        *("AsyncPlan", "AsyncTake", "AsyncHold", "TakeInspection"),
+        *("AsyncPlan", "AsyncTake", "AsyncHold", "Handle", "AsyncHandle", "TakeInspection"),
         *("Events", "AsyncEvents", "Update", "NoAnswer"),
         *("ReturnReceipt", "ReversalReceipt", "WriteReceipt", "Blocker"),
         *("PunchinError", "Refused", "Partial", "OutcomeUnknown", "NotConnected", "StillRunning"),

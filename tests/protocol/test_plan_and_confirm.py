@@ -274,3 +274,53 @@ def test_a_late_copy_of_cancel_all_spares_what_began_after_it(live, sim, playing
     exchange(*copy)
 
     assert hold.wait().status == "complete"
+
+
+def test_a_resend_that_forgot_dry_run_is_no_new_plan(live, sim):
+    plan = plan_reversal(live)
+    plan.confirm()
+    version = live.call("ping")["stateVersion"]
+    again = {name: value for name, value in plan.confirmation.items() if name != "dryRun"}
+
+    error = error_of(live.call, plan.tool, again | {"expectedStateVersion": version})
+
+    assert (error.code, error.outcome) == ("plan_mismatch", "applied")
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"endBeats": 7}, "Not as in the plan: endBeats."),
+        ({"expectedStateVersion": 1}, "Not as in the plan: expectedStateVersion."),
+        ({"planHash": "x"}, "The planHash is not the plan's."),
+    ],
+)
+def test_a_mismatch_names_what_differs(live, change, named):
+    plan = plan_reversal(live)
+
+    assert named in str(error_of(live.call, plan.tool, plan.confirmation | change))
+
+
+def test_every_fault_in_the_arguments_is_listed_at_once(live):
+    quoted = {
+        "trackId": "track-1",
+        "startBeats": "64",
+        "endBeats": "80",
+        "expectedStateVersion": "1",
+    }
+    snake = {"track_id": "track-1", "expected_state_version": 1}
+
+    assert len(error_of(live.call, "record_arrangement_take", quoted).blockers) == 3
+    assert "in camelCase: trackId, startBeats, endBeats, expectedStateVersion" in str(
+        error_of(live.call, "record_arrangement_take", snake)
+    )
+
+
+def test_a_started_command_stays_unknown_when_live_has_gone(live):
+    plan = live.plan_take("Bass", start=64, end=80)
+    plan.confirm()
+    live.simulation.kill_script()
+
+    for again in (plan.confirm, plan.withdraw):
+        with pytest.raises(punchin.OutcomeUnknown):
+            again()

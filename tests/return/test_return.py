@@ -338,3 +338,15 @@ def test_every_row_of_the_table_is_taken(live, sim):
     partly(plan(live, "track-3"))
 
     assert rows_missed(TABLE, rows_taken(TABLE, live.simulation.store)) == []
+
+
+def test_a_groups_next_call_keeps_the_other_tracks_that_were_named(live, sim):
+    for name in ("Drums", "Keys", "Pad"):
+        sim.user.launch(name, 0)
+    sim.advance(3)
+
+    with pytest.raises(Refused) as refused:
+        live.plan_return("Synths", "Drums", "Pad")
+    receipt = live.plan_remedy(refused.value.blockers[0]).confirm()
+
+    assert receipt["requestedTrackIds"] == ["track-3", "track-4", "track-0"]

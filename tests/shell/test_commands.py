@@ -218,3 +218,24 @@ def test_names_stay_text(served, run, name):
     for result in results:
         assert shown in result.output
         assert result.output.replace("\n", "").isprintable()
+
+
+def test_launch_prefers_the_session_clip_of_a_name_and_stops_it_too(served, run):
+    bass = served.set.track("Bass")
+
+    assert run("launch", "bass", "root", "-y").exit_code == 0
+    assert served.submit(lambda: bass.playing_slot_index) == 0
+    assert run("launch", "bass", 0, "--stop", "-y").exit_code == 0
+    assert [call.name for call in served.calls] == ["Clip.fire", "Track.stop_all_clips"]
+
+
+def test_notes_lists_a_clip_in_time_order(served, run):
+    rows = [line.split() for line in run("notes", "keys", "phrase").stdout.splitlines()[2:]]
+    notes = json.loads(run("notes", "keys", "phrase", "--json").stdout)["notes"]
+
+    assert [float(row[2]) for row in rows] == sorted(note["start"] for note in notes)
+    assert len(rows) == 10 and run("notes", "keys", "nope").exit_code == 3
+
+
+def test_a_bar_position_is_told_to_be_a_beat(served, run):
+    assert "64 for bar 17" in run("take", "bass", "17.1.1", "21.1.1").stderr

@@ -170,3 +170,32 @@ def test_a_crash_is_settled_by_looking_and_the_outcome_stays_unknown(live, sim, 
 def test_a_command_that_is_not_on_record_is_refused(live):
     with refused(live, "unknown_command"):
         live.inspect("nonsense")
+
+
+def crash_before_a_take_records(live):
+    plan = live.plan_take("Bass", start=64, end=80)
+    plan.confirm()
+    live.simulator.step()
+    live.simulation.kill_script()
+    live.simulation.start_script()
+    return plan.command_id
+
+
+def test_a_take_that_left_only_its_setup_is_not_as_before_until_that_is_restored(live):
+    take = crash_before_a_take_records(live)
+
+    found = live.inspect(take)
+    live.plan_restore(take).confirm()
+
+    assert found.finding == "neither" and {"punchIn", "punchOut"} <= set(found.setup_left)
+    assert (found := live.inspect(take)).finding == "as_before"
+    assert "did not run" not in found.explanation
+
+
+def test_idle_restarts_do_not_hide_a_take_from_a_restore(live):
+    take = crash_before_a_take_records(live)
+    for _ in range(30):
+        restart(live)
+
+    for given in (None, take[:8]):
+        assert "punch in" in live.plan_restore(given).summary

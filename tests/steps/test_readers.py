@@ -3,6 +3,8 @@
 import pytest
 from probes import play_from_session, refused, simulated
 
+from punchin import Refused
+
 PHRASE = {"trackId": "track-3", "clipId": "track-3:clip-0"}
 HOOK = {"trackId": "track-5", "clipId": "track-5:clip-0"}
 
@@ -122,7 +124,8 @@ def test_a_note_has_every_exposed_field(live):
     page = live.call("get_midi_clip_notes_extended", PHRASE)
 
     assert has(page, total=10, nextOffset=None, lengthBeats=8)
-    assert page["notes"][-1] == {
+    assert (starts := [note["start"] for note in page["notes"]]) == sorted(starts)
+    assert page["notes"][-3] == {
         "noteId": 8, "pitch": 72, "start": 5, "duration": 0.75, "velocity": 88,
         "velocityDeviation": 10, "releaseVelocity": 64, "probability": 1, "mute": False,
     }  # fmt: skip
@@ -201,3 +204,12 @@ def test_a_real_set_with_groups_is_listed_and_takes_all_four_plans(real_sets):
 
         assert {plan.details["targets"][0]["ref"] for plan in plans} == {clip.track.ref}
         assert sim.calls == []
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [("phrase", "Give its ID: track-3:clip-0"), ("Nope", "not the ID or ref of a clip")],
+)
+def test_a_clips_name_is_never_called_missing(live, given, said):
+    with pytest.raises(Refused, match=said):
+        live.call("get_clip_timing", {"trackId": "track-3", "clipId": given})

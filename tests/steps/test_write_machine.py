@@ -112,7 +112,14 @@ def test_a_lost_readback_reports_no_earlier_look(live, sim, tool):
 
     assert not receipt["verified"]
     assert {change["observed"] for change in receipt["changes"]} == {None}
-    assert (receipt["trackId"], receipt["setupReached"], receipt["clipIsPlaying"]) == (None,) * 3
+    assert {receipt.get(name) for name in ("trackId", "setupReached", "clipIsPlaying")} == {None}
+
+
+def test_a_receipt_has_no_field_of_another_tool(live):
+    shared = {"writeRequested", "verified", "changes", "error"}
+
+    assert ready(live, "arm_track").confirm().keys() == shared
+    assert ready(live, "create_track").confirm().keys() == shared | {"trackId", "armed"}
 
 
 @pytest.mark.parametrize("tool", [tool for tool in WRITES if tool != "transport_stop"])

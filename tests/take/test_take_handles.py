@@ -47,7 +47,7 @@ def test_a_cancel_releases_only_once_the_stop_is_seen_and_keeps_the_material(liv
 
 def test_no_version_deadline_or_change_of_status_refuses_a_cancel(live, sim):
     take = live.plan_take("Bass", start=16, end=64).confirm()
-    cancel = live.plan(take.finish_tool, take_id=take.id, cancel=True, expected_state_version=1)
+    cancel = live.plan(take.kind.finisher, take_id=take.id, cancel=True, expected_state_version=1)
     sim.advance(1)
     live.deadline = 0
 
@@ -59,7 +59,7 @@ def test_no_version_deadline_or_change_of_status_refuses_a_cancel(live, sim):
 
 def test_a_cancel_binds_only_its_own_take(live, sim):
     first = begin(live, 16, 1)
-    cancel = live.plan(first.finish_tool, take_id=first.id, cancel=True)
+    cancel = live.plan(first.kind.finisher, take_id=first.id, cancel=True)
     first.wait()
     second = begin(live, 20, 1)
 
@@ -74,7 +74,7 @@ def test_a_second_stop_joins_the_first(first):
         sim, take = live.simulator, begin(live)
         sim.advance(0.2)
         plans = {
-            "cancel": live.plan(take.finish_tool, take_id=take.id, cancel=True),
+            "cancel": live.plan(take.kind.finisher, take_id=take.id, cancel=True),
             "stop": live.plan_stop(),
         }
         # The first confirm is not waited for.
@@ -165,7 +165,7 @@ def test_opening_another_set_interrupts_the_take_and_replays_nothing(live, sim):
     last = take.refresh()
     assert (last.status, last.reason, last.retained) == ("interrupted", "script_unloaded", False)
     assert "restarted" in last.note
-    assert refusal(lambda: live.plan(take.finish_tool, take_id=take.id)) == ["handle_lost"]
+    assert refusal(lambda: live.plan(take.kind.finisher, take_id=take.id)) == ["handle_lost"]
     assert refusal(unconfirmed.confirm) == ["plan_expired"]
     with pytest.raises(punchin.Partial):
         plan.confirm()

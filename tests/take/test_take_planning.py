@@ -73,6 +73,7 @@ def test_a_refusal_lists_every_blocker_by_track_name(live, sim):
         "transport_running",
         "track_armed",
         "track_overridden",
+        "track_unarmed",
     ]
     assert all(name in str(refused) for name in ("'Keys'", "'Bass'", "'Drums'", "'Root'"))
 
@@ -294,7 +295,10 @@ def test_a_frozen_overridden_track_is_left_to_the_user_and_blocks_no_other_retur
 def test_an_occupied_range_does_not_ask_for_its_track_to_be_armed(live, sim):
     sim.user.set_track("Bass", armed=False)
 
-    assert refusal(live, start=0, end=4).codes == ["range_occupied"]
+    refused = refusal(live, start=0, end=4)
+
+    assert refused.codes == ["range_occupied", "track_unarmed"]
+    assert [blocker.next_call for blocker in refused.blockers] == [None, None]
 
 
 def test_the_printed_plan_names_the_input_and_monitoring(live):

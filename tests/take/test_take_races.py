@@ -91,7 +91,7 @@ def test_a_cancel_at_any_tick_of_the_start_leaves_live_idle(setting, count_in):
     for ticks in every_tick(switches, count_in):
         with taking(switches, count_in) as (sim, take):
             # Planning takes a tick of its own, so the first case cancels with no plan.
-            cancel = ticks and take.client.plan(take.finish_tool, take_id=take.id, cancel=True)
+            cancel = ticks and take.client.plan(take.kind.finisher, take_id=take.id, cancel=True)
             for _ in range(ticks - 1):
                 sim.step()
             cancel.confirm() if cancel else take.client.cancel_all()

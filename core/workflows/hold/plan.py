@@ -1,8 +1,10 @@
 """Planning a hold: what it binds, what stands in its way, and what it offers to do."""
 
+from collections.abc import Iterator
+
 from attrs import field, frozen
 
-from ... import Change, Proposal, argument
+from ... import Blocker, Change, Proposal, argument
 from ...live import codes, guards
 from ...live.guards import Blockers
 from ...live.limits import MAX_HOLD_SECONDS, MIN_HOLD_SECONDS
@@ -58,8 +60,7 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
         yield from guards.not_recording(bound.transport)
     else:
         yield from guards.idle(bound.transport)
-        found = f"Clip {label(clip)} is in {clip.launch_mode.name} mode."
-        yield codes.WRONG_LAUNCH_MODE(found, trackId=track.ref, clipId=clip.ref, launchMode="gate")
+        yield _wrong_launch_mode(request, bound)
     yield from guards.unarmed(track)
     yield from guards.no_pending_launch(track)
     yield from guards.no_clip_playing(track, but=clip.slot)
@@ -68,15 +69,19 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
     yield from guards.playing(bound.transport)
 
 
+def _wrong_launch_mode(request: HoldClip, bound: Bound) -> Blocker:
+    """Both settings need a stopped transport, so the remedy makes both at once."""
+    clip, settings = bound.clip, {"launchMode": "gate"}
+    found = f"Clip {label(clip)} is in {clip.launch_mode.name} mode."
+    if _longest_wait(bound) >= request.duration_seconds:
+        found += " Its launch quantization could also outlast the hold, so it should be none."
+        settings["launchQuantization"] = "none"
+    return codes.WRONG_LAUNCH_MODE(found, trackId=bound.track.ref, clipId=clip.ref, **settings)
+
+
 def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
     track, clip, seconds = bound.track, bound.clip, request.duration_seconds
-    mode, wait = clip.launch_mode.name, _longest_wait(bound.quantization, bound.music)
-    late = (
-        f"Launch quantization can delay the launch by {wait:.3g} s, which may outlast the hold and "
-        "leave the clip playing. Hold it longer, or stop playback and choose a finer "
-        "launchQuantization with set_clip_timing."
-    )
-    stops = bound.transport.stops
+    mode, stops = clip.launch_mode.name, bound.transport.stops
     return Proposal(
         summary=f"Hold {label(clip)} on {track.name!r} for {seconds:g} s, in {mode} mode. The "
         "track may stay out of the Arrangement afterwards.",
@@ -85,13 +90,25 @@ def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
             Change("track.arrangement_override", track.arrangement_override, True, track.ref),
         ),
         leaves_alone="Transport, launch settings, mute, solo, routing and every other track.",
-        warnings=(late,) if wait >= seconds else (),
+        warnings=tuple(_warnings(request, bound)),
         details={"mode": mode, "durationSeconds": seconds, "quantization": bound.quantization},
         data=Hold(track=track.target, clip=clip.target, mode=mode, duration=seconds, stops=stops),
     )
 
 
-def _longest_wait(quantization: str, music: Music) -> float:
+def _warnings(request: HoldClip, bound: Bound) -> Iterator[str]:
+    if (wait := _longest_wait(bound)) >= request.duration_seconds:
+        yield (
+            f"Launch quantization can delay the launch by {wait:.3g} s, which may outlast the "
+            "hold: the clip may never sound, or be left playing. Hold it longer, or stop playback "
+            "and choose a finer launchQuantization with set_clip_timing."
+        )
+    if bound.clip.launch_mode.name == "repeat":
+        yield "The release ends the repeats, but the clip may play on; stop_clip stops it."
+
+
+def _longest_wait(bound: Bound) -> float:
+    quantization, music = bound.quantization, bound.music
     if quantization in _BARS:
         beats = _BARS[quantization] * music.numerator * 4 / music.denominator
     elif quantization.startswith("1/"):

@@ -63,8 +63,8 @@ def _note(hold: Hold) -> str | None:
     if not (hold.press_returned and hold.release_returned) or hold.playback_observed:
         return None
     return (
-        "The clip was not seen playing before the release. If its launch was still queued, it may "
-        "start afterwards and play on; stop_clip stops it."
+        "The clip was not seen playing before the release, so it may never have sounded. If its "
+        "launch was still queued, it may yet start and play on; stop_clip stops it."
     )
 
 
@@ -84,7 +84,7 @@ HOLD_CLIP = Workflow(
     description=(
         "Press a Gate or Repeat Session clip and release it after a time, while Live plays and "
         "is not recording. A stutter is Repeat mode with launchQuantization 1/8 or 1/16. Live "
-        "releases it even if you disconnect. Keep the holdId and read get_session_clip_hold. "
+        "releases it even if you disconnect. Keep observed.holdId and read get_session_clip_hold. "
         "After a lost reply, never plan it again."
     ),
     arguments=plan.HoldClip,

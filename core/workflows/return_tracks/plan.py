@@ -19,8 +19,8 @@ _SPANS_SHOWN = 3
 
 WHOLE_GROUP = evolve(
     codes.GROUP_TRACK,
-    remedy="If the user means the whole Group, name these returnable tracks in "
-    "return_tracks_to_arrangement. Otherwise ask which of them they mean.",
+    remedy="If the user means the whole Group, name its returnable tracks in its place in "
+    "return_tracks_to_arrangement. Otherwise ask the user which of them they mean.",
     tool="return_tracks_to_arrangement",
 )
 
@@ -80,18 +80,30 @@ def guard(_: ReturnTracks, bound: Bound) -> Blockers:
 
 
 def _group(group: Track, bound: Bound) -> Blockers:
-    free, blocked = dict[str, str](), dict[str, str]()
+    free, blocked = list[str](), list[str]()
     for track in _ordinary_descendants(group, bound.tracks):
-        why = [blocker.code for blocker in guards.returnable(track)]
-        if track.ref in bound.held:
-            why.append(codes.TRACK_HELD.name)
-        (blocked if why else free)[track.ref] = f"{track.name!r} ({', '.join([track.id, *why])})"
+        why = _why_blocked(track, bound)
+        (blocked if why else free).append(f"{track.name!r} ({', '.join([track.id, *why])})")
     found = (
         f"Track {group.name!r} is a Group, whose return would reach every track inside it. "
-        f"Returnable: {', '.join(free.values()) or 'none'}. "
-        f"Blocked: {', '.join(blocked.values()) or 'none'}."
+        f"Returnable: {', '.join(free) or 'none'}. "
+        f"Blocked: {', '.join(blocked) or 'none'}."
     )
-    yield WHOLE_GROUP(found, trackIds=list(free)) if free else codes.GROUP_TRACK(found)
+    yield WHOLE_GROUP(found, trackIds=_without_groups(bound)) if free else codes.GROUP_TRACK(found)
+
+
+def _why_blocked(track: Track, bound: Bound) -> list[str]:
+    held = [codes.TRACK_HELD.name] if track.ref in bound.held else []
+    return [*(blocker.code for blocker in guards.returnable(track)), *held]
+
+
+def _without_groups(bound: Bound) -> list[str]:
+    """The whole request again, with each Group's returnable tracks in its place."""
+    tracks: list[Track] = []
+    for named in (source.track for source in bound.sources):
+        inside = _ordinary_descendants(named, bound.tracks)
+        tracks += [t for t in inside if not _why_blocked(t, bound)] if named.is_group else [named]
+    return list(dict.fromkeys(track.ref for track in tracks))
 
 
 def _ordinary_descendants(group: Track, tracks: Iterable[Track]) -> Iterator[Track]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ... import Change, Proposal, argument
 from ...live import codes, destinations, guards, limits, notes
@@ -21,6 +21,11 @@ _END = "At most 1024 beats after the start."
 _KEPT = (
     "Other notes, durations, loop and markers. Per-note expression and envelopes are neither "
     "reversed nor verified."
+)
+
+NO_COPY = evolve(
+    codes.BAD_DESTINATION,
+    remedy="Leave those out. If a copy may be meant, ask the user which it should be.",
 )
 
 
@@ -156,12 +161,12 @@ def _one_destination(request: ReversePhrase, bound: Bound) -> Blockers:
     given = [request.destination_clip_id, request.destination_start_beats]
     if request.mode == "in-place":
         if given != [None, None] or request.name is not None:
-            yield codes.BAD_DESTINATION("An in-place reversal takes no destination and no name.")
+            yield NO_COPY("An in-place reversal takes no destination and no name.")
     elif None not in given:
         yield codes.BAD_DESTINATION("Both a slot and an Arrangement position are given.")
     elif bound.destination is None and bound.clip.slot is None:
         yield codes.BAD_DESTINATION(
-            "An Arrangement clip cannot be copied to a slot. Its copy needs destinationStartBeats."
+            "The copy of an Arrangement clip goes in the Arrangement: give destinationStartBeats."
         )
     elif bound.destination is None:
         yield codes.NO_EMPTY_SLOT(f"Track {bound.track.name!r} has no empty slot for the copy.")

@@ -1,6 +1,7 @@
 """The one machine behind every simple write: write a step, read it back, go on to the next."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
 from attrs import evolve, frozen
@@ -19,6 +20,7 @@ from ... import (
     Unreadable,
     overdue,
 )
+from ...codec import Reply, facts_to_wire
 from ...live import controls, facts
 from ...live.observations import Setup, Transport
 from ...live.receipts import Readback, WriteReceipt
@@ -210,18 +212,21 @@ def observe(context: LiveContext, state: State[Writes]) -> WritesSeen:
     return WritesSeen(context.world.transport(), *values)
 
 
-def report(now: Snapshot[Writes, WritesSeen]) -> WriteReceipt:
+def report(now: Snapshot[Writes, WritesSeen]) -> Reply:
     """Only the last look counts: an earlier one says nothing of how the command ended."""
     writes = now.data
     found = writes.observed or [None] * len(writes.changes)
-    return WriteReceipt(
-        write_requested=writes.write_requested,
-        verified=writes.verified,
-        error=writes.error,
-        changes=tuple(
+    receipt = {
+        "write_requested": writes.write_requested,
+        "verified": writes.verified,
+        "changes": tuple(
             Readback(change.fact, change.target, change.before, change.intended, value)
             for change, value in zip(writes.changes, found, strict=True)
         ),
-        setup_reached=None if writes.observed is None else writes.setup,
-        **dict(zip(dict(writes.reports), writes.reported, strict=False)),
-    )
+        "error": writes.error,
+        **dict(zip_longest(dict(writes.reports), writes.reported)),
+    }
+    if writes.setup:
+        receipt["setup_reached"] = None if writes.observed is None else writes.setup
+    # Null means "not known", so the fields of other tools are left out.
+    return facts_to_wire(WriteReceipt, receipt)

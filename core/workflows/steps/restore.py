@@ -15,6 +15,7 @@ from .declaring import NOT_RECORDING, set_controls, simple_write, walk_brace, wr
 from .machine import Step, Writes
 
 _SHORTEST_PREFIX = 4
+_OLDER = "An older one needs its full ID."
 
 
 @frozen
@@ -43,7 +44,9 @@ def _bind(context: LiveContext, request: RestoreSetup) -> Restoring:
     elif last:
         change = last[1]
     else:
-        raise Refusal(codes.NOTHING_TO_RESTORE("No take or audition of this Set is on record."))
+        raise Refusal(
+            codes.NOTHING_TO_RESTORE(f"This Set has no recent take or audition. {_OLDER}")
+        )
     return Restoring(context.world.transport(), change, controls.setup_keys(context))
 
 
@@ -54,7 +57,11 @@ def _in_full(context: LiveContext, given: str) -> str:
     found = {command for command in recent if command.startswith(given)}
     if len(found) > 1:
         raise Refusal(INVALID_ARGUMENTS(f"{len(found)} commands start with {given!r}."))
-    return found.pop() if found else given
+    if not found:
+        raise Refusal(
+            codes.NOTHING_TO_RESTORE(f"No recent command starts with {given!r}. {_OLDER}")
+        )
+    return found.pop()
 
 
 def _change_of(
@@ -90,7 +97,8 @@ def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
         transport=bound.transport,
         conditions=(NOT_RECORDING,),
         summary=f"Put back {_spoken(back)}." if back else f"Nothing to restore: {why_not}.",
-        leaves_alone=f"Changed since, so kept: {_spoken(kept)}." if kept else "Arms and all clips.",
+        leaves_alone="The playhead, arms and all clips."
+        + f" Changed since, so kept: {_spoken(kept)}." * bool(kept),
         marks=dict.fromkeys(bound.setup_keys, controls.setup_details(users, now)),
     )
     return evolve(proposal, warnings=tuple(warnings) if stranded else ())

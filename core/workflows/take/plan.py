@@ -13,6 +13,12 @@ from ...live.world import LiveContext
 from .state import UNKNOWN, Surroundings, Take
 
 _RETURN_BY_HAND = "Ask the user to press Back to Arrangement in Live, or to unfreeze the track."
+# An occupied range may well send the take to another track.
+ARM_LATER = evolve(
+    codes.TRACK_UNARMED,
+    remedy="Settle the range first. If the take stays on this track, it will need arm_track.",
+    tool=None,
+)
 
 
 @frozen
@@ -75,10 +81,10 @@ def guard(request: RecordTake, bound: Bound) -> Blockers:
             yield evolve(codes.TRACK_FROZEN(found), remedy=_RETURN_BY_HAND)
     yield from guards.idle(bound.transport)
     yield from _only_the_target_records(track, ordinary)
-    # An occupied range may well send the take to another track.
-    if track.armed is False and not (track.is_group or bound.occupants):
+    if track.armed is False and not track.is_group:
         found = f"Track {track.name!r} is not armed."
-        yield codes.TRACK_UNARMED(found, trackId=track.ref, armed=True)
+        code = ARM_LATER if bound.occupants else codes.TRACK_UNARMED
+        yield code(found, trackId=track.ref, armed=True)
 
 
 def _only_the_target_records(target: Track, tracks: list[Track]) -> Blockers:

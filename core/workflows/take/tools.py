@@ -140,8 +140,8 @@ RECORD_TAKE = Workflow(
     description=(
         "Record one armed track into an empty Arrangement range, from a stopped transport with "
         "no other track armed and no Session playback. It starts as soon as it is confirmed, and "
-        "stops by itself. Keep the takeId, and read get_arrangement_take with waitSeconds until "
-        "it ends. After a lost reply, never plan it again."
+        "stops by itself. Keep observed.takeId, and read get_arrangement_take with waitSeconds "
+        "until it ends. After a lost reply, never plan it again."
     ),
     arguments=plan.RecordTake,
     result=TakeReceipt,

@@ -1,0 +1,68 @@
+"""A journal on this computer, audited with an eye on which of its runs are still alive."""
+
+from collections.abc import Callable, Collection, Iterator
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+
+from ..core import Catalogue
+from ..core.workflows.catalogue import CATALOGUE
+from ..journal import DiskStore
+from ..journal.audit import Audit, Command, Pruning
+from ..journal.audit.folders import find_journal
+from .client import discovery
+from .host.connection import connections_folder, read_connections
+from .host.home import home as default_home
+from .host.home import journal_folder
+
+
+class LocalAudit(Audit):
+    """Each question looks afresh at the connection files in `home`, and at their processes."""
+
+    def __init__(self, folder: Path, home: Path, catalogue: Catalogue):
+        super().__init__(DiskStore(folder), catalogue)
+        self.folder, self.home = folder, home
+
+    def follow(self, alive: Callable[[], Collection[str]] | None = None) -> Iterator[Command]:
+        # By process alone: to knock again and again would fill a stalled Live's queue.
+        return super().follow(alive or (lambda: _with_a_process(self.home)))
+
+    def prunable(
+        self,
+        before: datetime,
+        *,
+        may_run: Callable[[int], bool] | None = None,
+        give_up: Collection[str] = (),
+    ) -> Pruning:
+        return super().prunable(
+            before, may_run=may_run or discovery.process_exists, give_up=give_up
+        )
+
+    def _alive(self, *, proven: bool = True) -> Collection[str]:
+        """Its process exists and its port is open, as for a stalled Live too; or either one."""
+        runs, ports = set[str](), set[int]()
+        for each in read_connections(self.home):
+            exists = discovery.process_exists(each.pid)
+            if not proven and (exists or discovery.port_is_open(each.port)):
+                runs.add(each.run)
+            # With a fixed port, only the newest file can be the listener's.
+            elif proven and exists and each.port not in ports and discovery.port_is_open(each.port):
+                runs.add(each.run)
+                ports.add(each.port)
+        return runs
+
+
+def audit(
+    folder: str | PathLike[str] | None = None, catalogue: Catalogue = CATALOGUE
+) -> LocalAudit:
+    """Your own journal, or the one in `folder`: a journal, or the Punchin home that holds it."""
+    if folder is None:
+        return LocalAudit(journal_folder(default_home()), default_home(), catalogue)
+    found = find_journal(Path(folder)).absolute()
+    # A copy has no connection files beside it, but may be of a run that is alive here.
+    is_served = connections_folder(found.parent).is_dir()
+    return LocalAudit(found, found.parent if is_served else default_home(), catalogue)
+
+
+def _with_a_process(home: Path) -> set[str]:
+    return {each.run for each in read_connections(home) if discovery.process_exists(each.pid)}

@@ -1,0 +1,111 @@
+"""The tutorial's fog machine, followed and cancelled from Python, asyncio and the shell."""
+
+import asyncio
+import json
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+import punchin
+from punchin.adapters.serving import serve
+from punchin.cli import main
+
+TUTORIAL = Path(__file__).parents[2] / "docs" / "own-machine.md"
+BLOCKS = re.findall(r"```python\n(.*?)```", TUTORIAL.read_text("utf-8"), re.S)
+DECLARATION = BLOCKS[0] + next(block for block in BLOCKS if "class Fogger" in block)
+
+
+@pytest.fixture
+def fogger(home):
+    names = {"__name__": __name__}
+    exec(DECLARATION, names)
+    fog = SimpleNamespace(**names)
+    with serve(fog.EFFECTS, world := fog.Fogger(), home):
+        yield world
+
+
+@pytest.fixture
+def client(fogger):
+    with punchin.connect() as client:
+        yield client
+
+
+def test_a_handle_is_found_by_its_id_and_cancelled(client, fogger):
+    plan = client.plan("fog", seconds=60)
+    plan.confirm()
+    burst = client.handle(plan.command_id)
+    with pytest.raises(punchin.StillRunning):
+        burst.wait(0.05)
+
+    ended = burst.cancel()
+
+    assert (ended.id, ended.status, ended.receipt["reason"]) == (burst.id, "off", "cancelled")
+    assert not fogger.on
+    with pytest.raises(punchin.Partial):
+        burst.wait()
+
+
+def test_a_cancel_that_leaves_it_on_is_partial_and_can_be_retried(client, fogger):
+    burst = client.handle(client.plan("fog", seconds=60).confirm())
+    fogger.perform = lambda _: 1 / 0
+
+    with pytest.raises(punchin.Partial) as partial:
+        burst.cancel()
+    del fogger.perform
+
+    assert partial.value.receipt.status == "stuck_on"
+    assert burst.cancel().status == "off"
+
+
+def test_what_started_no_handle_is_refused(client):
+    for given in (client.plan("fog", seconds=1).command_id, {"verified": True}):
+        with pytest.raises(punchin.Refused, match="a started handle"):
+            client.handle(given)
+
+
+def test_the_emergency_stop_returns_its_handles_in_asyncio_too(fogger):
+    async def panic():
+        async with punchin.connect_async() as client:
+            burst = await client.handle(await (await client.plan("fog", seconds=60)).confirm())
+            (ended,) = await client.cancel_all()
+            return burst.id == ended.id, (await ended.refresh()).status
+
+    assert asyncio.run(panic()) == (True, "off")
+
+
+def test_the_shell_lists_calls_and_cancels_its_tools(fogger):
+    def call(*words):
+        return CliRunner().invoke(main, ["call", *words], catch_exceptions=False)
+
+    burst = json.loads(call("fog", '{"seconds": 60}', "--confirm").stdout)["observed"]
+    assert fogger.on
+    cancel = json.dumps({"fogId": burst["fogId"], "cancel": True})
+
+    assert (call("finish_fog", cancel, "--yes").exit_code, fogger.on) == (0, False)
+    assert "get_fog" in call().stdout and "list_tracks" not in call().stdout
+    assert "There are: fog" in call("frog").stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process with no signal")
+def test_sigterm_switches_it_off(home):
+    program = f"""{DECLARATION}
+import time
+from punchin.adapters.serving import serve
+with serve(EFFECTS, Fogger(), {str(home)!r}):
+    print(flush=True)
+    time.sleep(60)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        with punchin.connect() as client:
+            burst = client.handle(client.plan("fog", seconds=60).confirm())
+            server.send_signal(signal.SIGTERM)
+            assert server.wait(30) == 128 + signal.SIGTERM
+
+            assert burst.refresh().receipt["reason"] == "unloaded"
