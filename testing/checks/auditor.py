@@ -72,11 +72,11 @@ class Auditor:
         if not holds and self.violation is None:
             self.violation = Violation(invariant, otherwise)
 
-    def require_users(self, invariant: Callable[[Any], object], world: object) -> None:
+    def require_users(self, invariant: Callable[..., object], *seen: object) -> None:
         """None passes, since a function that only asserts returns it. Any other falsehood fails."""
         name = getattr(invariant, "__name__", "An invariant")
         try:
-            result = invariant(world)
+            result = invariant(*seen)
         except AssertionError as error:
             self.require(False, "your_invariant", f"{name} failed. {error}")
         else:

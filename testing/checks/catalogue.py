@@ -10,12 +10,12 @@ from .report import Report
 from .script import Player, Script
 from .stage import CALL_FAULTS
 from .tables import check_table
-from .worlds import OnWorld, WorldScenario
+from .worlds import OnEnding, OnWorld, WorldScenario
 
 _ENOUGH_TO_SUCCEED = 20
 _HEADING = """from punchin.testing.checks import WorldScenario
 
-with WorldScenario(catalogue, world, meddling=meddling, invariants=invariants) as s:"""
+with WorldScenario(catalogue, world{}) as s:"""
 
 
 def check_catalogue(
@@ -25,6 +25,7 @@ def check_catalogue(
     *,
     meddling: Sequence[OnWorld] = (),
     invariants: Sequence[OnWorld] = (),
+    endings: Mapping[str, OnEnding] | None = None,
     patience: float = 60.0,
     seconds: float | None = None,
     steps: int | None = 2000,
@@ -66,8 +67,10 @@ def check_catalogue(
         else:
             s.call(tool.name, **arguments)
 
-    options: dict[str, Any] = {"meddling": meddling, "invariants": invariants, "patience": patience}
-    script = Script(lambda _: WorldScenario(catalogue, world, **options), lambda _: _HEADING)
+    options: dict[str, Any] = {"meddling": meddling, "invariants": invariants, "endings": endings}
+    heading = _HEADING.format("".join(f", {name}={name}" for name in options if options[name]))
+    options["patience"] = patience
+    script = Script(lambda _: WorldScenario(catalogue, world, **options), lambda _: heading)
     report = Report.blank(catalogue, seed)
     moves = (*[command] * 5, meddle, *mishaps.MOVES)
     search(report, lambda _: script, moves, seconds=seconds, steps=steps)

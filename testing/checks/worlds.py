@@ -1,6 +1,6 @@
 """The bench for a catalogue of your own, over a world of your own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 from attrs import define
@@ -17,6 +17,7 @@ from .stage import CALL_FAULTS, EPOCH, step
 
 EffectFault = Literal["before", "after", "ignored"]
 OnWorld = Callable[[Any], object]
+OnEnding = Callable[[Any, Any], object]
 
 _TICK_SECONDS = 0.01
 
@@ -34,6 +35,8 @@ class _Clock:
 
 
 class _WorldAuditor(Auditor):
+    on_ending: Callable[[str, Any], None]
+
     def performed(self, effect: Effect) -> None:
         case = self.serving if self.serving in self.open.values() else None
         self.require(self.open, "intent_first", f"{effect} has no synced intent.")
@@ -43,9 +46,16 @@ class _WorldAuditor(Auditor):
             self.wrote(case or next(iter(self.open.values())), effect)
 
     def recorded(self, case: Case, record: Record) -> None:
+        # A receipt that a broken disk held back is of a world that has moved on.
+        if record.kind == "receipt" and record.at == self.clock.epoch():
+            body = record.body
+            if body["final"] and body["outcome"] in ("applied", "partial"):
+                self.on_ending(case.tool, body["observed"])
+        elif record.kind == "call" and record.body["attempted"]:
+            self._require_no_retry(case, record)
+
+    def _require_no_retry(self, case: Case, record: Record) -> None:
         """An effect that raised may have taken effect. Only a cancel or an unload may retry it."""
-        if record.kind != "call" or not record.body["attempted"]:
-            return
         name, arguments = record.body["name"], record.body["arguments"]
         for earlier in reversed(case.records[:-1]):
             body = earlier.body
@@ -69,8 +79,9 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
     """Your catalogue over one `world()`, which outlives every crash of the engine.
 
     Each of `invariants` takes the world after every tick, and fails by raising `AssertionError`
-    or returning anything false but None. Each of `meddling` changes the world, as someone else
-    might. Once faults stop, every command must end within `patience` seconds, or by a cancel.
+    or returning anything false but None. Each of `endings`, by tool, does the same with the
+    world and a command's last receipt. Each of `meddling` changes the world, as someone else might.
+    Once faults stop, every command must end within `patience` seconds, or by a cancel.
     """
 
     def __init__(
@@ -80,14 +91,19 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
         *,
         meddling: Sequence[OnWorld] = (),
         invariants: Sequence[OnWorld] = (),
+        endings: Mapping[str, OnEnding] | None = None,
         patience: float = 60.0,
     ):
+        if callable(meddling) or callable(invariants):
+            raise TypeError("meddling and invariants are lists of functions.")
+        self._endings = {catalogue[tool].name: check for tool, check in (endings or {}).items()}
         self.world: Any = world()
         self._meddling, self._invariants, self._patience = meddling, invariants, patience
         self._host: Host | None = None
         self._failing: tuple[EffectFault, int] | None = None
         self._time, store = _Clock(), FaultyStore()
         super().__init__(_WorldAuditor(catalogue, self._time, store), store, Client)
+        self.auditor.on_ending = self._judge_ending
 
     @property
     def host(self) -> Host | None:
@@ -129,6 +145,10 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
         except (AttributeError, KeyError, NameError, TypeError) as error:
             self._log(f"Performing {effect.name} raised {error!r}.")
             raise
+
+    def _judge_ending(self, tool: str, receipt: Any) -> None:
+        if check := self._endings.get(tool):
+            self.auditor.require_users(check, self.world, receipt)
 
     def _start(self) -> None:
         world: Any = _Intercepted(self.world, self._perform)

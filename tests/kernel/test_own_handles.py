@@ -15,17 +15,22 @@ from click.testing import CliRunner
 import punchin
 from punchin.adapters.serving import serve
 from punchin.cli import main
+from punchin.testing.checks import Violation, check_catalogue
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "own-machine.md"
 BLOCKS = re.findall(r"```python\n(.*?)```", TUTORIAL.read_text("utf-8"), re.S)
 DECLARATION = BLOCKS[0] + next(block for block in BLOCKS if "class Fogger" in block)
 
 
+def declared(source):
+    names = {"__name__": __name__}
+    exec(source, names)
+    return SimpleNamespace(**names)
+
+
 @pytest.fixture
 def fogger(home):
-    names = {"__name__": __name__}
-    exec(DECLARATION, names)
-    fog = SimpleNamespace(**names)
+    fog = declared(DECLARATION)
     with serve(fog.EFFECTS, world := fog.Fogger(), home):
         yield world
 
@@ -51,7 +56,8 @@ def test_a_handle_is_found_by_its_id_and_cancelled(client, fogger):
         burst.wait()
 
 
-def test_a_cancel_that_leaves_it_on_is_partial_and_can_be_retried(client, fogger):
+def test_a_cancel_that_leaves_it_on_is_partial_and_can_be_retried(client, fogger, monkeypatch):
+    monkeypatch.setattr("punchin.core.inputs.SETTLE_SECONDS", 0.0)
     burst = client.handle(client.plan("fog", seconds=60).confirm())
     fogger.perform = lambda _: 1 / 0
 
@@ -109,3 +115,14 @@ with serve(EFFECTS, Fogger(), {str(home)!r}):
             assert server.wait(30) == 128 + signal.SIGTERM
 
             assert burst.refresh().receipt["reason"] == "unloaded"
+
+
+def test_the_check_catches_an_ending_that_was_not_read_back():
+    fog = declared(DECLARATION.replace("return not observed.seen", "return True"))
+    calls = [("fog", {"seconds": 0.05})]
+    endings = {"fog": lambda fogger, receipt: receipt["status"] != "off" or not fogger.on}
+
+    with pytest.raises(Violation, match="returned False"):
+        check_catalogue(fog.EFFECTS, fog.Fogger, calls, endings=endings, seed=1)
+    with pytest.raises(TypeError, match="lists of functions"):
+        check_catalogue(fog.EFFECTS, fog.Fogger, calls, invariants=bool)

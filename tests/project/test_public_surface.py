@@ -1,3 +1,4 @@
+import asyncio
 import runpy
 import subprocess
 import sys
@@ -34,9 +35,14 @@ def test_every_declared_name_exists(package):
 
 
 def test_the_typed_example_runs(live):
-    runpy.run_path(Path(__file__).with_name("typed_use.py"))["use"](live)
+    example = runpy.run_path(Path(__file__).with_name("typed_use.py"))
 
-    assert [take.status for take in live.takes()] == ["stopped"]
+    example["use"](live)
+    live.plan_stop().confirm()
+    live.plan_return("Keys", "Pad").confirm()
+    asyncio.run(example["use_in_asyncio"](punchin.AsyncLive(live)))
+
+    assert [take.status for take in live.takes()] == ["stopped"] * 2
 
 
 def test_the_core_loads_no_sockets():

@@ -3,6 +3,7 @@
 from typing import assert_type
 
 import punchin
+from punchin.journal.audit import Command
 
 
 def use(live: punchin.Live) -> None:
@@ -22,4 +23,16 @@ def use(live: punchin.Live) -> None:
         assert_type(refused.blockers[0], punchin.Blocker)
         live.plan_play().confirm()
     assert_type(live.plan_hold(live.clip("Pad", 0), seconds=1).confirm().cancel(), punchin.Hold)
+    live.wait_for_launches()
     assert_type(live.plan_return("Drums", "Keys").confirm(), punchin.ReturnReceipt)
+
+    assert_type(live.plan_launch(phrase).confirm(), punchin.WriteReceipt)
+    assert_type(live.handle(take.id).wait(), punchin.Handle)
+    assert_type(next(punchin.audit().commands(), None), Command | None)
+
+
+async def use_in_asyncio(live: punchin.AsyncLive) -> None:
+    plan = await live.plan_take("Bass", start=20, end=21)
+    take = assert_type(await (await plan.confirm()).wait(), punchin.AsyncTake)
+    assert_type(await live.handle(take.id), punchin.AsyncHandle)
+    assert_type(await live.inspect_take(take.id), punchin.TakeInspection)
