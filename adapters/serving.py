@@ -25,7 +25,9 @@ def serve(catalogue: Catalogue, world: World, home: str | PathLike[str]) -> Iter
     The journal and the connection file go under `home`, where `punchin.connect(home=home)` looks.
     Leaving the block, which SIGTERM does too, unloads whatever is under way.
     """
-    host = Host(catalogue, world, Rig.at(Path(home)), title=type(world).__name__, log=_log.error)
+    name = type(world).__name__
+    rig = Rig.at(Path(home), serves=f"world {name}")
+    host = Host(catalogue, world, rig, title=name, log=_log.error)
     stop = threading.Event()
 
     def tick_until_stopped() -> None:

@@ -29,23 +29,23 @@ def cancel(live: "Live", review: Review, which: str | None, everything: bool) ->
     ID is the one that `punchin status` shows, or the name of the take's track or the held clip.
     With only one under way, you need not give it.
     """
-    from .handles import describe, explain_partial, is_open, retained, standing
+    from .handles import explain_partial, is_open, retained
 
     if which is not None and everything:
         raise click.UsageError("Give an ID or --all, not both.")
     page, handles = review.page, retained(live)
     chosen = [_named(handles, which)] if which is not None else list(filter(is_open, handles))
     if not any(map(is_open, chosen)):
-        page.say("done", " ".join(["Nothing to cancel.", *map(standing, chosen)]))
+        page.say("done", " ".join(["Nothing to cancel.", *map(str, chosen)]))
         review.answer({"handles": []})
         return
     if len(chosen) > 1 and not everything:
         for each in chosen:
-            page.say("running", f"{standing(each)} ID {each.id}")
+            page.say("running", f"{each} ID {each.id}")
         raise click.UsageError("Several are under way. Give one's ID, or --all.")
 
     for each in chosen:
-        page.say("plan", f"Cancel the {describe(each)}.")
+        page.say("plan", f"Cancel the {each.label}.")
     page.say("keeps", "What is already recorded, and all that Punchin did not start.", "dim")
     review.ask({"dryRun": True, "cancels": [each.id for each in chosen]})
     try:
@@ -62,7 +62,7 @@ def cancel(live: "Live", review: Review, which: str | None, everything: bool) ->
         page.suggest("Interrupted, so it may still be running. To see:", "punchin status")
         raise
     for each in ended:
-        page.say("done", standing(each))
+        page.say("done", each)
     if review.as_json:
         review.answer({"handles": [live.receipt(each.id).observed for each in ended]})
 

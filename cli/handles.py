@@ -8,7 +8,7 @@ from rich.console import Console
 from ..adapters.client.errors import NoAnswer
 from ..adapters.client.handles import Hold, Take
 from ..adapters.client.live import Live
-from .page import Page, beats
+from .page import Page
 
 H = TypeVar("H", Take, Hold)
 
@@ -26,16 +26,6 @@ def retained(live: Live) -> list[Take | Hold]:
 
 def name_of(handle: Take | Hold) -> str:
     return handle.track_name if isinstance(handle, Take) else handle.name
-
-
-def describe(handle: Take | Hold) -> str:
-    if isinstance(handle, Take):
-        return f"take on {handle.track_name!r}, beats {beats(handle.start_beats, handle.end_beats)}"
-    return f"hold of {handle.name!r} for {handle.duration_seconds:g} s"
-
-
-def standing(handle: Take | Hold) -> str:
-    return f"The {describe(handle)}: {handle.status.replace('_', ' ')}."
 
 
 def follow(handle: H, out: Console) -> H:
@@ -69,7 +59,7 @@ def _progress(handle: Take | Hold) -> tuple[float, str]:
 
 
 def explain_partial(page: Page, handle: Take | Hold) -> None:
-    page.say("partial", standing(handle))
+    page.say("partial", handle)
     if handle.note:
         page.say("", handle.note)
     if is_open(handle):

@@ -1,6 +1,7 @@
 """The options of `punchin journal`, and the audit that they describe."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -74,7 +75,10 @@ filter_options = _all_of(
 def open_audit() -> "LocalAudit":
     from ..adapters.auditing import audit
     from ..core.workflows.catalogue import CATALOGUE
+    from ..journal.audit import DamageWarning
 
+    # The commands say so themselves.
+    warnings.simplefilter("ignore", DamageWarning)
     given = click.get_current_context().meta
     named = given.get("journal.catalogue")
     catalogue = _catalogue(named) if named else CATALOGUE

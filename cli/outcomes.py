@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 
 def clips_made(take: "TakeReceipt") -> str:
-    spans = ", ".join(beats(clip.start_beats, clip.end_beats) for clip in take.clips)
+    spans = ", ".join(
+        f"{beats(clip.start_beats, clip.end_beats)} ({clip.id})" for clip in take.clips
+    )
     if not spans:
         return "No new clip was seen."
     return f"{counted(len(take.clips), 'new clip')} on {take.track_name!r}, at beats {spans}."

@@ -90,11 +90,11 @@ def _show_song(page: Page, now: Reply) -> None:
 
 def _show_open_handles(page: Page, live: "Live", now: Reply) -> None:
     from ..adapters.client.handles import Hold, Take
-    from .handles import is_open, standing
+    from .handles import is_open
 
     takes = [Take.of(live, raw) for raw in now["takes"]]
     for handle in filter(is_open, [*takes, *(Hold.of(live, raw) for raw in now["holds"])]):
-        page.say("open", f"{standing(handle)} ID {handle.id}", "yellow")
+        page.say("open", f"{handle} ID {handle.id}", "yellow")
 
 
 def _track_table(tracks: list[Reply], out: Console) -> Table:

@@ -67,7 +67,8 @@ def _named_values(raw: Any) -> dict[str, Any]:
 
 def _number(raw: Any, _: object) -> float:
     if type(raw) not in (int, float) or not math.isfinite(raw):
-        raise ValueError(f"must be a finite number, not {brief(raw)}")
+        text = "the text " if type(raw) is str else ""
+        raise ValueError(f"must be a finite number, not {text}{brief(raw)}")
     return raw + 0.0
 
 
@@ -147,7 +148,8 @@ def _explain(also: Mapping[type, Sequence[str]], error: BaseException, _: object
         known = [*map(wire_name, attrs.fields(error.cl)), *also.get(error.cl, ())]
         unknown = sorted(error.extra_fields)
         case = ", in camelCase" * any(camel_case(name) in known for name in unknown)
-        return f"must not hold {brief(unknown)} (it takes{case}: {', '.join(known) or 'nothing'})"
+        takes = f"{case}: {', '.join(known)}" if known else " no arguments"
+        return f"must not hold {brief(unknown)} (it takes{takes})"
     return "is required" if isinstance(error, KeyError) else str(error)
 
 

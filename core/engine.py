@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from . import refusals as codes
 from .codec import Reply, parse_arguments, prepare, stable_digest, to_wire
@@ -37,6 +37,8 @@ class Envelope:
 
 
 _ENVELOPE = tuple(to_wire(Envelope()))
+_NEVER_RAN = ("not_executed", "refused")
+_ONLY_A_PLAN = "Without dryRun: false the token was ignored: this is a new plan, and ran nothing."
 
 
 class Engine:
@@ -93,9 +95,10 @@ class Engine:
             return self._confirm(tool, request, own_faults, envelope, deadline)
         if faults or own_faults:
             raise Refusal(*faults, *own_faults)
-        if envelope.confirmation_token and "dryRun" not in arguments:
-            self._require_unspent(envelope.confirmation_token)
-        return self._plans.make(tool, request, envelope.expected_state_version, arguments)
+        if token := "dryRun" not in arguments and envelope.confirmation_token:
+            self._require_unspent(token)
+        plan = self._plans.make(tool, request, envelope.expected_state_version, arguments)
+        return {**plan, "warnings": (_ONLY_A_PLAN, *plan["warnings"])} if token else plan
 
     def tick(self) -> None:
         if self.runner.running:
@@ -129,7 +132,7 @@ class Engine:
     def _require_unspent(self, token: str) -> None:
         """A resent confirm that forgot `dryRun` must not become a plan to do it all again."""
         story = self.ledger.story(token)
-        if story.tool and story.outcome not in ("planned", "not_executed", "refused"):
+        if story.tool and story.outcome not in ("planned", *_NEVER_RAN):
             found = "That token is spent, and without dryRun: false this would be a new plan."
             blocker = codes.PLAN_MISMATCH(f"{found} {_did_nothing(story)}", commandId=token)
             raise Refusal(blocker, outcome=story.outcome, command_id=token)
@@ -152,6 +155,8 @@ class Engine:
         if wrong := _mismatch(tool, to_wire(request), envelope, story):
             self.ledger.record("repeat", token, {"matched": False})
             mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(story)}", commandId=token)
+            if story.outcome in _NEVER_RAN:
+                mismatch = evolve(mismatch, remedy=codes.PLAN_EXPIRED.remedy, next_call=None)
             raise Refusal(mismatch, *faults, outcome=story.outcome, command_id=token)
         if token not in self._plans:
             return self._repeat(tool, story)
@@ -163,7 +168,10 @@ class Engine:
     ) -> Reply | Later:
         if token := self._unplanned.get(identity):
             return self._repeat(tool, self.ledger.story(token))
-        plan = self._plans.make(tool, parse_arguments(arguments, tool.arguments), None, arguments)
+        # An emergency stop must not fail for being called as the other writes are.
+        habits = ("expectedStateVersion", *["dryRun"] * (arguments.get("dryRun") is False))
+        own = {key: value for key, value in arguments.items() if key not in habits}
+        plan = self._plans.make(tool, parse_arguments(own, tool.arguments), None, arguments)
         token = plan["confirmation"]["token"]
         if identity is not None:
             self._unplanned[identity] = token
@@ -211,4 +219,4 @@ def _mismatch(
 
 
 def _did_nothing(story: Story) -> str:
-    return f"This call did nothing; the command is {story.outcome}."
+    return f"This call did nothing; the command's outcome is {story.outcome}."

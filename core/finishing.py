@@ -162,9 +162,8 @@ def _running_handles(context: Context[Any], _: NoArguments) -> tuple[str, ...]:
 CANCEL_ALL = Workflow(
     name="cancel_all_workflows",
     description=(
-        "Emergency stop, in one call with no plan: releases Punchin's own holds and stops its own "
-        "take. Other playback goes on, an audition too: to stop all sound, follow it with "
-        "transport_stop. Safe to resend. Only on the user's word."
+        "Emergency stop, in one call with no plan: cancels every command that is under way with a "
+        "handle. Safe to resend. Only on the user's word."
     ),
     arguments=NoArguments,
     result=Cancelled,

@@ -9,6 +9,8 @@ from .codec import from_wire, stable_digest
 from .ports import Archive, Record
 from .refusals import OUTCOME_UNKNOWN, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
 
+_MISCOPIED = "This call did nothing. If that is miscopied or pruned, its command may have run."
+
 
 @define
 class Story:
@@ -71,7 +73,7 @@ class Story:
             blockers = [
                 OUTCOME_UNKNOWN(found, commandId=self.id)
                 if self.tool
-                else UNKNOWN_COMMAND(f"This call did nothing. {self.id!r} is not on record.")
+                else UNKNOWN_COMMAND(f"{self.id!r} is not on record. {_MISCOPIED}")
             ]
         return Refusal(*blockers, outcome=outcome, command_id=self.id, replayed=replayed)
 

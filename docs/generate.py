@@ -24,8 +24,8 @@ fields listed for it are then in the result's `observed`.
 """
 REFUSALS = """\
 A refusal lists every blocker. Each has a stable `code`, a `message` that says what was found, and a
-`remedy`. Where the remedy is one call, `nextCall` gives the tool and its arguments. A remedy is a
-step of its own, which the user must want.
+`remedy`. Where the remedy is one call, `nextCall` gives the tool and its own arguments, to which a
+plan adds `expectedStateVersion`. A remedy is a step of its own, which the user must want.
 """
 MACHINES = """\
 These are the tables that run. A phase is finer than the status in a receipt: one that waits for

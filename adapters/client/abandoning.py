@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 # Waits are cut into slices to notice this, close(), and Ctrl-C, which cannot wake them on Windows.
 SLICE_SECONDS = 0.05
+_LAST_LOOK_SECONDS = 0.25
 
 _is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("abandoned", default=lambda: False)
 
@@ -26,3 +27,15 @@ def abandoned_when(condition: Callable[[], bool]) -> Iterator[None]:
         yield
     finally:
         _is_abandoned.reset(earlier)
+
+
+@contextmanager
+def no_later_than(moment: float, now: Callable[[], float]) -> Iterator[None]:
+    """Leave a block of reads quietly soon after a moment, even in the middle of one."""
+    outer = _is_abandoned.get()
+    try:
+        with abandoned_when(lambda: outer() or now() > moment + _LAST_LOOK_SECONDS):
+            yield
+    except Abandoned:
+        if outer():
+            raise

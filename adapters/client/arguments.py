@@ -1,6 +1,6 @@
 """What people pass, as what the wire carries."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from reprlib import repr as brief
 from typing import Any
@@ -11,7 +11,7 @@ from .errors import CommandError, from_refusal
 
 
 def plain(value: Any) -> Any:
-    """Tracks and clips go by ref, which follows them wherever they move; handles go by ID."""
+    """Tracks and clips go by ref, which follows them as they move; handles and plans go by ID."""
     if hasattr(value, "tolist"):  # numpy's numbers and arrays
         value = value.tolist()
     if value is None or isinstance(value, str | int | float):
@@ -23,10 +23,17 @@ def plain(value: Any) -> Any:
     with suppress(ValueError, OverflowError):
         if hasattr(value, "as_integer_ratio"):  # Fraction and Decimal
             return float(value)
-    return getattr(value, "ref", None) or getattr(value, "id", value)
+    names = (getattr(value, name, None) for name in ("ref", "id", "command_id"))
+    return next(filter(None, names), value)
 
 
 def mistaken(value: object, wanted: str, advice: str) -> CommandError:
     name = getattr(value, "name", None)
     given = f"the {type(value).__name__} {name!r}" if name else brief(value)
     return from_refusal(Refusal(INVALID_ARGUMENTS(f"This needs {wanted}, not {given}. {advice}")))
+
+
+def one_by_one(given: Iterable[Any]) -> Iterator[Any]:
+    """Several things may come one by one, or in a list."""
+    for each in given:
+        yield from each if isinstance(each, Iterable) and not isinstance(each, str) else [each]

@@ -105,6 +105,9 @@ class _AsyncFollowing:
     def id(self) -> str:
         return self.blocking.id
 
+    def __str__(self) -> str:
+        return str(self.blocking)
+
     async def refresh(self, wait: float = 0.0) -> Self:
         return await _in_thread(lambda: self.blocking.refresh(wait))
 
@@ -229,7 +232,7 @@ class AsyncLive:
     plan_stop = _awaited(Live.plan_stop, AsyncPlan[WriteReceipt])
     plan_restore = _awaited(Live.plan_restore, AsyncPlan[WriteReceipt])
 
-    async def plan_remedy(self, blocker: Blocker) -> AsyncPlan[dict[str, Any]] | None:
+    async def plan_remedy(self, blocker: Blocker) -> AsyncPlan[WriteReceipt | ReturnReceipt] | None:
         return await _in_thread(lambda: self.blocking.plan_remedy(blocker))
 
     handle = _awaited(Live.handle, AsyncHandle)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import count
 from typing import Any, Self, TypeVar
 
@@ -14,13 +15,14 @@ from ...core.refusals import INVALID_ARGUMENTS, STALE_VERSION, Code, Refusal
 from ...core.stories import look_up
 from ...core.version import PROTOCOL
 from ..host.messages import DEADLINE_SECONDS, check_size, encode, token_of
-from .abandoning import abandoned_when, stop_if_abandoned
-from .arguments import plain
+from .abandoning import abandoned_when, no_later_than, stop_if_abandoned
+from .arguments import mistaken, plain
 from .deferred import engine, handles, history
 from .errors import NoAnswer, NotConnected, Partial, Refused, from_refusal, from_reply
 from .events import Events
 from .lanes import Lanes
 from .plan import Plan
+from .terms import keywords_in
 from .transport import Transport
 
 R = TypeVar("R")
@@ -112,10 +114,13 @@ class Client:
 
     def sleep(self, seconds: float) -> None:
         """Let time pass on Live's clock, which in a simulation moves only while a client waits."""
-        now = self.transport.now
-        until = now() + float(seconds)
-        while (left := until - now()) > 0:
-            next(self.events(idle=left), None)
+        if type(length := plain(seconds)) not in (int, float) or not length >= 0:
+            raise mistaken(seconds, "a number of seconds", "It cannot be negative.")
+        until = self.transport.now() + length
+        with no_later_than(until, self.transport.now):
+            while (left := until - self.transport.now()) > 0:
+                with suppress(NoAnswer):
+                    next(self.events(idle=left), None)
 
     def _call(self, tool: str, arguments: dict[str, Any], deadline: float) -> Reply:
         try:
@@ -143,7 +148,8 @@ class Client:
                 return Plan(tool, arguments, self.call(tool, arguments), self._confirm, receipt)
             except Refused as refused:
                 if refused.code != STALE_VERSION.name or not retries:
-                    refused.keywords = {wire_name(name): name for name in named}
+                    said = (f"{each.message} {each.remedy}" for each in refused.blockers)
+                    refused.keywords = keywords_in(said, {wire_name(name): name for name in named})
                     raise
                 retries -= 1
 

@@ -95,10 +95,12 @@ class LocalLive:
     def __init__(self, home: Path, choice: str | None) -> None:
         self._home = home
         self._choice = choice
+        self._serves: str | None = None
 
     def find(self, knock: Knock) -> Address:
         """Settle on the only running Live that fits the choice."""
-        known = self._connections()
+        # A client that has lost its Live must not take a lighting desk for the next one.
+        known = [each for each in self._connections() if self._serves in (None, each.serves)]
         fitting = [each for each in known if self._choice in (None, each.instance, str(each.pid))]
         answers = {each: _probe(each, knock) for each in fitting}
         alive = [each for each in fitting if answers[each] in (Answer.ACCEPTED, Answer.SILENT)]
@@ -109,7 +111,7 @@ class LocalLive:
             )
         if not alive:
             raise Absent(self._why_none(known, answers))
-        self._connection = alive[0]
+        self._connection, self._serves = alive[0], alive[0].serves
         self._process_was_seen = process_exists(self._connection.pid)
         return _address(self._connection)
 

@@ -75,7 +75,7 @@ class Partial(PunchinError):
         said += observed.get("cleanupErrors", ())
         flags = {**observed, **(observed.get("verification") or {})}
         said += [f"{name} is false" for name in _SHOULD_HOLD if flags.get(name) is False]
-        details = "; ".join(str(each) for each in said if each) or "see its receipt"
+        details = "; ".join(dict.fromkeys(str(each) for each in said if each)) or "see its receipt"
         return f"Command {self.command_id} did not end as planned: {details}."
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
+
+from attrs import evolve
 
 from ...core.codec import from_wire
 from .deferred import engine, history
@@ -16,7 +19,8 @@ if TYPE_CHECKING:
 class Events:
     """An iterator of updates. Save `position` at any time, to resume after all that it has given.
 
-    An error does not end it: ask again and it carries on from the same place.
+    An error does not end it: ask again and it carries on from the same place. Once it reaches a
+    later run, each command that it had left unfinished gets a last update, as `unknown`.
     """
 
     def __init__(self, client: Client, after: str | None, idle: float | None):
@@ -24,6 +28,7 @@ class Events:
         self._client = client
         self._idle = math.inf if idle is None else float(idle)
         self._unread: tuple[history.Update, ...] = ()
+        self._unfinished: tuple[history.Update, ...] = ()
 
     def __iter__(self) -> Self:
         return self
@@ -32,8 +37,10 @@ class Events:
         updates = self._unread or self._fetch()
         if not updates:
             raise StopIteration
-        self.position, self._unread = updates[0].position, updates[1:]
-        return updates[0]
+        update, self._unread = updates[0], updates[1:]
+        others = tuple(each for each in self._unfinished if each.command_id != update.command_id)
+        self.position, self._unfinished = update.position, others + (update,) * (not update.final)
+        return update
 
     def _fetch(self) -> tuple[history.Update, ...]:
         now = self._client.transport.now
@@ -47,8 +54,14 @@ class Events:
                 if now() >= give_up:
                     raise
                 continue
-            if page.events:
-                return page.events
+            if updates := (*self._cut_short(page.position), *page.events):
+                return updates
             self.position = page.position
             if now() >= give_up:
                 return ()
+
+    def _cut_short(self, reached: str) -> Iterator[history.Update]:
+        run = reached.partition(":")[0]
+        for update in self._unfinished:
+            if not update.position.startswith(run):
+                yield evolve(update, outcome="unknown", final=True, position=self.position)

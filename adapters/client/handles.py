@@ -10,6 +10,7 @@ from ...core.codec import Reply, from_wire, to_wire, wire_name
 from ...core.live.receipts import HoldReceipt, TakeReceipt
 from ...core.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
 from ...core.stories import look_up
+from .abandoning import no_later_than
 from .arguments import mistaken, plain
 from .client import Client
 from .errors import NoAnswer, NotConnected, Partial, Refused, StillRunning, from_refusal
@@ -48,6 +49,13 @@ class _Following:
     def id(self) -> str:
         """The handle's ID, which is also the ID of the command that started it."""
         return self._as_on_wire()[self.kind.id_name]
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind.noun} {self.id}"
+
+    def __str__(self) -> str:
+        return f"The {self.label}: {self.status.replace('_', ' ')}."
 
     def refresh(self, wait: float = 0.0) -> Self:
         """How it stands now, or as soon within `wait` seconds as it settles."""
@@ -102,15 +110,17 @@ class _Following:
         now = self.client.transport.now
         seconds = math.inf if timeout is None else float(timeout)
         give_up = now() + seconds
-        while True:
-            with suppress(NoAnswer):
-                latest = self.refresh(max(min(give_up - now(), _POLL_SECONDS), 0))
-                if latest.outcome == "unknown":
-                    raise self._unknown("The script restarted.")
-                if latest.outcome != "pending":
-                    return latest
-            if now() >= give_up:
-                raise StillRunning(f"{self.id} was not seen to end in {seconds:g} s.")
+        with no_later_than(give_up, now):
+            while True:
+                with suppress(NoAnswer):
+                    latest = self.refresh(max(min(give_up - now(), _POLL_SECONDS), 0))
+                    if latest.outcome == "unknown":
+                        raise self._unknown("The script restarted.")
+                    if latest.outcome != "pending":
+                        return latest
+                if now() >= give_up:
+                    break
+        raise StillRunning(f"{self.id} was not seen to end in {seconds:g} s.")
 
     def _ended_on_record(self) -> Self | None:
         archive = self.client.archive
@@ -183,6 +193,10 @@ class Take(TakeReceipt, _Typed):
         ("cleanup_failed", "ownership_lost"),
     )
 
+    @property
+    def label(self) -> str:
+        return f"take on {self.track_name!r}, beats {self.start_beats:.9g} to {self.end_beats:.9g}"
+
 
 @frozen(kw_only=True)
 class Hold(HoldReceipt, _Typed):
@@ -190,6 +204,10 @@ class Hold(HoldReceipt, _Typed):
 
     receipt_class = HoldReceipt
     kind = Kind("hold", "get_session_clip_hold", "finish_session_clip_hold", ("cleanup_failed",))
+
+    @property
+    def label(self) -> str:
+        return f"hold of {self.name!r} for {self.duration_seconds:g} s"
 
 
 def any_handle(client: Client, raw: Any) -> Handle:

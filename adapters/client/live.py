@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ...core.codec import Reply, camel_case, from_wire, parse_arguments, to_wire
+from ...core.refusals import Blocker
 from ...journal import DiskStore, JournalReader
 from ..host.home import home as default_home
 from ..host.home import journal_folder
 from ..host.messages import DEADLINE_SECONDS
-from .arguments import mistaken, plain
+from .arguments import mistaken, one_by_one, plain
 from .client import TIMEOUT_SECONDS
 from .deferred import handles, readings, receipts, take_material
 from .plan import Plan
@@ -24,7 +25,6 @@ from .zeromq import ZmqTransport
 if TYPE_CHECKING:
     from ...core.live.observations import Track
     from ...core.live.receipts import ReturnReceipt, ReversalReceipt, TakeReceipt, WriteReceipt
-    from ...core.refusals import Blocker
     from .handles import Handle, Hold, Take
     from .reading import AnyClip
 
@@ -40,6 +40,7 @@ _WIRE_NAMES = {
     "to_slot": "destinationClipId",
     "to_beat": "destinationStartBeats",
 }
+_ONLY_IN_SESSION = ("hold_session_clip", "launch_clip", "stop_clip", "set_clip_timing")
 _INSPECT_TAKE = "inspect_arrangement_take"
 
 
@@ -60,17 +61,17 @@ class Live(Reading):
             if track is None and hasattr(clip, "ref"):
                 arguments["track_id"] = self._clip(clip).track
             elif isinstance(track, str) and isinstance(clip, str) and not _CLIP_ID.fullmatch(clip):
-                arguments[key] = self.clip(track, clip)
+                arguments[key] = self.clip(track, clip, in_session=tool in _ONLY_IN_SESSION)
         return super().plan(tool, **arguments)
 
-    def plan_take(self, track: Track | str, *, start: float, end: float) -> Plan[Take]:
+    def plan_take(self, track: Track | str, start: float, end: float) -> Plan[Take]:
         """Record the one armed track from beat `start` to beat `end` of the song."""
         arguments = {"track": self._track(track), "start": start, "end": end}
         take = partial(handles.Take.of, self)
         return self._plan("record_arrangement_take", arguments, take, _wire_name)
 
     def plan_hold(
-        self, clip: AnyClip, *, seconds: float, allow_playing: bool = False
+        self, clip: AnyClip, seconds: float, *, allow_playing: bool = False
     ) -> Plan[Hold]:
         """Press a Gate or Repeat clip, and release it after `seconds`."""
         arguments = {**self._named(clip), "seconds": seconds, "allow_playing": allow_playing}
@@ -80,9 +81,9 @@ class Live(Reading):
     def plan_reverse(
         self,
         clip: AnyClip,
-        *,
         start: float | None = None,
         end: float | None = None,
+        *,
         note_ids: Iterable[int] | None = None,
         mode: Literal["copy", "in-place"] = "copy",
         name: str | None = None,
@@ -116,7 +117,7 @@ class Live(Reading):
 
     def plan_return(self, *tracks: Track | str | Iterable[Track | str]) -> Plan[ReturnReceipt]:
         """Hand tracks back from the Session to the Arrangement."""
-        found = [self._track(track) for given in tracks for track in _one_or_several(given)]
+        found = [self._track(track) for track in one_by_one(tracks)]
         return self._typed_plan(
             "return_tracks_to_arrangement", receipts.ReturnReceipt, track_ids=found
         )
@@ -142,14 +143,16 @@ class Live(Reading):
         """Put the loop and punch controls back as a take or audition (the latest) found them."""
         return self._plan_step("restore_setup", command_id=command_id)
 
-    def plan_remedy(self, blocker: Blocker) -> Plan[dict[str, Any]] | None:
+    def plan_remedy(self, blocker: Blocker) -> Plan[WriteReceipt | ReturnReceipt] | None:
         """Plan a blocker's next call. None if it has none, or if that call only reads."""
         from ...core.workflows.catalogue import CATALOGUE
 
+        if not isinstance(blocker, Blocker):
+            raise mistaken(blocker, "a blocker", "Give each of the refusal's blockers in turn.")
         step = blocker.next_call
         if step is None or not CATALOGUE.is_guarded(step.tool):
             return None
-        return self.plan(step.tool, **step.arguments)
+        return self._typed_plan(step.tool, CATALOGUE[step.tool].result, **step.arguments)
 
     def takes(self) -> tuple[Take, ...]:
         return tuple(
@@ -210,10 +213,6 @@ class Live(Reading):
 
 def _wire_name(keyword: str) -> str:
     return _WIRE_NAMES.get(keyword) or camel_case(keyword)
-
-
-def _one_or_several(given: Any) -> Iterable[Any]:
-    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def connect(

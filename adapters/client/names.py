@@ -7,7 +7,9 @@ from typing import Protocol, TypeVar
 from ...core.refusals import Code, Refusal
 from .errors import from_refusal
 
-AMBIGUOUS_NAME = Code("ambiguous_name", "Ask the user which one they mean, and give its ID.")
+AMBIGUOUS_NAME = Code(
+    "ambiguous_name", "Ask the user which one they mean, and give its ID, or a Session clip's slot."
+)
 
 _LISTED = 12
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -11,10 +13,11 @@ from ...core.codec import from_wire
 from ...core.live import codes
 from ...core.live.limits import MAX_NOTES
 from ...core.refusals import Refusal
-from .arguments import mistaken, plain
+from .abandoning import no_later_than
+from .arguments import mistaken, one_by_one, plain
 from .client import Client
 from .deferred import observations, readings
-from .errors import StillRunning, from_refusal
+from .errors import Refused, StillRunning, from_refusal
 from .names import find
 
 if TYPE_CHECKING:
@@ -77,8 +80,11 @@ class Reading(Client):
         ]
         return (*session, *(Clip(s.id, s.ref, s.name, track, None) for s in self.spans(track)))
 
-    def clip(self, track: Track | str, clip: str | int) -> Clip:
-        """A clip of a track, by name, ID or ref, or by its slot's index."""
+    def clip(self, track: Track | str, clip: str | int, *, in_session: bool = False) -> Clip:
+        """A clip of a track, by name, ID or ref, or by its slot's index.
+
+        With `in_session`, a Session clip wins over its namesakes in the Arrangement.
+        """
         track, wanted = self._track(track), plain(clip)
         if not isinstance(wanted, str):
             slot = self._slot(track, wanted)
@@ -86,7 +92,12 @@ class Reading(Client):
                 empty = f"Slot {slot.index} of {track.name!r} is empty. Slots count from 0."
                 raise from_refusal(Refusal(codes.EMPTY_SLOT(empty, trackId=track.ref)))
             wanted = slot.ref
-        return find(self.clips(track), wanted, "clip", codes.UNKNOWN_CLIP)
+        clips = self.clips(track)
+        if in_session:
+            with suppress(Refused):
+                session = [each for each in clips if each.slot is not None]
+                return find(session, wanted, "clip", codes.UNKNOWN_CLIP)
+        return find(clips, wanted, "clip", codes.UNKNOWN_CLIP)
 
     def timing(self, clip: AnyClip) -> readings.ClipTiming:
         return self._read("get_clip_timing", readings.ClipTiming, **self._named(clip))
@@ -101,18 +112,26 @@ class Reading(Client):
             pages = [*pages, page] if page.revision == pages[0].revision else [read()]
         return tuple(note for page in pages for note in page.notes)
 
-    def wait_for_launches(self, *tracks: Track | str, timeout: float = 30.0) -> None:
+    def wait_for_launches(
+        self, *tracks: Track | str | Iterable[Track | str], timeout: float = 30.0
+    ) -> None:
         """Wait until no launch or stop is queued on these tracks, or on any track.
 
         Live holds those back until the launch quantization, and meanwhile most plans refuse.
         """
-        refs, give_up = {self._track(track).ref for track in tracks}, self.transport.now() + timeout
-        while queued := self._queued(refs):
-            if not self.state().is_playing:
-                raise StillRunning(f"{queued[0].name!r} waits for Live to play again.")
-            if self.transport.now() >= give_up:
-                raise StillRunning(f"{queued[0].name!r} still waits after {timeout:g} s.")
-            self.sleep(_LOOK_AGAIN_SECONDS)
+        give_up, why = self.transport.now() + timeout, "Live did not answer"
+        with no_later_than(give_up, self.transport.now):
+            refs = {self._track(track).ref for track in one_by_one(tracks)}
+            while queued := self._queued(refs):
+                why = f"{queued[0].name!r} still waits"
+                if not self.state().is_playing:
+                    raise StillRunning(f"{why} for Live to play again.")
+                if self.transport.now() >= give_up:
+                    break
+                self.sleep(_LOOK_AGAIN_SECONDS)
+            else:
+                return
+        raise StillRunning(f"{why} after {timeout:g} s.")
 
     def _queued(self, refs: set[str]) -> list[Track]:
         nothing = (None, observations.NOTHING_FIRED)

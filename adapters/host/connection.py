@@ -18,7 +18,10 @@ _MAX_FILE_BYTES = 64 << 10
 
 @frozen
 class Connection:
-    """How to reach one run of the script. `instance` outlasts a Set load; `run` does not."""
+    """How to reach one run of the script. `instance` outlasts a Set load; `run` does not.
+
+    `serves` is "Live", or the name of a world of the user's own.
+    """
 
     port: int
     secret: str = field(repr=False)
@@ -28,6 +31,7 @@ class Connection:
     simulated: bool
     title: str
     protocol: int
+    serves: str = "Live"
 
 
 @frozen

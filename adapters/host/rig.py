@@ -58,19 +58,21 @@ class Rig:
     runs: list[str] = field(factory=list)
 
     @classmethod
-    def at(cls, home: Path) -> "Rig":
+    def at(cls, home: Path, serves: str = "Live") -> "Rig":
         """A journal on disk and a ZeroMQ endpoint, which clients find through `home`."""
-        return cls(store=DiskStore(journal_folder(home)), listen=partial(_PublishedRouter, home))
+        return cls(
+            store=DiskStore(journal_folder(home)), listen=partial(_PublishedRouter, home, serves)
+        )
 
 
 class _PublishedRouter(Router):
-    def __init__(self, home: Path, info: RunInfo):
+    def __init__(self, home: Path, serves: str, info: RunInfo):
         settings = read_settings(home)
         secret = settings.secret or new_secret()
         super().__init__(secret, settings.port)
         where = (info.run, info.instance, os.getpid(), info.simulated, info.title)
         try:
-            self._file = publish(home, Connection(self.port, secret, *where, PROTOCOL))
+            self._file = publish(home, Connection(self.port, secret, *where, PROTOCOL, serves))
         except OSError:
             super().close()
             raise

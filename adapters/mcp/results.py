@@ -1,7 +1,7 @@
 """Replies and failures as MCP results. Only what went as planned is free of `isError`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from attrs import evolve
@@ -53,13 +53,12 @@ def failure(
 ) -> CallToolResult:
     reads = (tool.follows for tool in catalogue if tool.name == name and not tool.writes)
     fault = _fault(error, arguments, next(reads, None))
-    bullets = [_bullet(each, catalogue, fault.get("stateVersion")) for each in fault["blockers"]]
     headline = "(Simulated) " * simulated + _headline(error, fault)
     if fault["commandId"]:
         replayed = ", as answered before" * bool(fault.get("replayed"))
         headline += f" Outcome of {_json(fault['commandId'])}: {fault['outcome']}{replayed}."
     reply = error.reply if isinstance(error, Partial) else {}
-    texts = ["\n".join([headline, *bullets]), *[_json(reply)] * bool(reply)]
+    texts = ["\n".join([headline, *_bullets(fault, catalogue)]), *[_json(reply)] * bool(reply)]
     return _result(texts, _labelled({**reply, "error": fault}, simulated), is_error=True)
 
 
@@ -102,16 +101,20 @@ def _headline(error: Exception, fault: Reply) -> str:
     return "Failed."
 
 
-def _bullet(blocker: Reply, catalogue: Catalogue, version: int | None) -> str:
-    """A next call can be sent just as it stands."""
-    line = f"- {blocker['message']} {blocker['remedy']} [{blocker['code']}]"
-    if not (call := blocker["nextCall"]):
-        return line
-    plans = version is not None and catalogue.is_guarded(call["tool"])
-    arguments = (
-        {**call["arguments"], "expectedStateVersion": version} if plans else call["arguments"]
-    )
-    return f"{line} Next call: {call['tool']} {_json(arguments)}"
+def _bullets(fault: Reply, catalogue: Catalogue) -> Iterator[str]:
+    """The first plan can be sent as it stands. Confirming it moves the version for the rest."""
+    version = fault.get("stateVersion")
+    for blocker in fault["blockers"]:
+        line = f"- {blocker['message']} {blocker['remedy']} [{blocker['code']}]"
+        if not (call := blocker["nextCall"]):
+            yield line
+            continue
+        arguments, lead = call["arguments"], "Next call"
+        if catalogue.is_guarded(call["tool"]) and version is None:
+            lead = "Next call, with your latest stateVersion as expectedStateVersion"
+        elif catalogue.is_guarded(call["tool"]):
+            arguments, version = {**arguments, "expectedStateVersion": version}, None
+        yield f"{line} {lead}: {call['tool']} {_json(arguments)}"
 
 
 def _labelled(reply: Reply, simulated: bool) -> Reply:

@@ -63,7 +63,7 @@ RANGE_OCCUPIED = Code(
 )
 SLOT_OCCUPIED = Code("slot_occupied", "Choose an empty slot from list_clips.", "list_clips")
 NO_EMPTY_SLOT = Code(
-    "no_empty_slot", "Ask the user to add a scene in Live, or for empty Arrangement space."
+    "no_empty_slot", "Ask the user to add a scene in Live, or to name empty Arrangement space."
 )
 EMPTY_SLOT = Code("empty_slot", "Choose a slot that has a clip from list_clips.", "list_clips")
 WRONG_KIND_OF_CLIP = Code(
@@ -88,8 +88,8 @@ TOO_MANY_HOLDS = Code(
 )
 WRONG_LAUNCH_MODE = Code(
     "wrong_launch_mode",
-    f"{_IF_AGREED} set Gate or Repeat with set_clip_timing while playback is stopped. To launch "
-    "it once, use launch_clip.",
+    f"{_IF_AGREED} set Gate or Repeat with set_clip_timing while playback is stopped, then play. "
+    "To launch it once, use launch_clip.",
     "set_clip_timing",
 )
 ALREADY_PLAYING = Code(

@@ -12,6 +12,7 @@ from ..live.receipts import Readback
 from ..live.world import LiveContext, LiveWorld
 from ..refusals import UNKNOWN_COMMAND
 from ..stories import Story
+from .hold import tools as hold
 from .readers import reader
 from .take import tools as take
 
@@ -105,6 +106,10 @@ def _setup_left(world: LiveWorld, story: Story) -> tuple[str, ...]:
 def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
     world = context.world
     changes = from_wire(story.plan["changes"], tuple[Change, ...])
+    unended_hold = story.tool == hold.HOLD_CLIP.name and story.outcome == "unknown"
+    if unended_hold and facts.already_so(changes):
+        # Its track was out of the Arrangement already, so only a clip left playing can show it.
+        changes = (Change("clip.sounding", False, True, story.targets[-1]["ref"]),)
     if facts.already_so(changes):
         raise _CannotIdentify("this command leaves no lasting difference to look for.")
     refs = {} if context.ledger.of_this_run(story.id) else _new_refs(world, story, changes)

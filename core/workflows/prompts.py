@@ -94,7 +94,9 @@ PROMPTS = (
 
 @frozen
 class WhichWorkflow:
-    workflow: str | None = argument("A name from the list. Omit it for the list.", default=None)
+    workflow: str | None = argument(
+        f"{', '.join(each.name for each in PROMPTS)}; or omit it for the list.", default=None
+    )
     arguments: ReversalRequest | None = argument("The user's request.", default=None)
 
 

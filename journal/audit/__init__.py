@@ -2,7 +2,7 @@
 
 from .accounts import Account, NativeCall, Step
 from .audit import Audit
-from .commands import Command, Listing
+from .commands import Command, DamageWarning, Listing
 from .files import Problem
 from .filters import Filter
 from .plain import plain
@@ -15,6 +15,7 @@ __all__ = [
     "Account",
     "Audit",
     "Command",
+    "DamageWarning",
     "Filter",
     "Listing",
     "NativeCall",

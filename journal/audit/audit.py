@@ -147,6 +147,8 @@ class Audit:
 
     def _checked(self, wanted: Filter) -> Filter:
         """A tool that the catalogue lacks may still be in the journal."""
+        if not isinstance(wanted, Filter):
+            raise TypeError(f"This takes a Filter, not {wanted!r}, and returns what it finds.")
         known = not wanted.tool or any(wanted.admits_tool(tool.name) for tool in self.catalogue)
         if not (known or any(Listing(self._commands(), Filter(tool=wanted.tool)))):
             raise ValueError(f"No tool has {wanted.tool!r} in its name.")

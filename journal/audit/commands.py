@@ -3,9 +3,9 @@
 import heapq
 import math
 import time
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -21,6 +21,7 @@ from .runs import Run, run_in
 from .times import moment
 
 _TELLING = ("plan", "intent", "receipt")
+_INSPECTED = ("applied", "partial", "unknown")
 _SETTLING = ("as_before", "as_intended")
 
 
@@ -28,7 +29,7 @@ _SETTLING = ("as_before", "as_intended")
 class Command:
     """`status` is a take's or hold's last word on itself; `confirmed` means an intent is on record.
 
-    `finding` is the latest inspection of an unknown outcome: an observation, which proves nothing.
+    `finding` is the latest inspection since it ended: an observation, which proves nothing.
     `still_recording` is that inspection's word too. `title` names what its run had open, and
     `world` is that Set's path.
     """
@@ -83,8 +84,8 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
     outcome, alive = story.outcome, run.state == "alive"
     if not story.final and not (alive and history.whole and _may_yet_go_on(history, story)):
         outcome = "unknown"
-    findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == "unknown"]
-    finding = str(findings[-1].get("finding")) if findings and outcome == "unknown" else None
+    findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == outcome]
+    finding = str(findings[-1].get("finding")) if findings and outcome in _INSPECTED else None
     still_recording = finding is not None and findings[-1].get("stillRecording") is True
     # An intent is on disk before any write, so a plan with none and no hole after it is no worry.
     idle_plan = story.outcome == "planned" and history.whole
@@ -124,6 +125,8 @@ class Commands:
     def __init__(self, files: Files, live_runs: Collection[str]):
         self.files = files
         self._live_runs = live_runs
+        self._unsearched = sorted(files.of_run)
+        self._afterwords: dict[str, dict[tuple[str, int], Record]] = {}
 
     def newest_first(self, wanted: Filter) -> Iterator[tuple[Command, History]]:
         return self._wanted(self._merged(wanted.since), wanted)
@@ -136,8 +139,10 @@ class Commands:
     ) -> Iterator[tuple[Command, History]]:
         for history in histories:
             command = self.summarize(history)
-            if command.outcome == "unknown":
-                command = self.summarize(self.with_afterwords(history))
+            # An earlier run rarely tells of a later one, so only an unknown is worth every file.
+            since = "" if command.outcome == "unknown" else command.run.name
+            if self.afterwords(since).get(history.id):
+                command = self.summarize(self.with_afterwords(history, since))
             if wanted.admits(command):
                 yield command, history
 
@@ -145,22 +150,20 @@ class Commands:
         run = run_of(history.id) or ""
         return summarize(history, self.files.start(run), run_in(self.files, run, self._live_runs))
 
-    def with_afterwords(self, history: History) -> History:
-        """Add what other runs recorded about it: inspections, and confirms sent again."""
-        return History(
-            history.id, [*history.records, *self.afterwords.get(history.id, ())], history.whole
-        )
+    def with_afterwords(self, history: History, since: str = "") -> History:
+        said = _in_order(self.afterwords(since).get(history.id, {}))
+        return History(history.id, [*history.records, *said], history.whole)
 
-    @cached_property
-    def afterwords(self) -> dict[str, list[Record]]:
-        found: dict[str, dict[tuple[str, int], Record]] = {}
-        for name in self.files:
-            data = self.files.read(name)
-            for kind in ("finding", "repeat"):
-                for record in frames.of_kind(name.run, data, kind):
-                    if run_of(record.command) != name.run:
-                        found.setdefault(record.command, {})[record[:2]] = record
-        return {command: _in_order(records) for command, records in found.items()}
+    def afterwords(self, since: str = "") -> dict[str, dict[tuple[str, int], Record]]:
+        """Inspections and repeated confirms of other runs' commands, at least those after a run."""
+        while self._unsearched and self._unsearched[-1] > since:
+            for name in self.files.of_run[self._unsearched.pop()]:
+                data = self.files.read(name)
+                for kind in ("finding", "repeat"):
+                    for record in frames.of_kind(name.run, data, kind):
+                        if run_of(record.command) != name.run:
+                            self._afterwords.setdefault(record.command, {})[record[:2]] = record
+        return self._afterwords
 
     def look_up(self, command_id: str) -> History:
         """By a search of the bytes, so that few records but its own are decoded."""
@@ -246,13 +249,22 @@ class Commands:
         yield from finish_from(0)
 
 
+class DamageWarning(UserWarning):
+    """A listing was read to its end, and commands may be missing from it."""
+
+
 class Listing(Iterator[Command]):
     def __init__(self, commands: Commands, wanted: Filter):
         self._files = commands.files
         self._found = commands.newest_first(wanted)
 
     def __next__(self) -> Command:
-        return next(self._found)[0]
+        if found := next(self._found, None):
+            return found[0]
+        if damage := self.damage:
+            said = f"Commands may be missing. {damage.file}: {damage.why}."
+            warnings.warn(said, DamageWarning, stacklevel=2)
+        raise StopIteration
 
     @property
     def damage(self) -> Problem | None:

@@ -60,7 +60,7 @@ def plan(
     for run in [run for run in starts if run not in kept]:
         if why := _why_keep(files, commands, run, before, give_up):
             kept[run] = why
-    mentions = {(each.run, run_of(id)) for id, said in commands.afterwords.items() for each in said}
+    mentions = {(run, run_of(id)) for id, said in commands.afterwords().items() for run, _ in said}
     while more := {run for run, about in mentions if about in kept and run not in kept}:
         kept |= dict.fromkeys(more, REFERS)
     going = tuple(sorted([*files.half_pruned, *(run for run in starts if run not in kept)]))

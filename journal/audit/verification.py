@@ -1,17 +1,20 @@
 """Checking a journal: its bytes, its order, and that the core agrees with every event."""
 
+import math
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import Any
 
 from attrs import Factory, define
 
 from ...core import Catalogue, Workflow
-from ...core.ports import Record
+from ...core.ports import Record, locate
 from ...core.refusals import describe
 from ...core.replay import disagreements, replay
 from ...core.version import VERSION
 from ..stores import FileName
 from .accounts import workflow_of
+from .commands import Commands
 from .files import Files, Problem, Stretch, has_hole
 from .runs import Run, run_in
 
@@ -67,12 +70,23 @@ def verify(files: Files, catalogue: Catalogue, live_runs: Collection[str]) -> Ve
         cut_short=[run for run in runs if run.state == "cut_short" and run.last_at],
         half_pruned=files.half_pruned,
     )
-    for run in files.of_run:
-        for problem in _RunCheck(catalogue, result).problems(files.stretches(run)):
-            result.damage_count += 1
-            if len(result.damage) < MOST_LISTED:
-                result.damage.append(problem)
+    checks = (_RunCheck(catalogue, result).problems(files.stretches(run)) for run in files.of_run)
+    for problem in chain(chain.from_iterable(checks), _lost_ends(files, result.cut_short)):
+        result.damage_count += 1
+        if len(result.damage) < MOST_LISTED:
+            result.damage.append(problem)
     return result
+
+
+def _lost_ends(files: Files, cut_short: list[Run]) -> Iterator[Problem]:
+    """A run that tells of a command past another run's last record proves that end to be lost."""
+    lasts = {run.name: files.last_record(run.name) for run in cut_short}
+    for command_id in Commands(files, ()).afterwords() if lasts else ():
+        run, sequence = locate(command_id) or ("", 0)
+        if (last := lasts.get(run)) and sequence > last.sequence:
+            name = files.of_run[run][-1]
+            why = f"its end is lost, with the command {command_id}, which another run tells of"
+            yield Problem(str(name), len(files.read(name)), why)
 
 
 class _RunCheck:
@@ -123,7 +137,9 @@ class _RunCheck:
         workflow = workflow_of(self._catalogue, tool)
         if workflow is None and tool not in result.unknown_tools[:MOST_LISTED]:
             result.unknown_tools = [*result.unknown_tools, tool][:MOST_LISTED]
-        if workflow is None or has_hole(self._holes, records[0].sequence, records[-1].sequence):
+        ended = records[-1].kind == "receipt" and records[-1].body["final"]
+        end = records[-1].sequence if ended else math.inf
+        if workflow is None or has_hole(self._holes, records[0].sequence, end):
             result.unchecked += 1
             return
         same_release = self._release == VERSION

@@ -135,12 +135,7 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
         case "pending":
             return "Wait for it to settle. Do not plan it again."
         case "applied":
-            looks = [each for each in account.inspections if each.get("outcome") == "applied"]
-            if looks and (found := _APPLIED_AND_INSPECTED.get(str(looks[-1].get("finding")))):
-                return found
-            if account.run.state == "cut_short" and not looks:
-                return f"Its run crashed later, and what was not saved by then is gone. {look}."
-            return "None. Planning it again would do it a second time."
+            return _after_applied(account, look)
         case "partial" if not account.final:
             return "It needs attention. Look at what is running; a cancel tries again to end it."
         case "partial":
@@ -148,14 +143,25 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
     if account.still_recording:
         return "Live was still recording when it was inspected. Stop it, then inspect again."
     if tone(account) == "unconfirmed":
-        return "None. If it is still wanted, check that it has not happened, and plan it again."
+        return "If it is still wanted, check that it has not happened, and plan it again."
     step = f"Do not repeat it. {look}."
     if account.finding or account.at is None:
         by_hand = "Do not repeat it before you have looked at its targets yourself."
         step = _AFTER_INSPECTION.get(account.finding or "", by_hand)
-    if account.confirmed and evidence.workflow and evidence.workflow.handle:
+    may_be_on = account.confirmed and account.finding != "as_before"
+    if may_be_on and evidence.workflow and evidence.workflow.handle:
         step += f" {_LEFT_ON.get(account.tool, 'Check that it has left nothing running.')}"
     return step
+
+
+def _after_applied(account: "Account", look: str) -> str:
+    if found := _APPLIED_AND_INSPECTED.get(account.finding or ""):
+        return found
+    if account.run.state == "cut_short" and account.calls and not account.finding:
+        return f"Its run crashed later, and what was not saved by then is gone. {look}."
+    if "setup" in account.plan:
+        return "It is done. Its loop and punch settings stay until `punchin restore`."
+    return "It is done, so do not plan it again."
 
 
 def tone(command: "Command") -> str:
@@ -177,7 +183,7 @@ def crashes(runs: "Iterable[Run]") -> str | None:
     crashed = sorted((run.last_at, run.name, run) for run in runs if run.last_at and cut_short(run))
     if not crashed:
         return None
-    earlier = f" So did {counted(len(crashed) - 1, 'earlier run')}." * (len(crashed) > 1)
+    earlier = f" The same goes for {counted(len(crashed) - 1, 'earlier run')}." * (len(crashed) > 1)
     return f"{cut_short(crashed[-1][-1])}{earlier}"
 
 
@@ -209,6 +215,10 @@ def _brief(value: Any) -> str:
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
+def _literal(value: Any) -> str:
+    return json.dumps(value) if isinstance(value, bool) else _brief(value)
+
+
 def _is_opaque(value: Any) -> bool:
     return isinstance(value, str) and bool(_DIGEST.fullmatch(value) or _REF.fullmatch(value))
 
@@ -226,7 +236,7 @@ def event_in_brief(step: "Step") -> str:
 def call_in_brief(call: "NativeCall") -> str:
     arguments = call.arguments.items() if isinstance(call.arguments, dict) else ()
     shown = (
-        f"{len(value)} {key}" if isinstance(value, list) else f"{key}={_brief(value)}"
+        f"{len(value)} {key}" if isinstance(value, list) else f"{key}={_literal(value)}"
         for key, value in arguments
         if value is not None and not _is_opaque(value)
     )
@@ -238,6 +248,12 @@ def changes_in_brief(account: "Account") -> Iterator[str]:
         before, intended = change.get("before"), change.get("intended")
         if before != intended and not (_is_opaque(before) or _is_opaque(intended)):
             yield f"{_fact_name(change['fact'])}: {_brief(before)} → {_brief(intended)}"
+    # A take's changes leave its setup out. An audition's have it already.
+    match account.tool, account.plan.get("setup"):
+        case "record_arrangement_take", {"user": dict(user), "ours": dict(ours)}:
+            for name in (name for name in user if user[name] != ours.get(name)):
+                spoken = re.sub("(?=[A-Z])", " ", str(name)).lower()
+                yield f"{spoken}: {_brief(user[name])} → {_brief(ours.get(name))}"
 
 
 def comparison(fact: dict[str, Any]) -> str:

@@ -42,6 +42,12 @@ def phrase(live):
             lambda live: live.plan("launch_clip", track_id="Keys", clip_id="Phase"),
             "Closest: 'Phrase'",
         ),
+        (lambda live: live.plan("stop_clip", clip=0), "takes: track_id, clip_id, expected_state"),
+        (lambda live: live.plan_remedy("track_armed"), "needs a blocker"),
+        (lambda live: live.sleep("1"), "number of seconds"),
+        (lambda live: live.sleep(-1), "number of seconds"),
+        (lambda live: live.inspect_take(live.plan_take("Bass", 64, 80)), "not the ID of a started"),
+        (lambda live: live.plan_reverse(phrase(live), 2.25, 6), "The selection spans 2 to"),
         (lambda live: next(live.events("")), "must be a position"),
     ],
 )
@@ -157,3 +163,23 @@ def test_a_refusal_speaks_python_and_leaves_names_alone(live, sim):
         "live.plan_arm(track, armed=False). [track_armed]"
     )
     assert "with arm_track" in refused.value.blockers[0].remedy
+
+
+def test_only_what_needs_a_session_clip_prefers_it_to_a_namesake(live):
+    session = live.clip("Drums", 0)
+
+    assert live.clip("Drums", "beat", in_session=True) == session
+    assert (
+        live.plan("launch_clip", track_id="Drums", clip_id="Beat").confirmation["clipId"]
+        == session.ref
+    )
+    with pytest.raises(punchin.Refused, match="names 2 clips"):
+        live.plan(
+            "reverse_midi_phrase", track_id="Drums", clip_id="Beat", start_beats=0, end_beats=4
+        )
+
+
+def test_a_take_prints_as_a_sentence(live):
+    take = live.plan_take("Bass", 64, 65).confirm().wait()
+
+    assert str(take) == "The take on 'Bass', beats 64 to 65: stopped."

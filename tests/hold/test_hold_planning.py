@@ -175,7 +175,7 @@ def test_a_wrong_mode_is_remedied_in_an_order_that_works(live, sim, swell, pad, 
         live.plan_remedy(blocker).confirm()
     live.plan_play().confirm()
 
-    assert live.plan_hold(swell, seconds=1).confirm().wait().note is None
+    assert live.plan_hold(swell, seconds=1).confirm().wait().playback_observed
 
 
 def test_a_hold_that_ends_before_its_launch_says_so(live, sim, swell, pad):

@@ -292,3 +292,12 @@ def test_a_release_that_a_restart_prevented_is_reported_as_unproven(restart):
         last = hold.refresh()
         assert (last.release_call_returned, live.holds()) == (False, ())
         assert "unproven" in last.note
+
+
+def test_a_gate_clip_that_outlasts_its_release_is_explained(live):
+    live.plan_play().confirm()
+    hold = live.plan_hold(live.clip("Pad", "Swell"), seconds=1).confirm().wait()
+
+    assert hold.is_playing and "stops a moment later" in hold.note
+    live.sleep(2)
+    assert hold.refresh().note is None

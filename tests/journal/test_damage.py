@@ -90,7 +90,9 @@ def test_a_journal_cut_after_any_record_still_folds_and_shows(sample):
 
         result = audit.verify()
 
-        assert (result.damage, result.decided_again) == ([], result.commands), offset
+        # Only the later run, which tells of a command that was cut off, can show the loss.
+        assert all("its end is lost" in problem.why for problem in result.damage), offset
+        assert result.decided_again == result.commands, offset
         assert audit.show(record.command).next_step
 
 

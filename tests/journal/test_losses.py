@@ -5,11 +5,12 @@ from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
+from probes import saved_set, simulated
 
 import punchin
 from punchin.cli import main
 from punchin.journal import DiskStore, frames
-from punchin.journal.audit import Audit, Filter
+from punchin.journal.audit import Audit, DamageWarning, Filter
 from punchin.journal.audit import audit as audit_module
 from punchin.journal.audit.pruning import tombstone
 
@@ -172,10 +173,58 @@ def test_many_crashes_take_one_line(live):
         live.simulation.start_script()
     audit = Audit(live.simulation.store, live_runs=live.simulation.store.runs()[-1:])
 
-    assert audit.report().count("So did 2 earlier runs.") == 1
+    assert audit.report().count("The same goes for 2 earlier runs.") == 1
 
 
 def test_what_was_applied_before_a_crash_may_not_have_been_saved(sample):
     step = Audit(sample.store).show(sample.ids.reversal).next_step
 
     assert "not saved" in step and "punchin journal inspect" in step
+
+
+@pytest.fixture
+def inspected():
+    """An arm that a later run found undone."""
+    with simulated(saved_set()) as live:
+        plan = live.plan_arm("Keys")
+        plan.confirm()
+        live.simulation.kill_script()
+        live.simulator.user.set_track("Keys", armed=False)
+        live.simulator.advance(1)
+        live.simulation.start_script()
+        live.inspect(plan.command_id)
+    return live.simulation.store
+
+
+def test_a_list_shows_that_an_applied_command_was_found_missing(inspected):
+    (command,) = Audit(inspected).commands()
+
+    assert (command.outcome, command.finding, command.unresolved) == ("applied", "as_before", False)
+
+
+def test_a_later_run_proves_that_an_end_was_cut_off(inspected):
+    name = inspected.files(inspected.runs()[0])[0]
+    assert Audit(inspected).verify().ok
+    records = frames.scan_with_offsets(name.run, inspected.read(name))
+
+    del inspected.contents[name].data[next(at for at, each in records if each.kind == "plan") :]
+
+    assert "its end is lost" in Audit(inspected).verify().damage[0].why
+
+
+def test_a_command_whose_receipt_is_damaged_is_not_counted_as_checked(inspected):
+    inspected.contents[inspected.files(inspected.runs()[0])[0]].data[-5] ^= 1
+
+    result = Audit(inspected).verify()
+
+    assert (result.folded, result.unchecked) == (0, 1)
+    with pytest.warns(DamageWarning, match="may be missing"):
+        list(Audit(inspected).commands())
+
+
+def test_a_takes_account_has_the_users_own_setup_and_the_way_back(live):
+    live.plan_take("Bass", 64, 65).confirm().wait()
+    audit = Audit(live.simulation.store, live_runs=live.simulation.store.runs())
+
+    assert "punchin restore" in audit.show("last").next_step
+    assert "punch in: off → on" in audit.report()

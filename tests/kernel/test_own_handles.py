@@ -126,3 +126,19 @@ def test_the_check_catches_an_ending_that_was_not_read_back():
         check_catalogue(fog.EFFECTS, fog.Fogger, calls, endings=endings, seed=1)
     with pytest.raises(TypeError, match="lists of functions"):
         check_catalogue(fog.EFFECTS, fog.Fogger, calls, invariants=bool)
+
+
+def test_a_client_that_lost_its_live_never_takes_another_machine_for_it(home):
+    fog = declared(DECLARATION)
+    with subprocess.Popen([sys.executable, "-m", "punchin", "sim"], stdout=subprocess.PIPE) as sim:
+        sim.stdout.readline()
+        live = punchin.connect(rejoin=True)
+        sim.kill()
+
+    with live, serve(fog.EFFECTS, fogger := fog.Fogger(), home), punchin.connect() as client:
+        client.plan("fog", seconds=60).confirm()
+        for _ in range(3):
+            with pytest.raises(punchin.NotConnected):
+                live.cancel_all()
+
+        assert fogger.on

@@ -161,14 +161,22 @@ def test_a_refusal_gives_every_blocker_and_remedy_as_text_and_as_data(agent, sim
     _, *lines = text.text.splitlines()
     assert len(lines) == len(blockers) > 1
     for each, line in zip(blockers, lines, strict=True):
-        said, _, call = line.partition(" Next call: ")
+        said, _, rest = line.partition(" Next call")
+        lead, _, call = rest.partition(": ")
         tool, _, arguments = call.partition(" ")
         assert said == f"- {each['message']} {each['remedy']} [{each['code']}]"
         assert bool(call) == bool(each["nextCall"])
         if call:
             assert tool == each["nextCall"]["tool"]
-            assert json.loads(arguments).items() > each["nextCall"]["arguments"].items()
-            assert not agent.result(tool, json.loads(arguments)).is_error
+            sent = agent.versioned(**json.loads(arguments)) if lead else json.loads(arguments)
+            assert sent.items() > each["nextCall"]["arguments"].items()
+            plan = agent.result(tool, sent).structured_content["confirmation"]
+            confirm = {
+                "dryRun": False,
+                "confirmationToken": plan["token"],
+                "planHash": plan["planHash"],
+            }
+            assert not agent.result(tool, sent | confirm).is_error
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,10 @@ def test_only_dry_run_false_executes(live, sim, dry_run):
     plan = plan_reversal(live)
     arguments = {name: value for name, value in plan.confirmation.items() if name != "dryRun"}
 
-    assert live.call(plan.tool, arguments | dry_run)["dryRun"] is True
+    reply = live.call(plan.tool, arguments | dry_run)
+
+    assert reply["dryRun"] is True
+    assert any("token was ignored" in warning for warning in reply["warnings"]) == (not dry_run)
     assert sim.calls == []
 
 
@@ -324,3 +327,21 @@ def test_a_started_command_stays_unknown_when_live_has_gone(live):
     for again in (plan.confirm, plan.withdraw):
         with pytest.raises(punchin.OutcomeUnknown):
             again()
+
+
+def test_a_mismatch_on_a_closed_plan_does_not_advise_sending_it_again(live):
+    plan = plan_reversal(live)
+    plan.withdraw()
+
+    (blocker,) = error_of(live.call, plan.tool, plan.confirmation | {"endBeats": 7}).blockers
+
+    assert "plan again" in blocker.remedy
+
+
+def test_the_emergency_stop_takes_a_confirms_habits_but_no_dry_run(live):
+    take = live.plan_take("Bass", start=64, end=128).confirm()
+
+    assert error_of(live.call, "cancel_all_workflows", {"dryRun": True}).code == "invalid_arguments"
+    assert take.refresh().outcome == "pending"
+    live.call("cancel_all_workflows", {"dryRun": False, "expectedStateVersion": 1})
+    assert take.refresh().status == "cancelled"

@@ -349,4 +349,4 @@ def test_a_groups_next_call_keeps_the_other_tracks_that_were_named(live, sim):
         live.plan_return("Synths", "Drums", "Pad")
     receipt = live.plan_remedy(refused.value.blockers[0]).confirm()
 
-    assert receipt["requestedTrackIds"] == ["track-3", "track-4", "track-0"]
+    assert receipt.requested_track_ids == ("track-3", "track-4", "track-0")

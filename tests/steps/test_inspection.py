@@ -199,3 +199,17 @@ def test_idle_restarts_do_not_hide_a_take_from_a_restore(live):
 
     for given in (None, take[:8]):
         assert "punch in" in live.plan_restore(given).summary
+
+
+def test_a_crashed_hold_on_an_overridden_track_is_judged_by_its_clip(live):
+    live.plan_play().confirm()
+    live.plan_hold(live.clip("Pad", "Swell"), 0.5).confirm().wait()
+    live.sleep(2)
+    hold = live.plan_hold(live.clip("Pad", "Swell"), 8).confirm()
+    live.sleep(1)
+    live.simulation.kill_script()
+    live.simulation.start_script()
+
+    assert live.inspect(hold.id).finding == "as_intended"
+    live.plan_stop().confirm()
+    assert live.inspect(hold.id).finding == "as_before"

@@ -9,7 +9,8 @@ import pytest
 from probes import after, play_from_session
 
 import punchin.adapters.client
-from punchin import Partial, Refused
+from punchin import Live, Partial, Refused
+from punchin.adapters.client import terms
 from punchin.core import Code, refusals
 from punchin.core.codec import parse_arguments
 from punchin.core.live import codes, destinations
@@ -53,6 +54,14 @@ def test_a_remedy_names_a_tool_that_exists_or_a_step_for_the_user(code):
 @EVERY_REMEDY
 def test_a_next_call_that_writes_waits_for_the_users_word(code):
     assert not (code.tool and CATALOGUE[code.tool].writes) or "If the user" in code.remedy
+
+
+@EVERY_REMEDY
+def test_in_python_a_remedy_speaks_to_its_reader_of_methods_that_exist(code):
+    said = terms.in_python_terms(code.remedy)
+
+    assert "user" not in said
+    assert [name for name in re.findall(r"live\.(\w+)", said) if not hasattr(Live, name)] == []
 
 
 def take(live, track="Bass", start=64):

@@ -319,3 +319,12 @@ def test_an_id_of_the_wrong_form_is_told_the_right_one(live, sim):
     assert "'track-4:clip-0'" in message(track, "clip-0")
     sim.open_set(builtin_set())
     assert "another Set" in message(track) and "another Set" in message("track-4", clip)
+
+
+def test_a_take_on_a_group_asks_for_no_track_inside_it_to_be_disarmed(live, sim):
+    sim.user.set_track("Keys", armed=True)
+
+    with pytest.raises(punchin.Refused) as refused:
+        live.plan_take("Synths", start=64, end=80)
+
+    assert refused.value.codes == ["group_track"]

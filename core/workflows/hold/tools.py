@@ -13,6 +13,7 @@ from ... import (
     handle_reader,
 )
 from ...live import codes, controls
+from ...live.observations import Clip
 from ...live.receipts import HoldReceipt
 from ...live.world import LiveContext
 from . import plan
@@ -20,6 +21,10 @@ from .machine import HOLD
 from .state import Hold, HoldSeen
 
 _STATUS: dict[str, Any] = dict.fromkeys(("idle", "pressing", "releasing"), "active")
+_STILL_PLAYING = {
+    "gate": "It still plays. A released Gate clip stops a moment later, or at its quantization.",
+    "repeat": "It still plays. A released Repeat clip may play on until stop_clip stops it.",
+}
 
 
 def observe(context: LiveContext, state: State[Hold]) -> HoldSeen:
@@ -55,13 +60,15 @@ def report(now: Snapshot[Hold, HoldSeen]) -> HoldReceipt:
         playback_observed=hold.playback_observed,
         error=hold.error,
         cleanup_errors=hold.cleanup_errors,
-        note=_note(hold),
+        note=_note(hold, clip),
     )
 
 
-def _note(hold: Hold) -> str | None:
-    if not (hold.press_returned and hold.release_returned) or hold.playback_observed:
+def _note(hold: Hold, clip: Clip | None) -> str | None:
+    if not (hold.press_returned and hold.release_returned):
         return None
+    if hold.playback_observed:
+        return _STILL_PLAYING[hold.mode] if clip and clip.is_playing else None
     return (
         "The clip was not seen playing before the release, so it may never have sounded. If its "
         "launch was still queued, it may yet start and play on; stop_clip stops it."

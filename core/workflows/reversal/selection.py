@@ -17,6 +17,7 @@ Window = tuple[float, float]
 EMPTY_WINDOW = evolve(
     codes.BAD_SELECTION, remedy="Choose a window from the starts in get_midi_clip_notes_extended."
 )
+EMPTY_CLIP = evolve(codes.BAD_SELECTION, remedy="Ask the user which other clip they mean.")
 
 
 def select(packed: bytes, window: Window, named: tuple[int, ...] | None) -> tuple[int, ...]:
@@ -26,7 +27,11 @@ def select(packed: bytes, window: Window, named: tuple[int, ...] | None) -> tupl
 def guard(packed: bytes, window: Window, named: tuple[int, ...] | None, timing: Timing) -> Blockers:
     rows, ids = notes.rows_by_id(packed), select(packed, window, named)
     if not ids and named is None:
-        yield EMPTY_WINDOW(_where_the_notes_are(packed, timing))
+        yield (
+            EMPTY_WINDOW(_where_the_notes_are(packed, timing))
+            if rows
+            else EMPTY_CLIP("The clip has no notes.")
+        )
     elif not ids:
         yield codes.BAD_SELECTION("noteIds is empty.")
     if len(set(ids)) < len(ids):
@@ -36,10 +41,11 @@ def guard(packed: bytes, window: Window, named: tuple[int, ...] | None, timing: 
     selected = [rows[id] for id in ids if id in rows]
     if crossing := notes.outside(selected, *window):
         first = notes.Note(*crossing[0])
+        start, end = min(row[2] for row in selected), max(row[2] + row[3] for row in selected)
         yield codes.NOTE_OUTSIDE_WINDOW(
             f"Not wholly inside the window: notes {brief([row[0] for row in crossing])}. The "
             f"first, of pitch {first.pitch}, runs from beat {first.start:.9g} to "
-            f"{first.start + first.duration:.9g}."
+            f"{first.start + first.duration:.9g}. The selection spans {start:.12g} to {end:.12g}."
         )
     else:
         yield from _no_new_overlap(packed, notes.mirror(selected, *window))
@@ -47,8 +53,6 @@ def guard(packed: bytes, window: Window, named: tuple[int, ...] | None, timing: 
 
 def _where_the_notes_are(packed: bytes, timing: Timing) -> str:
     rows = notes.rows_by_id(packed).values()
-    if not rows:
-        return "The clip has no notes."
     first, last = min(row[2] for row in rows), max(row[2] + row[3] for row in rows)
     found = (
         "No note is in the window, which is in the clip's own beats, not song time. Its notes lie "

@@ -71,7 +71,7 @@ def writing(
     )
     given = [warning for warning, applies in (warnings or {}).items() if applies]
     if facts.already_so(changes):
-        given = ["Live is already so, and nothing will be written."]
+        given = ["Live is already as asked, so nothing will be written."]
     return Proposal(changes=changes, data=data, warnings=tuple(given), **proposal)
 
 

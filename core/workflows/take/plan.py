@@ -80,8 +80,10 @@ def guard(request: RecordTake, bound: Bound) -> Blockers:
             found = f"The Session overrides {other.name!r}, which is frozen and cannot be returned."
             yield evolve(codes.TRACK_FROZEN(found), remedy=_RETURN_BY_HAND)
     yield from guards.idle(bound.transport)
+    if track.is_group:
+        return  # Until a track inside it is chosen, nobody can say which are the others.
     yield from _only_the_target_records(track, ordinary)
-    if track.armed is False and not track.is_group:
+    if track.armed is False:
         found = f"Track {track.name!r} is not armed."
         code = ARM_LATER if bound.occupants else codes.TRACK_UNARMED
         yield code(found, trackId=track.ref, armed=True)
