@@ -49,7 +49,9 @@ def call(tool: str | None, text: str, confirm: bool) -> None:
 def _answer(live: "Live", tool: str, arguments: dict[str, Any], *, confirm: bool) -> Any:
     if not _is_guarded(live, tool):
         return live.call(tool, arguments)
-    if arguments.get("dryRun", True) is not True:
+    if confirm and "confirmationToken" in arguments:
+        arguments = {"dryRun": False, **arguments}
+    if "confirmationToken" in arguments or arguments.get("dryRun", True) is not True:
         now = {} if "expectedStateVersion" in arguments else live.call("ping")
         return live.call(tool, {"expectedStateVersion": now.get("stateVersion"), **arguments})
     plan = live.plan(tool, **arguments)
@@ -79,7 +81,7 @@ def _is_guarded(live: "Live", name: str) -> bool:
     # Live's own tools are known without asking, and some work with it absent.
     if name in CATALOGUE:
         return CATALOGUE.is_guarded(name)
-    guarded = {tool["name"]: tool["guarded"] for tool in _served(live)}
+    guarded = {tool["name"]: tool["guarded"] for tool in live.call("describe")["tools"]}
     if name not in guarded:
         raise from_refusal(unknown_tool(name, guarded))
     return guarded[name]

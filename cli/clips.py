@@ -15,6 +15,8 @@ def find_clip(live: "Live", track: str, word: str, *, in_session: bool = False) 
     """A number is a slot, unless only a clip's name fits it."""
     clips = live.clips(track) if word.isdecimal() else ()
     fitting = [clip for clip in clips if word in (str(clip.slot), clip.name.strip())]
+    if in_session:
+        fitting = [clip for clip in fitting if clip.slot is not None] or fitting
     if len(fitting) > 1:
         ids = " or ".join(clip.id for clip in fitting)
         raise click.UsageError(f"{word} is the slot or name of several clips. Give an ID: {ids}.")

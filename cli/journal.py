@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
@@ -113,6 +114,8 @@ def inspect(command_id: str, as_json: bool) -> None:
         print_json(reply)
     else:
         display.show_inspection(reply)
+        if not served_there:
+            click.echo("The finding is in the running Live's journal, not in this copy.", err=True)
 
 
 @journal.command()
@@ -191,13 +194,17 @@ def verify(as_json: bool) -> None:
 @source_options
 def report(output: Path, as_json: bool, **filters: Any) -> None:
     """Write one HTML page with a timeline and piano rolls."""
-    from ..journal.audit import Filter
+    from ..journal.audit import DamageWarning, Filter
+    from . import journal_display as display
 
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(one_line(f"{output} exists and is not a page, so it is left alone."))
     audit = open_audit()
-    with progress_bar(audit), _checking_filters():
+    with progress_bar(audit), _checking_filters(), warnings.catch_warnings(record=True) as said:
+        warnings.simplefilter("always", DamageWarning)
         page = audit.report(Filter(**filters))
+    for each in said:
+        display.warn_of(getattr(each.message, "damage", None))
     # Owner-only, like the journal that it tells of.
     with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
         file.write(page.encode())

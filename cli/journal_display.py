@@ -15,6 +15,7 @@ from ..core.text import counted, pitch_name
 from ..journal.audit import (
     Account,
     Command,
+    DamageWarning,
     NoteChanges,
     Problem,
     Pruning,
@@ -71,16 +72,16 @@ def warn_of_crashes(runs: Iterable[Run]) -> None:
 
 def warn_of(damage: Problem | None) -> None:
     if damage:
-        found = one_line(f"Commands may be missing. {damage.file}: {damage.why}.")
+        found = one_line(DamageWarning(damage))
         click.secho(f"{found} See `punchin journal verify`.", fg="yellow", err=True)
 
 
 def show_account(account: Account) -> None:
     page = Page(console())
     page.say("outcome", account.outcome, f"bold {_COLOURS.get(wording.tone(account), '')}")
-    _say_all(page, "known", account.known)
+    _say_all(page, "known", map(in_shell_words, account.known))
     _say_all(page, "unproven", account.not_known)
-    page.say("next", account.next_step, "cyan")
+    page.say("next", in_shell_words(account.next_step), "cyan")
     page.out.line()
     page.say("command", f"{account.command_id}  {account.tool}", "bold")
     if account.at:

@@ -14,7 +14,10 @@ def pasted(*words: str) -> str:
 
 
 def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
-    """A remedy's next call, as a command for people where there is one."""
+    """A remedy's next call, as a command for people where there is one.
+
+    Tracks go by ref, not name: pasted after another Set has been opened, the line must refuse.
+    """
     match tool, dict(arguments):
         case "transport_play", rest if not rest:
             return pasted("play", "--yes")

@@ -1,22 +1,13 @@
 """Remedies in the shell's terms. A refusal's own wording is for an agent that has a user."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager
 
 from attrs import evolve
 
-from ..adapters.client.errors import CommandError, PunchinError, Refused
-from ..core.refusals import Blocker
+from ..adapters.client.errors import CommandError
 from ..core.text import reworded
 
-if TYPE_CHECKING:
-    from ..adapters.client.live import Live
-
-_PLAIN = re.compile(r"\w([\w .-]*\w)?")
-_TAKING_NAMES = ("arm_track", "list_clips", "return_tracks_to_arrangement", "stop_clip")
 _AGAIN = "Run the command again"
 _REMEDIES = {
     "plan_expired": f"It ran out while it waited for your answer. {_AGAIN} for a new one.",
@@ -92,28 +83,3 @@ def in_shell_terms() -> Iterator[None]:
             for each in error.blockers
         ]
         raise
-
-
-@contextmanager
-def tracks_by_name(live: "Live") -> Iterator[None]:
-    """Put names for refs in the lines to paste, where a name is unique and plain in every shell."""
-    try:
-        yield
-    except Refused as refused:
-        with suppress(PunchinError):
-            refused.blockers = [_by_name(each, live) for each in refused.blockers]
-        raise
-
-
-def _by_name(blocker: Blocker, live: "Live") -> Blocker:
-    if not (step := blocker.next_call) or step.tool not in _TAKING_NAMES:
-        return blocker
-    tracks = live.tracks()
-    taken = Counter(word for track in tracks for word in (track.name, track.id))
-    names = {t.ref: t.name for t in tracks if taken[t.name] == 1 and _PLAIN.fullmatch(t.name)}
-
-    def named(value: Any) -> Any:
-        return [*map(named, value)] if isinstance(value, list) else names.get(value, value)
-
-    arguments = {key: named(value) for key, value in step.arguments.items()}
-    return evolve(blocker, next_call=evolve(step, arguments=arguments))

@@ -13,7 +13,7 @@ from ..core.codec import to_wire
 from .failures import Exit
 from .page import Page
 from .pasting import pasted
-from .remedies import in_shell_terms, in_shell_words, tracks_by_name
+from .remedies import in_shell_terms, in_shell_words
 from .replies import reporting_as_json
 from .terminal import console, print_json
 
@@ -113,12 +113,7 @@ def interruptible(tool: str, command_id: str) -> Iterator[None]:
 def connected(*, as_json: bool) -> Iterator["Live"]:
     from ..adapters.client.live import connect
 
-    with (
-        in_shell_terms(),
-        reporting_as_json() if as_json else nullcontext(),
-        connect() as live,
-        tracks_by_name(live),
-    ):
+    with in_shell_terms(), reporting_as_json() if as_json else nullcontext(), connect() as live:
         yield live
 
 

@@ -95,7 +95,8 @@ class Engine:
             return self._confirm(tool, request, own_faults, envelope, deadline)
         if faults or own_faults:
             raise Refusal(*faults, *own_faults)
-        if token := "dryRun" not in arguments and envelope.confirmation_token:
+        token = None if "dryRun" in arguments else envelope.confirmation_token
+        if token:
             self._require_unspent(token)
         plan = self._plans.make(tool, request, envelope.expected_state_version, arguments)
         return {**plan, "warnings": (_ONLY_A_PLAN, *plan["warnings"])} if token else plan
@@ -169,8 +170,9 @@ class Engine:
         if token := self._unplanned.get(identity):
             return self._repeat(tool, self.ledger.story(token))
         # An emergency stop must not fail for being called as the other writes are.
-        habits = ("expectedStateVersion", *["dryRun"] * (arguments.get("dryRun") is False))
-        own = {key: value for key, value in arguments.items() if key not in habits}
+        own = {key: value for key, value in arguments.items() if key != "expectedStateVersion"}
+        if own.get("dryRun") is False:
+            del own["dryRun"]
         plan = self._plans.make(tool, parse_arguments(own, tool.arguments), None, arguments)
         token = plan["confirmation"]["token"]
         if identity is not None:

@@ -63,7 +63,7 @@ class Archive(Protocol):
         ...
 
     def latest(self, kind: Kind) -> Sequence[Record]:
-        """The records of one kind in the newest few megabytes, oldest first."""
+        """The records of one kind in the newest few files, oldest first."""
         ...
 
     def after(self, run: str, sequence: int, kind: Kind) -> Sequence[Record]:

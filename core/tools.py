@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import attrs
 from attrs import field, frozen
 
 from .inputs import Cancel, Confirmed, Observed, Performed, Unload, Unreadable
@@ -86,6 +87,10 @@ class HandleRules:
     release_guard: Callable[[Snapshot[Any, Any]], Iterable[Blocker]] = lambda _: ()
 
 
+def _the_data(snapshot: Snapshot[Any, Any]) -> object:
+    return snapshot.data
+
+
 @frozen(kw_only=True)
 class Workflow(Tool, Generic[A, B, D]):
     """A tool that writes, by plan and confirm.
@@ -109,7 +114,7 @@ class Workflow(Tool, Generic[A, B, D]):
     seen: type
     observe: "Callable[[Context[Any], State[D]], object]"
     glance: "Callable[[Context[Any], State[D]], object] | None" = None
-    report: Callable[[Snapshot[D, Any]], object] = lambda snapshot: snapshot.data
+    report: Callable[[Snapshot[D, Any]], object] = _the_data
     succeeded: Callable[[State[D]], bool]
     attention: tuple[str, ...] = ()
     handle: HandleRules | None = None
@@ -150,6 +155,9 @@ class Workflow(Tool, Generic[A, B, D]):
 
     def _unhandled(self) -> Iterator[str]:
         machine = self.machine
+        own_fields = attrs.fields_dict(machine.data) if attrs.has(machine.data) else {}
+        if self.handle and self.report is _the_data and own_fields.keys() & {"status", "outcome"}:
+            yield "a handle's receipt has its own status and outcome, so rename those in the data"
         for row in machine.rows:
             if row.do and row.input in (Cancel, Unload) and not row.cleanup:
                 yield f"{row.event!r} needs cleanup=True, so that it works on a broken disk"
@@ -176,6 +184,8 @@ class Catalogue:
         self._tools = {tool.name: tool for tool in tools}
         if len(self._tools) < len(tools):
             raise ValueError("Two tools in the catalogue have the same name.")
+        if taken := self._tools.keys() & {"ping", "describe"}:
+            raise ValueError(f"The host itself answers {min(taken)!r}, so no tool can be so named.")
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())

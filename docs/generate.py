@@ -85,7 +85,8 @@ def refusal_sections():
         ("From any engine", [refusals]),
         ("From the client", client),
     ):
-        values = (value for module in modules for value in vars(module).values())
+        # A code's variants come after it, and must not replace its remedy.
+        values = [value for module in modules for value in vars(module).values()][::-1]
         remedies = {c.name: c.remedy for c in values if isinstance(c, Code) and c.name not in shown}
         shown |= remedies.keys()
         rows = [(f"`{name}`", remedy) for name, remedy in sorted(remedies.items())]

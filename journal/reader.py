@@ -8,9 +8,10 @@ from ..core.ports import Kind, Record, locate
 from . import frames
 from .stores import FileName, Store
 
-# Each loading of the script starts a file, so most are small.
-_LATEST_FILES = 256
-_LATEST_BYTES = 6 << 20
+# Each loading of the script starts a file, so small ones with nothing to tell do not count.
+_LATEST_FILES = 6
+_SMALL_BYTES = 64 << 10
+_MOST_OPENED = 64
 
 
 class JournalReader:
@@ -38,11 +39,13 @@ class JournalReader:
         return _listed(self.store.runs)
 
     def latest(self, kind: Kind) -> list[Record]:
-        found, room = list[Record](), _LATEST_BYTES
-        for name in islice(self._newest_files(), _LATEST_FILES):
+        found, counted = list[Record](), 0
+        for name in islice(self._newest_files(), _MOST_OPENED):
             data = self._read(name)
-            found += frames.of_kind(name.run, data, kind)
-            if (room := room - len(data)) <= 0:
+            records = list(frames.of_kind(name.run, data, kind))
+            found += records
+            counted += bool(records) or len(data) > _SMALL_BYTES
+            if counted == _LATEST_FILES:
                 break
         return _in_order(found)
 

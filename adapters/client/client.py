@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, Self, TypeVar
 
 import msgpack
+from attrs import evolve
 
 from ...core.codec import Reply, camel_case, from_wire
 from ...core.ports import Archive
@@ -29,6 +30,7 @@ R = TypeVar("R")
 
 TIMEOUT_SECONDS = 15.0
 _RESEND_SECONDS = 2.0
+_LEAST_PATIENCE_SECONDS = 0.1
 _VERSION_RETRIES = 8
 _LONG_AGO = -1e18
 # The one write that has no token.
@@ -39,6 +41,7 @@ NO_REPLY = Code(
     "Do not plan it again. Send the same confirm again, or read get_command_receipt.",
     "get_command_receipt",
 )
+_STOP_UNANSWERED = evolve(NO_REPLY, remedy="Call cancel_all_workflows again.", tool=None)
 
 
 class _Unanswered(Exception):
@@ -139,6 +142,9 @@ class Client:
         wire_name: Callable[[str], str] = camel_case,
     ) -> Plan[R]:
         own = {wire_name(name): plain(value) for name, value in named.items() if value is not None}
+        if own.keys() & {"confirmationToken", "planHash"}:
+            found = "A token is for a confirm, and this would be a new plan. Send it with call()."
+            raise from_refusal(Refusal(INVALID_ARGUMENTS(found)))
         retries = 0 if "expectedStateVersion" in own else _VERSION_RETRIES
         if self._state_version is None:
             self.call("ping")
@@ -163,7 +169,8 @@ class Client:
         except _Unanswered as lost:
             if token is None and tool != _CANCEL_ALL:
                 return self._from_files(tool, arguments, lost.cause)
-            blocker = NO_REPLY(f"{lost.cause} The {tool} may have run.", commandId=token)
+            code = _STOP_UNANSWERED if tool == _CANCEL_ALL else NO_REPLY
+            blocker = code(f"{lost.cause} The {tool} may have run.", commandId=token)
             unknown = Refusal(blocker, outcome="unknown", command_id=token)
             return self._from_files(tool, arguments, unknown)
         except NotConnected as unsent:
@@ -213,8 +220,9 @@ class Client:
         failure = NoAnswer(f"Live did not answer in {self.timeout:g} s. Is a menu or dialog open?")
         while True:
             stop_if_abandoned()
+            left = max(give_up - transport.now(), _LEAST_PATIENCE_SECONDS)
             try:
-                if (answer := transport.exchange(data, patience)) is not None:
+                if (answer := transport.exchange(data, min(patience, left))) is not None:
                     return self._read_reply(answer)
                 sent = True
             except NotConnected as error:

@@ -212,8 +212,8 @@ def _address(connection: Connection) -> Address:
 
 def _describe(connection: Connection) -> str:
     kind = "simulated" if connection.simulated else "not simulated"
-    title = repr(connection.title) if connection.title else "with an unsaved Set"
-    return f"{title} (pid {connection.pid}, port {connection.port}, {kind})"
+    title = f"{connection.title!r} " if connection.title else ""
+    return f"{title}(pid {connection.pid}, port {connection.port}, {kind})"
 
 
 def _listing(connections: Iterable[Connection]) -> str:

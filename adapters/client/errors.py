@@ -76,7 +76,9 @@ class Partial(PunchinError):
         flags = {**observed, **(observed.get("verification") or {})}
         said += [f"{name} is false" for name in _SHOULD_HOLD if flags.get(name) is False]
         details = "; ".join(dict.fromkeys(str(each) for each in said if each)) or "see its receipt"
-        return f"Command {self.command_id} did not end as planned: {details}."
+        name = observed.get("trackName") or observed.get("name")
+        where = f", for {name!r}," if name else ""
+        return f"Command {self.command_id}{where} did not end as planned: {details}."
 
 
 _SHOULD_HOLD = (

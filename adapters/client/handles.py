@@ -55,7 +55,9 @@ class _Following:
         return f"{self.kind.noun} {self.id}"
 
     def __str__(self) -> str:
-        return f"The {self.label}: {self.status.replace('_', ' ')}."
+        status = self.status.replace("_", " ")
+        known = f"unknown, and last seen {status}" if self.outcome == "unknown" else status
+        return f"The {self.label}: {known}."
 
     def refresh(self, wait: float = 0.0) -> Self:
         """How it stands now, or as soon within `wait` seconds as it settles."""
@@ -120,6 +122,8 @@ class _Following:
                         return latest
                 if now() >= give_up:
                     break
+        if self.outcome == "applied":
+            return self
         raise StillRunning(f"{self.id} was not seen to end in {seconds:g} s.")
 
     def _ended_on_record(self) -> Self | None:

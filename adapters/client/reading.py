@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -110,16 +111,18 @@ class Reading(Client):
         while (offset := pages[-1].next_offset) is not None:
             page = read(offset=offset)
             pages = [*pages, page] if page.revision == pages[0].revision else [read()]
-        return tuple(note for page in pages for note in page.notes)
+        notes = (note for page in pages for note in page.notes)
+        return tuple(sorted(notes, key=lambda note: (note.start, note.pitch)))
 
     def wait_for_launches(
-        self, *tracks: Track | str | Iterable[Track | str], timeout: float = 30.0
+        self, *tracks: Track | str | Iterable[Track | str], timeout: float | None = 30.0
     ) -> None:
         """Wait until no launch or stop is queued on these tracks, or on any track.
 
         Live holds those back until the launch quantization, and meanwhile most plans refuse.
         """
-        give_up, why = self.transport.now() + timeout, "Live did not answer"
+        seconds = math.inf if timeout is None else float(timeout)
+        give_up, why = self.transport.now() + seconds, "Live did not answer"
         with no_later_than(give_up, self.transport.now):
             refs = {self._track(track).ref for track in one_by_one(tracks)}
             while queued := self._queued(refs):
@@ -131,11 +134,10 @@ class Reading(Client):
                 self.sleep(_LOOK_AGAIN_SECONDS)
             else:
                 return
-        raise StillRunning(f"{why} after {timeout:g} s.")
+        raise StillRunning(f"{why} after {seconds:g} s.")
 
     def _queued(self, refs: set[str]) -> list[Track]:
-        nothing = (None, observations.NOTHING_FIRED)
-        queued = (track for track in self.tracks() if track.fired_slot_index not in nothing)
+        queued = (t for t in self.tracks() if t.fired_slot_index != observations.NOTHING_FIRED)
         return [track for track in queued if not refs or track.ref in refs]
 
     def _read(self, tool: str, result: type[T], **arguments: Any) -> T:

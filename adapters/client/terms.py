@@ -33,6 +33,7 @@ _CALLS = {
     "Wait until get_scene_launch_context shows nothing waiting there": (
         "Call live.wait_for_launches()"
     ),
+    "cancel_all_workflows": "live.cancel_all()",
     "arm_track": "live.plan_arm(track)",
     "disarm it with arm_track": "disarm it with live.plan_arm(track, armed=False)",
     "launch_clip": "live.plan_launch(clip)",
@@ -41,9 +42,9 @@ _CALLS = {
     "transport_stop": "live.plan_stop()",
     "restore_setup": "live.plan_restore()",
     "return_tracks_to_arrangement": "live.plan_return(*tracks)",
-    "set_clip_timing": 'live.plan("set_clip_timing")',
-    "set_track_routing": 'live.plan("set_track_routing")',
-    "create_track": 'live.plan("create_track")',
+    "set_clip_timing": 'live.plan("set_clip_timing", ...)',
+    "set_track_routing": 'live.plan("set_track_routing", ...)',
+    "create_track": 'live.plan("create_track", ...)',
     "get_arrangement_take": "take.wait()",
     "finish_arrangement_take": "take.cancel()",
     "Release an ended take with finish_arrangement_take": "Free an ended one with take.finish()",

@@ -183,6 +183,7 @@ class Inspection:
     """How Live compares with a command's plan now. It is an observation, not proof of a cause.
 
     `still_recording` is for a take that has not ended as planned: Live is recording now.
+    `still_playing` is for a hold of unknown outcome: its clip is launched now.
     `setup_left` are the controls that a take or an audition set, and that still hold its values.
     """
 
@@ -191,5 +192,6 @@ class Inspection:
     finding: Finding
     explanation: str
     still_recording: bool = False
+    still_playing: bool = False
     setup_left: tuple[str, ...] = ()
     facts: tuple[Readback, ...] = ()

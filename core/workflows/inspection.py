@@ -16,6 +16,7 @@ from .hold import tools as hold
 from .readers import reader
 from .take import tools as take
 
+_LAUNCHED = "clip.launched"
 _UNSETTLED = ("pending", "partial", "unknown")
 _EXPLANATIONS: dict[Finding, str] = {
     "as_before": "Live looks as it did before the command: it did not run, was undone, or the Set "
@@ -32,6 +33,10 @@ _NO_TRACE = (
 )
 _ONLY_THE_SETUP = "Live looks as it did before the command, but for its setup."
 _STILL_RUNNING = "The command is still running, so it is too early to compare."
+_STILL_PLAYING = (
+    "Its clip is still launched. If that is this hold, nothing will release it: stop it in Live, "
+    "or with stop_clip."
+)
 _STILL_RECORDING = (
     " Live is recording now. If that is this take, nothing will end it: stop it in Live, or with "
     "transport_stop."
@@ -70,12 +75,17 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
     recording = unsettled and context.world.transport().recording
     if recording and story.outcome != "pending":
         explanation += _STILL_RECORDING
+    is_hold = story.tool == hold.HOLD_CLIP.name
+    playing = is_hold and any(each.fact == _LAUNCHED and each.observed for each in found)
+    if playing:
+        explanation = _STILL_PLAYING
     inspection = Inspection(
         command_id=story.id,
         outcome=story.outcome,
         finding=finding,
         explanation=explanation,
         still_recording=recording,
+        still_playing=playing,
         setup_left=tuple(map(camel_case, left)),
         facts=found,
     )
@@ -106,11 +116,10 @@ def _setup_left(world: LiveWorld, story: Story) -> tuple[str, ...]:
 def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
     world = context.world
     changes = from_wire(story.plan["changes"], tuple[Change, ...])
-    unended_hold = story.tool == hold.HOLD_CLIP.name and story.outcome == "unknown"
-    if unended_hold and facts.already_so(changes):
-        # Its track was out of the Arrangement already, so only a clip left playing can show it.
-        changes = (Change("clip.sounding", False, True, story.targets[-1]["ref"]),)
-    if facts.already_so(changes):
+    if story.tool == hold.HOLD_CLIP.name and story.outcome == "unknown":
+        # What matters most is whether its clip was ever let go, which its plan's changes omit.
+        changes += (Change(_LAUNCHED, False, False, story.targets[-1]["ref"]),)
+    elif facts.already_so(changes):
         raise _CannotIdentify("this command leaves no lasting difference to look for.")
     refs = {} if context.ledger.of_this_run(story.id) else _new_refs(world, story, changes)
     return tuple(

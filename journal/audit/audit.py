@@ -15,7 +15,7 @@ from ...core.workflows.catalogue import CATALOGUE
 from ..stores import Store
 from . import pruning, report
 from .accounts import Account, account
-from .commands import Command, Commands, Listing
+from .commands import Command, Commands, Listing, warn_of
 from .files import Files, Problem, Progress
 from .filters import Filter
 from .following import Follower
@@ -122,7 +122,10 @@ class Audit:
 
     def report(self, wanted: Filter = _EVERYTHING) -> str:
         """One HTML page that needs no script and no other file."""
-        return report.page(self._commands(), self._checked(wanted), self.catalogue)
+        commands = self._commands()
+        page = report.page(commands, self._checked(wanted), self.catalogue)
+        warn_of(commands.files.first_loss)
+        return page
 
     def prunable(
         self,

@@ -30,8 +30,8 @@ class Command:
     """`status` is a take's or hold's last word on itself; `confirmed` means an intent is on record.
 
     `finding` is the latest inspection since it ended: an observation, which proves nothing.
-    `still_recording` is that inspection's word too. `title` names what its run had open, and
-    `world` is that Set's path.
+    `left_on` is what it saw still on: `record`, `clip` or a control. `title` names what its run had
+    open, and `world` is that Set's path.
     """
 
     command_id: str
@@ -45,7 +45,7 @@ class Command:
     status: str | None
     confirmed: bool
     finding: str | None
-    still_recording: bool
+    left_on: tuple[str, ...] | None
     unresolved: bool
     title: str
     world: str
@@ -86,12 +86,14 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
         outcome = "unknown"
     findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == outcome]
     finding = str(findings[-1].get("finding")) if findings and outcome in _INSPECTED else None
-    still_recording = finding is not None and findings[-1].get("stillRecording") is True
+    left_on = None if finding is None else _left_on(findings[-1])
+    status = story.observed.get("status") if isinstance(story.observed, dict) else None
+    # A take or hold that was cut short is expected to look like neither.
+    explained = finding in _SETTLING or (finding == "neither" and status is not None)
     # An intent is on disk before any write, so a plan with none and no hole after it is no worry.
     idle_plan = story.outcome == "planned" and history.whole
-    settled = finding in _SETTLING and not still_recording if outcome == "unknown" else story.final
+    settled = explained and not left_on if outcome == "unknown" else story.final
     own = [record for record in history.records if record.kind not in ("finding", "repeat")]
-    status = story.observed.get("status") if isinstance(story.observed, dict) else None
     return Command(
         command_id=history.id,
         tool=story.tool,
@@ -104,13 +106,20 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
         status=status if isinstance(status, str) else None,
         confirmed=story.confirmed,
         finding=finding,
-        still_recording=still_recording,
+        left_on=left_on,
         unresolved=not (settled or idle_plan),
         title=str(start.get("title", "")),
         world=story.world,
         simulated=start.get("simulated") is True,
         run=run,
     )
+
+
+def _left_on(finding: dict[str, Any]) -> tuple[str, ...]:
+    flags = {"record": "stillRecording", "clip": "stillPlaying"}
+    controls = finding.get("setupLeft")
+    running = (name for name, flag in flags.items() if finding.get(flag) is True)
+    return (*running, *map(str, controls if isinstance(controls, list) else ()))
 
 
 def _may_yet_go_on(history: History, story: Story) -> bool:
@@ -250,7 +259,19 @@ class Commands:
 
 
 class DamageWarning(UserWarning):
-    """A listing was read to its end, and commands may be missing from it."""
+    """Commands may be missing from a report, or from a listing that was read to its end."""
+
+    def __init__(self, damage: Problem):
+        super().__init__(damage)
+        self.damage = damage
+
+    def __str__(self) -> str:
+        return f"Commands may be missing. {self.damage.file}: {self.damage.why}."
+
+
+def warn_of(damage: Problem | None) -> None:
+    if damage:
+        warnings.warn(DamageWarning(damage), stacklevel=3)
 
 
 class Listing(Iterator[Command]):
@@ -261,9 +282,7 @@ class Listing(Iterator[Command]):
     def __next__(self) -> Command:
         if found := next(self._found, None):
             return found[0]
-        if damage := self.damage:
-            said = f"Commands may be missing. {damage.file}: {damage.why}."
-            warnings.warn(said, DamageWarning, stacklevel=2)
+        warn_of(self.damage)
         raise StopIteration
 
     @property

@@ -102,7 +102,7 @@ def _header(outcomes: Counter[str], shown: int, wanted: Filter) -> Html:
 
 def _crashes(entries: Sequence[_Entry]) -> Html:
     said = wording.crashes({entry.command.run for entry in entries})
-    unsaved = "Whatever had not been saved by then is gone, even if it was applied."
+    unsaved = "What had not been saved by then may be gone, even if it was applied."
     return tag("p", f"{said} {unsaved}", class_="crashes") if said else Html()
 
 

@@ -36,6 +36,11 @@ _LEFT_ON = {
     "which `punchin restore` puts back.",
     "hold_session_clip": "The clip may still be playing, and its track out of the Arrangement.",
 }
+_SWITCHING_OFF = {
+    "record": "Live was still recording; `punchin stop` ends that.",
+    "clip": "Its clip was still launched; `punchin launch TRACK CLIP --stop` stops it.",
+}
+_RESTORING = "Its loop and punch settings were still set; `punchin restore` puts yours back."
 _APPLIED_AND_INSPECTED = {
     "as_before": (
         "An inspection no longer found it in Live. The usual cause is that the Set was not saved; "
@@ -59,12 +64,14 @@ def explain(account: "Account", evidence: Evidence) -> tuple[tuple[str, ...], tu
 
 def _known(account: "Account") -> Iterator[str]:
     receipt = account.observed if isinstance(account.observed, dict) else {}
-    if account.outcome != "unknown":
+    if account.outcome == "applied" and account.calls:
+        yield "Written, and read back as planned."
+    elif account.outcome != "unknown":
         yield MEANINGS[account.outcome]
     elif account.confirmed:
         yield "It was confirmed, and its intent was recorded. It will never be attempted again."
     elif account.plan:
-        yield "It was planned. No confirm is on record."
+        yield "It was planned. No confirm that started it is on record."
     yield from (f"{blocker.message} ({blocker.code})" for blocker in account.blockers)
     if made := [call for call in account.calls if call.attempted]:
         raised = sum(call.error is not None for call in made)
@@ -81,7 +88,7 @@ def _known(account: "Account") -> Iterator[str]:
     if account.outcome == "partial" and (unmet := _false_flags(receipt)):
         yield f"False in its receipt: {', '.join(unmet)}."
     if account.repeats:
-        yield f"Its confirm came {counted(account.repeats, 'more time')}, which wrote nothing."
+        yield f"It had {counted(account.repeats, 'later confirm')}, which wrote nothing."
     for each in account.inspections[-1:]:
         found = f"An inspection found {each.get('finding')}. {each.get('explanation')}"
         yield f"{found} This is an observation, not proof."
@@ -95,7 +102,7 @@ def _false_flags(receipt: dict[str, Any]) -> list[str]:
 def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
     workflow = evidence.workflow
     if account.at is None:
-        yield "Anything: the journal has no record of it. It may be pruned, or in another folder."
+        yield "Whether it ran: it is not on record. It may be pruned, or in another folder."
         return
     if not evidence.whole:
         yield "What its missing records said, if it has any: the journal is damaged around it."
@@ -140,15 +147,18 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
             return "It needs attention. Look at what is running; a cancel tries again to end it."
         case "partial":
             return f"Do not simply repeat it: nothing was rolled back. {look}."
-    if account.still_recording:
-        return "Live was still recording when it was inspected. Stop it, then inspect again."
+    if account.left_on:
+        ways = dict.fromkeys(_SWITCHING_OFF.get(each, _RESTORING) for each in account.left_on)
+        return f"{' '.join(ways)} Then inspect it again."
     if tone(account) == "unconfirmed":
         return "If it is still wanted, check that it has not happened, and plan it again."
     step = f"Do not repeat it. {look}."
     if account.finding or account.at is None:
         by_hand = "Do not repeat it before you have looked at its targets yourself."
         step = _AFTER_INSPECTION.get(account.finding or "", by_hand)
-    may_be_on = account.confirmed and account.finding != "as_before"
+    if account.finding == "neither" and not account.unresolved:
+        step = "It was cut short, and nothing of it was left on. Look at what it made."
+    may_be_on = account.confirmed and account.finding in (None, "cannot_identify")
     if may_be_on and evidence.workflow and evidence.workflow.handle:
         step += f" {_LEFT_ON.get(account.tool, 'Check that it has left nothing running.')}"
     return step
@@ -158,7 +168,7 @@ def _after_applied(account: "Account", look: str) -> str:
     if found := _APPLIED_AND_INSPECTED.get(account.finding or ""):
         return found
     if account.run.state == "cut_short" and account.calls and not account.finding:
-        return f"Its run crashed later, and what was not saved by then is gone. {look}."
+        return f"Its run crashed later, so it may be gone if the Set was not saved. {look}."
     if "setup" in account.plan:
         return "It is done. Its loop and punch settings stay until `punchin restore`."
     return "It is done, so do not plan it again."
@@ -189,8 +199,8 @@ def crashes(runs: "Iterable[Run]") -> str | None:
 
 def standing(command: "Command") -> str:
     """What a list adds to the outcome."""
-    if command.still_recording:
-        return "inspected: still recording"
+    if command.left_on:
+        return f"inspected: {', '.join(command.left_on)} left on"
     if command.finding:
         return f"inspected: {command.finding}"
     if command.outcome == "unknown" and not command.confirmed:

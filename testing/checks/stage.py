@@ -39,8 +39,10 @@ def step(method: Callable[Concatenate[B, P], R]) -> Callable[Concatenate[B, P], 
 
     @wraps(method)
     def checked(stage: B, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        result = method(stage, *args, **kwargs)
-        stage.verify()
+        # A client's call in another thread ticks the stage too, and may outlive its task.
+        with stage._loopback.lock:
+            result = method(stage, *args, **kwargs)
+            stage.verify()
         return result
 
     return checked

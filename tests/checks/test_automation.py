@@ -1,5 +1,6 @@
 """Users' own functions under faults, and the plugin that offers this to their tests."""
 
+import asyncio
 import subprocess
 import sys
 
@@ -107,3 +108,11 @@ def test_importing_the_checks_loads_neither_hypothesis_nor_pytest():
     )
 
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_tasks_side_by_side_break_no_invariant_of_the_checks_own():
+    async def arm_both(live):
+        plans = [await live.plan_arm(name) for name in ("Keys", "Pad")]
+        await asyncio.gather(*(plan.confirm() for plan in plans), return_exceptions=True)
+
+    assert check_automation(lambda live: asyncio.run(arm_both(punchin.AsyncLive(live)))) > 50

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import punchin
-from punchin.testing import serve_simulator
+from punchin.testing import LossyTransport, serve_simulator
 
 
 def test_sleeping_lasts_its_time_whatever_happens_meanwhile(live, sim):
@@ -68,3 +68,15 @@ def test_a_stream_closes_what_a_crash_cut_short(live):
 
     assert finals == [("record_arrangement_take", "unknown"), ("transport_stop", "applied")]
     assert live.receipt(take.id).outcome == "unknown"
+
+
+def test_a_lost_emergency_stop_gives_up_on_time_and_says_to_send_it_again(live, sim):
+    live.state()
+    live.timeout, before = 3, sim.now
+    live.transport = LossyTransport(live.transport, sim.advance)
+    live.transport.fail(*["drop_request"] * 5)
+
+    with pytest.raises(punchin.OutcomeUnknown, match=r"Call live.cancel_all\(\) again"):
+        live.cancel_all()
+
+    assert sim.now - before == pytest.approx(3, abs=0.1)

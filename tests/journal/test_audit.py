@@ -185,7 +185,7 @@ def test_a_full_id_that_is_not_on_record_is_unknown(sample):
     account = Audit(sample.store).show("00000000-aaaaaaaaaaaa-2")
 
     assert (account.outcome, account.known) == ("unknown", ())
-    assert "no record" in account.not_known[0]
+    assert "not on record" in account.not_known[0]
 
 
 def test_a_reversal_tells_its_calls_its_notes_and_its_repeated_confirm(sample):

@@ -34,13 +34,18 @@ def disk(sample, home):
         lambda path: path.parent.rename(f"{path.parent} copy"),
     ],
 )
-def test_a_run_that_cannot_be_read_is_named(sample, disk, lose):
+def test_a_run_that_cannot_be_read_is_named(sample, disk, lose, tmp_path):
     lose(disk.path(sample.file))
 
     result = journal("verify")
 
     assert (result.exit_code, sample.file.run in result.stdout) == (1, True)
-    for arguments in (["list"], ["export"], ["show", "last"]):
+    for arguments in (
+        ["list"],
+        ["export"],
+        ["show", "last"],
+        ["report", "-o", str(tmp_path / "a.html")],
+    ):
         assert sample.file.run in journal(*arguments).stderr
     assert "may be missing" in Audit(disk).report()
 
@@ -228,3 +233,31 @@ def test_a_takes_account_has_the_users_own_setup_and_the_way_back(live):
 
     assert "punchin restore" in audit.show("last").next_step
     assert "punch in: off → on" in audit.report()
+
+
+@pytest.mark.parametrize("kind", ["take", "hold"])
+def test_what_a_crash_left_on_keeps_it_unresolved_until_it_is_seen_off(kind):
+    with simulated(saved_set()) as live:
+        if kind == "take":
+            handle = live.plan_take("Bass", 64, 80).confirm()
+            clean_ups, left = [live.plan_stop, live.plan_restore], {"record", "punchIn"}
+        else:
+            live.plan_play().confirm()
+            handle = live.plan_hold(live.clip("Pad", 0), 2).confirm()
+            clean_ups, left = [lambda: live.plan_stop_clip(live.clip("Pad", 0))], {"clip"}
+        live.sleep(1)
+        live.simulation.kill_script()
+        live.simulation.start_script()
+        audit = Audit(live.simulation.store)
+        assert audit.show(handle.id).left_on is None
+
+        live.inspect(handle.id)
+        assert left <= set(audit.show(handle.id).left_on)
+        for clean_up in clean_ups:
+            assert audit.show(handle.id).unresolved
+            clean_up().confirm()
+            live.inspect(handle.id)
+
+        after = audit.show(handle.id)
+        assert (after.outcome, after.left_on, after.unresolved) == ("unknown", (), False)
+        assert "may still" not in after.next_step

@@ -142,3 +142,15 @@ def test_a_client_that_lost_its_live_never_takes_another_machine_for_it(home):
                 live.cancel_all()
 
         assert fogger.on
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("    until: float", "    status: str = ''\n    until: float", "its own status"),
+        ('"get_fog"', '"describe"', "host itself"),
+    ],
+)
+def test_a_name_that_would_be_shadowed_is_refused(old, new, said):
+    with pytest.raises(ValueError, match=said):
+        declared(DECLARATION.replace(old, new))

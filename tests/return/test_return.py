@@ -350,3 +350,18 @@ def test_a_groups_next_call_keeps_the_other_tracks_that_were_named(live, sim):
     receipt = live.plan_remedy(refused.value.blockers[0]).confirm()
 
     assert receipt.requested_track_ids == ("track-3", "track-4", "track-0")
+
+
+@pytest.mark.parametrize(("groups", "calls"), [(8, 1), (20, 0)])
+def test_several_groups_share_one_next_call_if_it_is_within_the_limit(groups, calls):
+    song = LiveSet()
+    for number in range(groups):
+        group = song.add_track(f"Group {number}", "group")
+        for inner in range(4):
+            song.add_track(f"Track {number}.{inner}", group=group)
+
+    with simulated(song) as live, pytest.raises(Refused) as refused:
+        live.plan_return([track for track in live.tracks() if track.is_group])
+
+    steps = [each.next_call for each in refused.value.blockers if each.next_call]
+    assert [len(step.arguments["trackIds"]) for step in steps] == [4 * groups] * calls

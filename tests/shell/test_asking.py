@@ -115,13 +115,3 @@ def test_every_remedy_of_the_shell_is_for_a_real_code():
     declared = [*vars(codes).values(), *vars(refusals).values()]
 
     assert set(_REMEDIES) - {c.name for c in declared if isinstance(c, Code)} == {"ambiguous_name"}
-
-
-def test_a_line_to_paste_names_a_track_only_if_that_name_is_plain_and_its_own(served, run):
-    def lines():
-        return [line.split() for line in run("take", "track-3", 32, 36, "-y").stderr.splitlines()]
-
-    assert ["punchin", "arm", "Bass", "--off", "--yes"] in lines()
-    for name in ("Pad", "track-0", "-y", "a&b"):
-        served.submit(lambda name=name: served.user.set_track(served.set.tracks[1], name=name))
-        assert next(line for line in lines() if "--off" in line)[2].startswith("track@")

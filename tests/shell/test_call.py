@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import punchin
 from punchin.core.workflows.catalogue import CATALOGUE
 
 ARM = {"trackId": "track-0", "armed": True}
@@ -86,7 +87,24 @@ def test_bad_json_is_a_usage_error_that_names_the_cause(run, text, cause):
     assert cause in result.stderr
 
 
-def test_an_unknown_tool_is_refused_even_with_live_absent(run):
+def test_a_spent_token_never_becomes_a_second_plan(served, run):
+    with punchin.connect() as live:
+        plan = live.plan("create_track", type="midi", name="New")
+        plan.confirm()
+        again = {name: value for name, value in plan.confirmation.items() if name != "dryRun"}
+        with pytest.raises(punchin.Refused, match="would be a new plan"):
+            live.plan(plan.tool, **again)
+
+    assert run("call", plan.tool, json.dumps(again)).exit_code == 3
+    assert json.loads(run("call", plan.tool, json.dumps(again), "--confirm").stdout)["replayed"]
+    assert [track.name for track in served.set.tracks].count("New") == 1
+
+
+def test_a_tool_that_may_be_an_absent_machines_is_not_called_unknown(run):
+    assert run("call", "fog").exit_code == 6
+
+
+def test_an_unknown_tool_is_refused(served, run):
     result = run("call", "list_trax")
 
     assert result.exit_code == 3

@@ -210,6 +210,6 @@ def test_a_crashed_hold_on_an_overridden_track_is_judged_by_its_clip(live):
     live.simulation.kill_script()
     live.simulation.start_script()
 
-    assert live.inspect(hold.id).finding == "as_intended"
-    live.plan_stop().confirm()
-    assert live.inspect(hold.id).finding == "as_before"
+    assert (found := live.inspect(hold.id)).finding == "neither" and found.still_playing
+    live.plan_stop_clip(live.clip("Pad", "Swell")).confirm()
+    assert (found := live.inspect(hold.id)).finding == "as_intended" and not found.still_playing

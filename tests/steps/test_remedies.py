@@ -27,7 +27,8 @@ FIRST_STEPS = re.compile(
 
 
 def codes_in(*modules):
-    found = (value for module in modules for value in vars(module).values())
+    """A code's variants come after it, and do not replace it."""
+    found = [value for module in modules for value in vars(module).values()][::-1]
     return {code.name: code for code in found if isinstance(code, Code)}
 
 

@@ -75,11 +75,22 @@ def guard(_: ReturnTracks, bound: Bound) -> Blockers:
     if len(targets) < len(bound.sources):
         yield INVALID_ARGUMENTS("A track is named more than once.")
     yield from guards.not_recording(bound.transport)
+    # One next call stands for the whole request, so only one Group's blocker carries it.
+    instead = _without_groups(bound) if any(t.is_group for t in targets.values()) else []
     for track in targets.values():
-        yield from _group(track, bound) if track.is_group else guards.returnable(track)
+        if not track.is_group:
+            yield from guards.returnable(track)
+            continue
+        found, any_free = _inside(track, bound)
+        if any_free and 0 < len(instead) <= MAX_RETURNED_TRACKS:
+            yield WHOLE_GROUP(found, trackIds=instead)
+            instead = []
+        else:
+            yield codes.GROUP_TRACK(found)
 
 
-def _group(group: Track, bound: Bound) -> Blockers:
+def _inside(group: Track, bound: Bound) -> tuple[str, bool]:
+    """A Group's tracks in words, and whether any of them can return."""
     free, blocked = list[str](), list[str]()
     for track in _ordinary_descendants(group, bound.tracks):
         why = _why_blocked(track, bound)
@@ -89,7 +100,7 @@ def _group(group: Track, bound: Bound) -> Blockers:
         f"Returnable: {', '.join(free) or 'none'}. "
         f"Blocked: {', '.join(blocked) or 'none'}."
     )
-    yield WHOLE_GROUP(found, trackIds=_without_groups(bound)) if free else codes.GROUP_TRACK(found)
+    return found, bool(free)
 
 
 def _why_blocked(track: Track, bound: Bound) -> list[str]:
