@@ -11,17 +11,17 @@ from ..journal import DiskStore
 from ..journal.audit import Audit, Command, Pruning
 from ..journal.audit.folders import find_journal
 from .client import discovery
-from .host.connection import connections_folder, read_connections
+from .host.connection import read_connections
 from .host.home import home as default_home
 from .host.home import journal_folder
 
 
 class LocalAudit(Audit):
-    """Each question looks afresh at the connection files in `home`, and at their processes."""
+    """Each question looks afresh at the connection files beside the folder, and their processes."""
 
-    def __init__(self, folder: Path, home: Path, catalogue: Catalogue):
+    def __init__(self, folder: Path, catalogue: Catalogue):
         super().__init__(DiskStore(folder), catalogue)
-        self.folder, self.home = folder, home
+        self.folder, self.home = folder, folder.parent
 
     def follow(self, alive: Callable[[], Collection[str]] | None = None) -> Iterator[Command]:
         # By process alone: to knock again and again would fill a stalled Live's queue.
@@ -57,11 +57,9 @@ def audit(
 ) -> LocalAudit:
     """Your own journal, or the one in `folder`: a journal, or the Punchin home that holds it."""
     if folder is None:
-        return LocalAudit(journal_folder(default_home()), default_home(), catalogue)
+        return LocalAudit(journal_folder(default_home()), catalogue)
     found = find_journal(Path(folder)).absolute()
-    # A copy has no connection files beside it, but may be of a run that is alive here.
-    is_served = connections_folder(found.parent).is_dir()
-    return LocalAudit(found, found.parent if is_served else default_home(), catalogue)
+    return LocalAudit(found, catalogue)
 
 
 def _with_a_process(home: Path) -> set[str]:

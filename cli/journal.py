@@ -199,6 +199,8 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
 
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(one_line(f"{output} exists and is not a page, so it is left alone."))
+    if not output.absolute().parent.is_dir():
+        raise click.UsageError(one_line(f"There is no folder {str(output.parent)!r} to write in."))
     audit = open_audit()
     with progress_bar(audit), _checking_filters(), warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always", DamageWarning)
@@ -271,5 +273,4 @@ def _finding_id(as_json: bool) -> Iterator[None]:
     except LookupError as error:
         if as_json:
             print_json({"error": {"code": "unknown_command", "message": str(error)}})
-        hint = "`punchin journal verify` says whether records are lost."
-        raise click.ClickException(one_line(f"{error} {hint}")) from None
+        raise click.ClickException(one_line(error)) from None

@@ -32,7 +32,6 @@ _NO_TRACE = (
     "undone, or the Set was closed without saving."
 )
 _ONLY_THE_SETUP = "Live looks as it did before the command, but for its setup."
-_STILL_RUNNING = "The command is still running, so it is too early to compare."
 _STILL_PLAYING = (
     "Its clip is still launched. If that is this hold, nothing will release it: stop it in Live, "
     "or with stop_clip."
@@ -94,8 +93,6 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
 
 
 def _explain(finding: Finding, story: Story) -> str:
-    if story.outcome == "pending":
-        return _STILL_RUNNING
     if finding == "as_before" and _may_have_written(story):
         return _LOST_SINCE if story.outcome == "applied" else _NO_TRACE
     return _EXPLANATIONS[finding]
@@ -107,13 +104,15 @@ def _may_have_written(story: Story) -> bool:
 
 def _setup_left(world: LiveWorld, story: Story) -> tuple[str, ...]:
     """The loop and punch controls that still hold its values. A take's changes leave them out."""
-    if "setup" not in story.plan or story.outcome == "pending" or not _may_have_written(story):
+    if "setup" not in story.plan or not _may_have_written(story):
         return ()
     change = controls.as_left(story, story.plan["setup"])
     return tuple(controls.restorable(world.transport().setup, change))
 
 
 def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
+    if story.outcome == "pending":
+        raise _CannotIdentify("the command is still running, so it is too early to compare.")
     world = context.world
     changes = from_wire(story.plan["changes"], tuple[Change, ...])
     if story.tool == hold.HOLD_CLIP.name and story.outcome == "unknown":

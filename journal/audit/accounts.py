@@ -10,11 +10,11 @@ from ...core import Blocker, Catalogue, Workflow
 from ...core.codec import from_wire
 from ...core.ports import Record
 from .commands import Command, History
+from .explaining import Evidence, explain
 from .files import Problem
 from .plain import plain
 from .reversals import NoteChanges, has_reversals, note_changes, unpacked
 from .times import moment
-from .wording import Evidence, explain
 
 
 @frozen

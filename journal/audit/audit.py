@@ -79,7 +79,8 @@ class Audit:
         if not (history and history.records) and (found := _only_id(commands, prefix)):
             history = commands.look_up(found)
         if history is None:
-            raise LookupError(f"No command in the journal has an ID that starts with {prefix!r}.")
+            found = f"No command in the journal has an ID that starts with {prefix!r}."
+            raise LookupError(f"{found} `punchin journal verify` says whether records are lost.")
         told = account(commands.summarize(history), history, self.catalogue)
         return evolve(told, damage=commands.files.first_loss)
 
@@ -115,6 +116,7 @@ class Audit:
                         "kind": record.kind,
                         "body": plain(unpacked(record.body) if unpack else record.body),
                     }
+        yield from map(_damage_line, files.look_for_lost_ends().values())
 
     def verify(self) -> Verification:
         """Check checksums, order and events. No effect is performed."""

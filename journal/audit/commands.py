@@ -15,7 +15,7 @@ from ...core import Outcome, Target
 from ...core.ports import Record, locate
 from ...core.stories import Story
 from .. import frames
-from .files import Files, Problem, has_hole
+from .files import Files, Problem, has_hole, run_of
 from .filters import Filter
 from .runs import Run, run_in
 from .times import moment
@@ -71,11 +71,6 @@ class History:
             if not story.final:
                 story.add(record)
         return story
-
-
-def run_of(command_id: str) -> str | None:
-    place = locate(command_id)
-    return place and place[0]
 
 
 def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
@@ -134,11 +129,10 @@ class Commands:
     def __init__(self, files: Files, live_runs: Collection[str]):
         self.files = files
         self._live_runs = live_runs
-        self._unsearched = sorted(files.of_run)
-        self._afterwords: dict[str, dict[tuple[str, int], Record]] = {}
 
     def newest_first(self, wanted: Filter) -> Iterator[tuple[Command, History]]:
-        return self._wanted(self._merged(wanted.since), wanted)
+        yield from self._wanted(self._merged(wanted.since), wanted)
+        self.files.look_for_lost_ends()
 
     def of_run(self, run: str, wanted: Filter) -> Iterator[tuple[Command, History]]:
         return self._wanted(self._backwards(run), wanted)
@@ -150,7 +144,7 @@ class Commands:
             command = self.summarize(history)
             # An earlier run rarely tells of a later one, so only an unknown is worth every file.
             since = "" if command.outcome == "unknown" else command.run.name
-            if self.afterwords(since).get(history.id):
+            if self.files.afterwords(since).get(history.id):
                 command = self.summarize(self.with_afterwords(history, since))
             if wanted.admits(command):
                 yield command, history
@@ -160,19 +154,8 @@ class Commands:
         return summarize(history, self.files.start(run), run_in(self.files, run, self._live_runs))
 
     def with_afterwords(self, history: History, since: str = "") -> History:
-        said = _in_order(self.afterwords(since).get(history.id, {}))
+        said = _in_order(self.files.afterwords(since).get(history.id, {}))
         return History(history.id, [*history.records, *said], history.whole)
-
-    def afterwords(self, since: str = "") -> dict[str, dict[tuple[str, int], Record]]:
-        """Inspections and repeated confirms of other runs' commands, at least those after a run."""
-        while self._unsearched and self._unsearched[-1] > since:
-            for name in self.files.of_run[self._unsearched.pop()]:
-                data = self.files.read(name)
-                for kind in ("finding", "repeat"):
-                    for record in frames.of_kind(name.run, data, kind):
-                        if run_of(record.command) != name.run:
-                            self._afterwords.setdefault(record.command, {})[record[:2]] = record
-        return self._afterwords
 
     def look_up(self, command_id: str) -> History:
         """By a search of the bytes, so that few records but its own are decoded."""

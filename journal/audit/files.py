@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import define, field, frozen
 
-from ...core.ports import Record
+from ...core.ports import Record, locate
 from .. import frames
 from ..stores import DiskStore, FileName, Store
 from .folders import ignored
@@ -23,6 +23,11 @@ _TAIL_BYTES = 4096
 def tombstone(run: str) -> FileName:
     """The empty file that says a run is being pruned. A writer's files count from 1."""
     return FileName(run, 0, 0)
+
+
+def run_of(command_id: str) -> str | None:
+    place = locate(command_id)
+    return place and place[0]
 
 
 def has_hole(holes: Sequence[int], start: int, end: float) -> bool:
@@ -87,6 +92,8 @@ class Files:
         self._decoded = 0
         self._starts: dict[str, dict[str, Any]] = {}
         self._lasts: dict[str, Record | None] = {}
+        self._unsearched = sorted(self.of_run)
+        self._afterwords: dict[str, dict[tuple[str, int], Record]] = {}
 
     def __iter__(self) -> Iterator[FileName]:
         return (name for names in self.of_run.values() for name in names)
@@ -135,6 +142,33 @@ class Files:
             for part in (data[-_TAIL_BYTES:], data):
                 found = [each for each in frames.scan(run, part) if isinstance(each, Record)]
                 yield from [each for each in found if each.kind != "file"][-1:]
+
+    def afterwords(self, since: str = "") -> dict[str, dict[tuple[str, int], Record]]:
+        """Inspections and repeated confirms of other runs' commands, at least those after a run."""
+        while self._unsearched and self._unsearched[-1] > since:
+            for name in self.of_run[self._unsearched.pop()]:
+                data = self.read(name)
+                for kind in ("finding", "repeat"):
+                    for record in frames.of_kind(name.run, data, kind):
+                        if run_of(record.command) != name.run:
+                            self._afterwords.setdefault(record.command, {})[record[:2]] = record
+        return self._afterwords
+
+    def look_for_lost_ends(self) -> dict[str, Problem]:
+        """A run that tells of a command past another run's last record proves that end lost."""
+        lasts = {run: last for run in self.of_run if (last := self.last_record(run))}
+        unended = [run for run, last in lasts.items() if last.kind != "end"]
+        lost: dict[str, Problem] = {}
+        for command_id in self.afterwords(min(unended)) if unended else ():
+            run, sequence = locate(command_id) or ("", 0)
+            beyond = run in lasts and sequence > lasts[run].sequence
+            # A run that is alive may have grown since.
+            if beyond and sequence > next(self._ends(run), lasts[run]).sequence:
+                name = self.of_run[run][-1]
+                why = f"its end is lost, with the command {command_id}, which another run tells of"
+                lost[run] = Problem(str(name), len(self.read(name)), why)
+        self.first_damage = self.first_damage or next(iter(lost.values()), None)
+        return lost
 
     def stretches(self, run: str, start: int = 0, *, backwards: bool = False) -> Iterator[Stretch]:
         """A run's stretches from the one that holds sequence `start`, two in memory at a time."""

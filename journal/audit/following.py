@@ -7,8 +7,8 @@ from ...core.ports import Record
 from .. import frames
 from ..reader import JournalReader
 from ..stores import FileName, Store
-from .commands import Command, Commands, History, run_of, summarize
-from .files import Files
+from .commands import Command, Commands, History, summarize
+from .files import Files, run_of
 from .filters import Filter
 from .runs import Run
 from .times import moment

@@ -8,8 +8,8 @@ from attrs import frozen
 
 from ..reader import JournalReader
 from ..stores import Store
-from .commands import Command, Commands, run_of
-from .files import Files, tombstone
+from .commands import Command, Commands
+from .files import Files, run_of, tombstone
 from .filters import Filter
 from .times import moment
 
@@ -56,11 +56,12 @@ def plan(
         marked = {mark.run for mark in JournalReader(files.store).latest("mark")}
         needed = [r for r in starts if r in marked or starts[r].get("instance") in running]
         kept = dict.fromkeys(needed, NEEDED) | kept
+    kept = dict.fromkeys(files.look_for_lost_ends(), DAMAGED) | kept
     commands = Commands(files, live_runs)
     for run in [run for run in starts if run not in kept]:
         if why := _why_keep(files, commands, run, before, give_up):
             kept[run] = why
-    mentions = {(run, run_of(id)) for id, said in commands.afterwords().items() for run, _ in said}
+    mentions = {(run, run_of(id)) for id, said in files.afterwords().items() for run, _ in said}
     while more := {run for run, about in mentions if about in kept and run not in kept}:
         kept |= dict.fromkeys(more, REFERS)
     going = tuple(sorted([*files.half_pruned, *(run for run in starts if run not in kept)]))

@@ -11,8 +11,8 @@ from ...core.history import MEANINGS
 from ...core.text import counted
 from . import wording
 from .accounts import Account, account, workflow_of
-from .commands import Command, Commands, run_of
-from .files import Problem
+from .commands import Command, Commands
+from .files import Problem, run_of
 from .filters import Filter
 from .markup import Html, tag
 from .rolls import piano_rolls
@@ -65,6 +65,7 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
         "body",
         _header(outcomes, len(entries), wanted),
         _crashes(entries),
+        _gone(entries),
         _damage(commands.files.first_loss),
         _unresolved([entry for entry in entries if entry.command.unresolved], unresolved),
         *(_sitting(sitting) for sitting in _sittings(entries)),
@@ -106,6 +107,14 @@ def _crashes(entries: Sequence[_Entry]) -> Html:
     return tag("p", f"{said} {unsaved}", class_="crashes") if said else Html()
 
 
+def _gone(entries: Sequence[_Entry]) -> Html:
+    gone = [
+        e for e in entries if (e.command.outcome, e.command.finding) == ("applied", "as_before")
+    ]
+    title = f"{len(gone):,} applied, but no longer in the Set when inspected"
+    return _linked(title, gone) if gone else Html()
+
+
 def _damage(first: Problem | None) -> Html:
     if first is None:
         return Html()
@@ -122,6 +131,10 @@ def _unresolved(entries: Sequence[_Entry], total: int) -> Html:
     if not total:
         return tag("p", "None of these is unresolved.", class_="calm")
     title = f"{total:,} unresolved" + f"; the newest {len(entries)}" * (len(entries) < total)
+    return _linked(title, entries)
+
+
+def _linked(title: str, entries: Sequence[_Entry]) -> Html:
     links = (
         tag(
             "li",

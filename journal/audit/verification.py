@@ -8,13 +8,12 @@ from typing import Any
 from attrs import Factory, define
 
 from ...core import Catalogue, Workflow
-from ...core.ports import Record, locate
+from ...core.ports import Record
 from ...core.refusals import describe
 from ...core.replay import disagreements, replay
 from ...core.version import VERSION
 from ..stores import FileName
 from .accounts import workflow_of
-from .commands import Commands
 from .files import Files, Problem, Stretch, has_hole
 from .runs import Run, run_in
 
@@ -71,22 +70,11 @@ def verify(files: Files, catalogue: Catalogue, live_runs: Collection[str]) -> Ve
         half_pruned=files.half_pruned,
     )
     checks = (_RunCheck(catalogue, result).problems(files.stretches(run)) for run in files.of_run)
-    for problem in chain(chain.from_iterable(checks), _lost_ends(files, result.cut_short)):
+    for problem in chain(chain.from_iterable(checks), files.look_for_lost_ends().values()):
         result.damage_count += 1
         if len(result.damage) < MOST_LISTED:
             result.damage.append(problem)
     return result
-
-
-def _lost_ends(files: Files, cut_short: list[Run]) -> Iterator[Problem]:
-    """A run that tells of a command past another run's last record proves that end to be lost."""
-    lasts = {run.name: files.last_record(run.name) for run in cut_short}
-    for command_id in Commands(files, ()).afterwords() if lasts else ():
-        run, sequence = locate(command_id) or ("", 0)
-        if (last := lasts.get(run)) and sequence > last.sequence:
-            name = files.of_run[run][-1]
-            why = f"its end is lost, with the command {command_id}, which another run tells of"
-            yield Problem(str(name), len(files.read(name)), why)
 
 
 class _RunCheck:

@@ -132,14 +132,14 @@ def test_an_inspection_resolves_a_command_and_proves_nothing(simulation):
 
     after = audit.show(command_id)
     assert (after.outcome, after.finding) == ("unknown", "as_intended")
-    assert "not proof" in after.known[-1]
+    assert "does not prove" in after.known[-1]
     assert ids(audit.commands(UNRESOLVED)) == []
 
 
 def test_an_inspection_from_before_the_crash_resolves_nothing(simulation):
     live = simulation.connect()
     take = live.plan_take("Bass", start=64, end=128).confirm()
-    assert live.inspect(take.id).finding in ("as_before", "as_intended")
+    assert live.inspect(take.id).finding == "cannot_identify"
 
     simulation.kill_script()
 

@@ -91,7 +91,7 @@ def test_a_folder_may_be_the_journal_or_its_home_before_or_after(sample, tmp_pat
         (["verify", "--catalogue", "no_such_module:X"], "No module named"),
         (["verify", "--catalogue", "json:loads"], "not a Catalogue"),
         (["report", "-o", __file__], "left alone"),
-        (["report", "-o", "no such folder/page.html"], "No such file"),
+        (["report", "-o", "no such folder/page.html"], "There is no folder"),
     ],
 )
 def test_bad_input_names_its_cause(disk, arguments, cause):
@@ -275,3 +275,4 @@ def test_a_copy_is_inspected_against_the_live_that_runs_here(home, tmp_path):
         copy = shutil.copytree(home / "journal", tmp_path / "копия" / "of it")
 
         assert as_json("inspect", "last", "--folder", copy)["finding"] == "as_intended"
+        assert punchin.audit(copy).runs()[0].state == "cut_short"  # a copy does not keep up

@@ -205,6 +205,7 @@ def test_a_list_shows_that_an_applied_command_was_found_missing(inspected):
     (command,) = Audit(inspected).commands()
 
     assert (command.outcome, command.finding, command.unresolved) == ("applied", "as_before", False)
+    assert "1 applied, but no longer in the Set" in Audit(inspected).report()
 
 
 def test_a_later_run_proves_that_an_end_was_cut_off(inspected):
@@ -214,7 +215,11 @@ def test_a_later_run_proves_that_an_end_was_cut_off(inspected):
 
     del inspected.contents[name].data[next(at for at, each in records if each.kind == "plan") :]
 
-    assert "its end is lost" in Audit(inspected).verify().damage[0].why
+    audit = Audit(inspected)
+    assert "its end is lost" in audit.verify().damage[0].why
+    assert "its end is lost" in audit.report()
+    assert [row["kind"] for row in audit.export()].count("damage") == 1
+    assert audit.prunable(datetime(2999, 1, 1), may_run=lambda _: False).kept[name.run] == "damaged"
 
 
 def test_a_command_whose_receipt_is_damaged_is_not_counted_as_checked(inspected):
@@ -261,3 +266,23 @@ def test_what_a_crash_left_on_keeps_it_unresolved_until_it_is_seen_off(kind):
         after = audit.show(handle.id)
         assert (after.outcome, after.left_on, after.unresolved) == ("unknown", (), False)
         assert "may still" not in after.next_step
+
+
+def test_inspecting_a_plan_that_never_ran_makes_it_no_more_likely():
+    with simulated(saved_set()) as live:
+        plan = live.plan_arm("Keys")
+        live.simulation.kill_script()
+        live.simulation.start_script()
+        live.inspect(plan.command_id)
+
+    assert "Most likely not" in Audit(live.simulation.store).show(plan.command_id).not_known[0]
+
+
+def test_a_take_that_an_unload_ended_says_what_is_unproven(live):
+    take = live.plan_take("Bass", 64, 80).confirm()
+    live.sleep(1)
+    live.simulator.reload_scripts()
+
+    account = Audit(live.simulation.store).show(take.id)
+
+    assert "stop landed" in " ".join(account.not_known) and "punchin restore" in account.next_step

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import punchin
 from punchin.adapters.serving import serve
 from punchin.cli import main
-from punchin.testing.checks import Violation, check_catalogue
+from punchin.testing.checks import Violation, WorldScenario, check_catalogue
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "own-machine.md"
 BLOCKS = re.findall(r"```python\n(.*?)```", TUTORIAL.read_text("utf-8"), re.S)
@@ -118,14 +118,18 @@ with serve(EFFECTS, Fogger(), {str(home)!r}):
 
 
 def test_the_check_catches_an_ending_that_was_not_read_back():
-    fog = declared(DECLARATION.replace("return not observed.seen", "return True"))
-    calls = [("fog", {"seconds": 0.05})]
-    endings = {"fog": lambda fogger, receipt: receipt["status"] != "off" or not fogger.on}
+    def ignore_the_stop(fog):
+        endings = {"fog": lambda fogger, receipt: receipt["status"] != "off" or not fogger.on}
+        with WorldScenario(fog.EFFECTS, fog.Fogger, endings=endings) as s:
+            s.fail_effect("ignored", at=2)
+            s.run("burst", "fog", seconds=0.05)
+            s.wait(1)
 
+    ignore_the_stop(fog := declared(DECLARATION))
     with pytest.raises(Violation, match="returned False"):
-        check_catalogue(fog.EFFECTS, fog.Fogger, calls, endings=endings, seed=1)
+        ignore_the_stop(declared(DECLARATION.replace("return not observed.seen", "return True")))
     with pytest.raises(TypeError, match="lists of functions"):
-        check_catalogue(fog.EFFECTS, fog.Fogger, calls, invariants=bool)
+        check_catalogue(fog.EFFECTS, fog.Fogger, [("fog", {"seconds": 1})], invariants=bool)
 
 
 def test_a_client_that_lost_its_live_never_takes_another_machine_for_it(home):
