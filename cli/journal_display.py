@@ -49,7 +49,7 @@ def show_rows(commands: Iterable[Command]) -> bool:
         if len(command.targets) > _MOST_NAMES:
             names.append(f"{len(command.targets) - _MOST_NAMES} more")
         standing = ", ".join(
-            filter(None, [wording.standing(command), "simulated" * command.simulated])
+            filter(None, [wording.standing(command), "simulated" * bool(command.simulated)])
         )
         columns = (
             click.style(local(command.at), dim=True),

@@ -27,7 +27,7 @@ _CALLS = {
     "get_track_routing": "live.routing(track)",
     "get_midi_clip_notes_extended": "live.notes(clip)",
     "get_command_receipt": "live.receipt(command_id)",
-    "List recent commands with get_command_receipt": "Check the ID in `punchin journal list`",
+    "List recent commands with get_command_receipt": "Find its full ID with `punchin journal show`",
     "of this Set with get_command_receipt": "of this Set in `punchin journal list`",
     "inspect_command": "live.inspect(command_id)",
     "Wait until get_scene_launch_context shows nothing waiting there": (

@@ -82,6 +82,7 @@ class Audit:
             found = f"No command in the journal has an ID that starts with {prefix!r}."
             raise LookupError(f"{found} `punchin journal verify` says whether records are lost.")
         told = account(commands.summarize(history), history, self.catalogue)
+        commands.files.look_for_lost_ends()
         return evolve(told, damage=commands.files.first_loss)
 
     def follow(self, alive: Callable[[], Collection[str]] | None = None) -> Iterator[Command]:
@@ -116,7 +117,7 @@ class Audit:
                         "kind": record.kind,
                         "body": plain(unpacked(record.body) if unpack else record.body),
                     }
-        yield from map(_damage_line, files.look_for_lost_ends().values())
+        yield from map(_damage_line, files.lost_ends.values())
 
     def verify(self) -> Verification:
         """Check checksums, order and events. No effect is performed."""

@@ -9,7 +9,7 @@ from datetime import datetime
 from itertools import count
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...core import Outcome, Target
 from ...core.ports import Record, locate
@@ -27,7 +27,7 @@ _SETTLING = ("as_before", "as_intended")
 
 @frozen(kw_only=True)
 class Command:
-    """`status` is a take's or hold's last word on itself; `confirmed` means an intent is on record.
+    """`status` is a take's or hold's last word on itself; `confirmed` means it was seen to start.
 
     `finding` is the latest inspection since it ended: an observation, which proves nothing.
     `left_on` is what it saw still on: `record`, `clip` or a control. `title` names what its run had
@@ -49,7 +49,7 @@ class Command:
     unresolved: bool
     title: str
     world: str
-    simulated: bool
+    simulated: bool | None
     run: Run
 
 
@@ -105,7 +105,7 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
         unresolved=not (settled or idle_plan),
         title=str(start.get("title", "")),
         world=story.world,
-        simulated=start.get("simulated") is True,
+        simulated=start.get("simulated") is True if start else None,
         run=run,
     )
 
@@ -144,7 +144,7 @@ class Commands:
             command = self.summarize(history)
             # An earlier run rarely tells of a later one, so only an unknown is worth every file.
             since = "" if command.outcome == "unknown" else command.run.name
-            if self.files.afterwords(since).get(history.id):
+            if command.outcome == "unknown" or self.files.afterwords(since).get(history.id):
                 command = self.summarize(self.with_afterwords(history, since))
             if wanted.admits(command):
                 yield command, history
@@ -155,7 +155,17 @@ class Commands:
 
     def with_afterwords(self, history: History, since: str = "") -> History:
         said = _in_order(self.files.afterwords(since).get(history.id, {}))
-        return History(history.id, [*history.records, *said], history.whole)
+        return self._doubted(History(history.id, [*history.records, *said], history.whole))
+
+    def _doubted(self, history: History) -> History:
+        """Another run can prove that the end of this one, or of this command, was cut off."""
+        if _final_sequence(history.records) < math.inf:
+            return history
+        run = run_of(history.id)
+        findings = (each for each in history.of_kind("finding") if each.run != run)
+        once_ended = any(each.body.get("outcome") != "unknown" for each in findings)
+        lost = once_ended or run in self.files.lost_ends
+        return evolve(history, whole=False) if lost else history
 
     def look_up(self, command_id: str) -> History:
         """By a search of the bytes, so that few records but its own are decoded."""
@@ -169,13 +179,13 @@ class Commands:
         own = [record for record in records if record.run == run]
         afterwords = [r for r in records if r.run != run and r.kind in ("finding", "repeat")]
         whole = self._is_whole(run, sequence, own) and bool(own)
-        return History(command_id, own + afterwords, whole)
+        return self._doubted(History(command_id, own + afterwords, whole))
 
     def starting_with(self, prefix: str) -> Iterator[str]:
         """Command IDs, each at least once."""
         for name in self.files:
             if prefix.encode() in (data := self.files.read(name)):
-                for kind in _TELLING:
+                for kind in (*_TELLING, "finding", "repeat"):
                     found = (record.command for record in frames.of_kind(name.run, data, kind))
                     yield from (each for each in found if each.startswith(prefix) and locate(each))
 

@@ -83,7 +83,9 @@ def _known(account: "Account") -> Iterator[str]:
         yield f"It had {counted(account.repeats, 'later confirm')}, which wrote nothing."
     for each in account.inspections[-1:]:
         yield f"An inspection found {each.get('finding')}. {each.get('explanation')}"
-    earlier = account.inspections[:-1]
+    earlier = [each for each in account.inspections[:-1] if each.get("outcome") == account.outcome]
+    if others := {str(each.get("finding")) for each in earlier} - {account.finding}:
+        yield f"Live has changed since an earlier inspection found {', '.join(sorted(others))}."
     if any(each.get("stillRecording") or each.get("stillPlaying") for each in earlier):
         yield "An earlier inspection found it still recording or playing."
 
@@ -113,6 +115,7 @@ def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
         yield "How it ended. Calls after the last record may have been made, and taken effect."
         if workflow and workflow.handle:
             yield f"Whether this {workflow.handle.noun} was ended: a stop or release is unproven."
+            yield "How long it went on, since it writes no record while all is well."
     elif not account.final and account.confirmed:
         yield "How it will end. Its run is alive, and this is its latest record."
     if any(call.attempted and call.error for call in account.calls):
@@ -138,7 +141,7 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
         case "pending":
             return "Wait for it to settle. Do not plan it again."
         case "applied":
-            return _after_applied(account, look)
+            return _after_applied(account, evidence, look)
         case "partial" if not account.final:
             return "It needs attention. Look at what is running; a cancel tries again to end it."
         case "partial":
@@ -154,7 +157,7 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
         by_hand = "Do not repeat it before you have looked at its targets yourself."
         step = _AFTER_INSPECTION.get(account.finding or "", by_hand)
     if account.finding == "neither" and not account.unresolved:
-        step = "It was cut short, and nothing of it was left on. Look at what it made."
+        step = "It was cut short. Nothing of it was still on at the last inspection."
     may_be_on = account.confirmed and account.finding in (None, "cannot_identify")
     if may_be_on and evidence.workflow and evidence.workflow.handle:
         step += f" {_LEFT_ON.get(account.tool, 'Check that it has left nothing running.')}"
@@ -165,10 +168,11 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
     return step
 
 
-def _after_applied(account: "Account", look: str) -> str:
+def _after_applied(account: "Account", evidence: Evidence, look: str) -> str:
     if found := _APPLIED_AND_INSPECTED.get(account.finding or ""):
         return found
-    if account.run.state == "cut_short" and account.calls and not account.finding:
+    may_have_written = account.calls or not evidence.whole
+    if account.run.state == "cut_short" and may_have_written and not account.finding:
         return f"Its run has no end on record. If Live crashed, what was not saved is gone. {look}."
     if "setup" in account.plan:
         return f"It is done. {_SETUP_STAYS}"

@@ -154,7 +154,12 @@ class Files:
                             self._afterwords.setdefault(record.command, {})[record[:2]] = record
         return self._afterwords
 
-    def look_for_lost_ends(self) -> dict[str, Problem]:
+    def look_for_lost_ends(self) -> None:
+        """From now on `first_loss` knows of them too. It can take a pass over every file."""
+        self.first_damage = self.first_damage or next(iter(self.lost_ends.values()), None)
+
+    @cached_property
+    def lost_ends(self) -> dict[str, Problem]:
         """A run that tells of a command past another run's last record proves that end lost."""
         lasts = {run: last for run in self.of_run if (last := self.last_record(run))}
         unended = [run for run, last in lasts.items() if last.kind != "end"]
@@ -167,7 +172,6 @@ class Files:
                 name = self.of_run[run][-1]
                 why = f"its end is lost, with the command {command_id}, which another run tells of"
                 lost[run] = Problem(str(name), len(self.read(name)), why)
-        self.first_damage = self.first_damage or next(iter(lost.values()), None)
         return lost
 
     def stretches(self, run: str, start: int = 0, *, backwards: bool = False) -> Iterator[Stretch]:

@@ -56,7 +56,7 @@ def plan(
         marked = {mark.run for mark in JournalReader(files.store).latest("mark")}
         needed = [r for r in starts if r in marked or starts[r].get("instance") in running]
         kept = dict.fromkeys(needed, NEEDED) | kept
-    kept = dict.fromkeys(files.look_for_lost_ends(), DAMAGED) | kept
+    kept = dict.fromkeys(files.lost_ends, DAMAGED) | kept
     commands = Commands(files, live_runs)
     for run in [run for run in starts if run not in kept]:
         if why := _why_keep(files, commands, run, before, give_up):

@@ -70,7 +70,7 @@ def verify(files: Files, catalogue: Catalogue, live_runs: Collection[str]) -> Ve
         half_pruned=files.half_pruned,
     )
     checks = (_RunCheck(catalogue, result).problems(files.stretches(run)) for run in files.of_run)
-    for problem in chain(chain.from_iterable(checks), files.look_for_lost_ends().values()):
+    for problem in chain(chain.from_iterable(checks), files.lost_ends.values()):
         result.damage_count += 1
         if len(result.damage) < MOST_LISTED:
             result.damage.append(problem)

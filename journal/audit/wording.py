@@ -59,7 +59,7 @@ def standing(command: "Command") -> str:
 
 
 def place(command: "Command") -> str:
-    return f"{command.world or command.title}{' (simulated)' * command.simulated}".strip()
+    return f"{command.world or command.title}{' (simulated)' * bool(command.simulated)}".strip()
 
 
 def _brief(value: Any) -> str:

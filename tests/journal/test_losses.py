@@ -286,3 +286,24 @@ def test_a_take_that_an_unload_ended_says_what_is_unproven(live):
     account = Audit(live.simulation.store).show(take.id)
 
     assert "stop landed" in " ".join(account.not_known) and "punchin restore" in account.next_step
+
+
+def test_a_plan_that_a_later_run_saw_applied_is_not_called_unconfirmed(inspected):
+    name = inspected.files(inspected.runs()[0])[0]
+    placed = list(frames.scan_with_offsets(name.run, inspected.read(name)))
+
+    del inspected.contents[name].data[next(at for at, each in placed if each.kind == "intent") :]
+
+    (command,) = Audit(inspected).commands()
+    account = Audit(inspected).show(command.command_id[:8])
+    assert command.unresolved and account.unresolved
+    assert "Most likely not" not in " ".join(account.not_known)
+
+
+def test_damage_makes_no_account_surer(sample):
+    for command, kind in ((sample.ids.crash, "intent"), (sample.ids.reversal, "call")):
+        offset, _ = sample.find(command, kind)
+        sample.replace(sample.data[:offset] + b"?" + sample.data[offset + 1 :])
+        account = Audit(sample.store).show(command)
+
+        assert account.confirmed and "It is done" not in account.next_step
