@@ -71,8 +71,9 @@ class Take(_Timed):
             "the track is not the only armed one": list(filter(is_armed, tracks)) != [target],
             "the Session overrides a track": any(t.back_to_arranger for t in tracks),
         }
-        if call.name == RECORD:
+        if call.name == RECORD or not self.case.writes:
             found["the range holds a clip"] = occupied(target, self.start, self.end)
+        if call.name == RECORD:
             found["the punch range is not set"] = not self._punches()
             found["overdub is on"] = song.arrangement_overdub or song.session_automation_record
         return found
