@@ -58,8 +58,7 @@ def audit(
     """Your own journal, or the one in `folder`: a journal, or the Punchin home that holds it."""
     if folder is None:
         return LocalAudit(journal_folder(default_home()), catalogue)
-    found = find_journal(Path(folder)).absolute()
-    return LocalAudit(found, catalogue)
+    return LocalAudit(find_journal(Path(folder)).absolute(), catalogue)
 
 
 def _with_a_process(home: Path) -> set[str]:

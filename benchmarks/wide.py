@@ -81,13 +81,9 @@ def tour(call, tracks):
     call("create_track", {"type": "audio", "name": "New"})
 
 
-def is_guarded(tool):
-    return getattr(CATALOGUE[tool], "needs_plan", False)
-
-
 def by_client(live):
     def call(tool, arguments):
-        if not is_guarded(tool):
+        if not CATALOGUE.is_guarded(tool):
             return live.call(tool, arguments)
         return live.call(tool, live.plan(tool, **arguments).confirmation)
 
@@ -120,7 +116,7 @@ def mcp(size):
             return result.structured_content
 
         def call(tool, arguments):
-            if not is_guarded(tool):
+            if not CATALOGUE.is_guarded(tool):
                 return once(tool, arguments)
             arguments = {**arguments, "expectedStateVersion": live.call("ping")["stateVersion"]}
             given = once(tool, arguments)["confirmation"]
@@ -143,7 +139,7 @@ def shell(size):
 
         def call(tool, arguments):
             words = ["-m", "punchin", "call", tool, json.dumps(arguments)]
-            words += ["--confirm"] if is_guarded(tool) else []
+            words += ["--confirm"] if CATALOGUE.is_guarded(tool) else []
             env = os.environ | {"PUNCHIN_HOME": home}
             return json.loads(subprocess.check_output([sys.executable, *words], env=env))
 

@@ -7,8 +7,7 @@ import click
 from ..adapters.host.home import home
 from ..core.codec import to_wire
 from .failures import Exit
-from .install import say, user_library_option
-from .pasting import pasted
+from .install import for_same_library, say, user_library_option
 from .terminal import print_json
 
 
@@ -19,8 +18,7 @@ def doctor(user_library: Path | None, as_json: bool) -> None:
     """Find out why Live cannot be reached, and what to do about it."""
     from ..remote_script.setup.doctor import diagnose
 
-    given = ["--user-library", str(user_library)] if user_library else []
-    diagnosis = diagnose(home(), user_library, install=pasted("install", *given))
+    diagnosis = diagnose(home(), user_library, install=for_same_library("install", user_library))
     cause = diagnosis.cause
     if as_json:
         print_json(to_wire(diagnosis))

@@ -40,8 +40,7 @@ def install(user_library: Path | None) -> None:
     say("Two steps are left:")
     say("  1. Start Live, or restart it if it is open.")
     say(f"  2. {doctor.SELECT} It needs no input or output.")
-    given = ["--user-library", str(user_library)] if user_library else []
-    say(f"`{pasted('doctor', *given)}` then checks the result.")
+    say(f"`{for_same_library('doctor', user_library)}` then checks the result.")
 
 
 @click.command()
@@ -58,6 +57,10 @@ def uninstall(user_library: Path | None) -> None:
     say(f"Removed Punchin from {folder.parent}")
     _list("These files are in use or are not ours, and stay:", left)
     say(f"An open Live runs the script until it quits. The journal stays, in {home()}")
+
+
+def for_same_library(command: str, user_library: Path | None) -> str:
+    return pasted(command, "--user-library", str(user_library)) if user_library else pasted(command)
 
 
 def say(line: str) -> None:

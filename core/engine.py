@@ -12,7 +12,7 @@ from .ledger import Ledger
 from .plans import MAX_OPEN_PLANS, AnyWorkflow, Plans, reading
 from .ports import Archive, Clock, Ids, Journal, World
 from .proposals import Change, Target
-from .refusals import Blocker, Refusal
+from .refusals import NEVER_RAN, Blocker, Refusal
 from .runner import Runner
 from .stories import Story
 from .tools import Catalogue, Reader, Workflow, argument
@@ -37,7 +37,6 @@ class Envelope:
 
 
 _ENVELOPE = tuple(to_wire(Envelope()))
-_NEVER_RAN = ("not_executed", "refused")
 _ONLY_A_PLAN = "Without dryRun: false the token was ignored: this is a new plan, and ran nothing."
 
 
@@ -133,7 +132,7 @@ class Engine:
     def _require_unspent(self, token: str) -> None:
         """A resent confirm that forgot `dryRun` must not become a plan to do it all again."""
         story = self.ledger.story(token)
-        if story.tool and story.outcome not in ("planned", *_NEVER_RAN):
+        if story.tool and story.outcome not in ("planned", *NEVER_RAN):
             found = "That token is spent, and without dryRun: false this would be a new plan."
             blocker = codes.PLAN_MISMATCH(f"{found} {_did_nothing(story)}", commandId=token)
             raise Refusal(blocker, outcome=story.outcome, command_id=token)
@@ -156,7 +155,7 @@ class Engine:
         if wrong := _mismatch(tool, to_wire(request), envelope, story):
             self.ledger.record("repeat", token, {"matched": False})
             mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(story)}", commandId=token)
-            if story.outcome in _NEVER_RAN:
+            if story.outcome in NEVER_RAN:
                 mismatch = evolve(mismatch, remedy=codes.PLAN_EXPIRED.remedy, next_call=None)
             raise Refusal(mismatch, *faults, outcome=story.outcome, command_id=token)
         if token not in self._plans:

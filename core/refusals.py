@@ -6,6 +6,8 @@ from typing import Any, Literal
 from attrs import frozen
 
 Outcome = Literal["planned", "not_executed", "refused", "pending", "applied", "partial", "unknown"]
+NEVER_RAN = ("not_executed", "refused")
+STARTED = ("pending", "applied", "partial")
 
 
 @frozen

@@ -7,9 +7,8 @@ from attrs import define, field
 
 from .codec import from_wire, stable_digest
 from .ports import Archive, Record
-from .refusals import OUTCOME_UNKNOWN, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
+from .refusals import OUTCOME_UNKNOWN, STARTED, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
 
-_STARTED = ("pending", "applied", "partial")
 _MISCOPIED = "This call did nothing. If that is miscopied or pruned, its command may have run."
 
 
@@ -47,7 +46,7 @@ class Story:
             self.tool, self.outcome, self.final = body["tool"], body["outcome"], body["final"]
             self.observed, self.blockers = body.get("observed"), body.get("blockers", [])
             self.at = self.at or record.at
-            self.confirmed |= self.outcome in _STARTED
+            self.confirmed |= self.outcome in STARTED
 
     def is_confirmed_by(self, tool: str, arguments: Mapping[str, Any]) -> bool:
         """Whether these are the plan's arguments to the letter. It needs no catalogue."""
@@ -56,7 +55,7 @@ class Story:
 
     def result(self, *, replayed: bool) -> dict[str, Any]:
         """The reply to its confirm. Raises `Refusal` if it did not run, or may not have."""
-        if self.outcome not in _STARTED:
+        if self.outcome not in STARTED:
             raise self.refusal(replayed=replayed)
         return {
             "dryRun": False,

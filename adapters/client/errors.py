@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...core.codec import from_wire, refusal_to_wire
-from ...core.refusals import Blocker, Outcome, Refusal
+from ...core.refusals import STARTED, Blocker, Outcome, Refusal
 from ...core.text import reworded
 from .terms import in_python_terms
 
@@ -46,7 +46,7 @@ class CommandError(PunchinError):
 
     def __str__(self) -> str:
         def words(blocker: Blocker) -> str:
-            message = reworded(blocker.message, self.keywords) if self.keywords else blocker.message
+            message = reworded(blocker.message, self.keywords)
             return f"{message} {in_python_terms(blocker.remedy, self.keywords)} [{blocker.code}]"
 
         return "\n".join(map(words, self.blockers))
@@ -91,7 +91,7 @@ _SHOULD_HOLD = (
 def from_reply(error: dict[str, Any]) -> CommandError:
     """A fault in answering a confirm leaves the caller as unsure as no answer does."""
     unanswered = error["code"] in ("internal_error", "too_many_waits")
-    ran = error["outcome"] in ("pending", "applied", "partial")
+    ran = error["outcome"] in STARTED
     unsure = error["outcome"] == "unknown" or (unanswered and ran)
     return OutcomeUnknown(error) if unsure else Refused(error)
 

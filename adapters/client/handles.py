@@ -178,6 +178,10 @@ class _Typed(_Following):
         values = asdict(from_wire(raw, cls.receipt_class), recurse=False)
         return cls(**values, client=client)  # pyright: ignore[reportCallIssue]
 
+    @property
+    def id(self) -> str:
+        return getattr(self, f"{self.kind.noun}_id")
+
     def _newer(self, raw: Reply) -> Self:
         return self.of(self.client, raw)
 

@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ...core.codec import Reply
+from ...core.refusals import NEVER_RAN
 from .arguments import mistaken
 from .errors import Partial, Refused
 from .terms import in_python_terms
 
 R = TypeVar("R")
-
-_NEVER_RAN = ("refused", "not_executed")
 
 
 class Unconfirmed:
@@ -72,7 +71,7 @@ class Plan(Unconfirmed, Generic[R]):
         except Partial as partial:
             return self._receipt(partial.receipt)
         except Refused as refused:
-            if refused.command_id == self.command_id and refused.outcome in _NEVER_RAN:
+            if refused.command_id == self.command_id and refused.outcome in NEVER_RAN:
                 return None
             raise
 

@@ -12,3 +12,7 @@ def label(clip: Clip | Slot | Span) -> str:
 
 def listed(spans: Iterable[Span]) -> str:
     return ", ".join(f"{label(s)} ({s.start_beats:.12g} to {s.end_beats:.12g})" for s in spans)
+
+
+def spoken(controls: Iterable[str]) -> str:
+    return ", ".join(name.replace("_", " ") for name in controls)

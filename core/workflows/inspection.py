@@ -9,6 +9,7 @@ from ..codec import camel_case, from_wire, to_wire
 from ..live import controls, facts
 from ..live.readings import Finding, Inspection
 from ..live.receipts import Readback
+from ..live.wording import spoken
 from ..live.world import LiveContext, LiveWorld
 from ..refusals import UNKNOWN_COMMAND
 from ..stories import Story
@@ -68,8 +69,7 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
     if left and finding == "as_before":
         finding, explanation = "neither", _ONLY_THE_SETUP
     if left:
-        controls_left = ", ".join(name.replace("_", " ") for name in left)
-        explanation += f" Still as it set them, until restore_setup: {controls_left}."
+        explanation += f" Still as it set them, until restore_setup: {spoken(left)}."
     unsettled = story.tool == take.RECORD_TAKE.name and story.outcome in _UNSETTLED
     recording = unsettled and context.world.transport().recording
     if recording and story.outcome != "pending":

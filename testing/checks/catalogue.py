@@ -62,7 +62,7 @@ def check_catalogue(
                     mishaps.disrupt(later, chance)
 
         tool, arguments = chance.choice(examples)
-        if isinstance(tool, Workflow) and tool.needs_plan:
+        if catalogue.is_guarded(tool.name):
             mishaps.attempt(s, chance, tool.name, arguments, trouble)
         else:
             s.call(tool.name, **arguments)

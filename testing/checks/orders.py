@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...simulator import Call, Track
-from ...simulator.model import in_lives_terms
+from ...simulator.names import in_lives_terms
 from .auditor import Case, Message
 from .errors import Invariant
 from .truth import RECORD, STOP, TOLERANCE, Truth, is_armed

@@ -1,7 +1,7 @@
 """The notes of a reversal: which are selected, what refuses them, and what to warn of."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from reprlib import repr as brief
 
 from attrs import evolve
@@ -41,7 +41,7 @@ def guard(packed: bytes, window: Window, named: tuple[int, ...] | None, timing: 
     selected = [rows[id] for id in ids if id in rows]
     if crossing := notes.outside(selected, *window):
         first = notes.Note(*crossing[0])
-        start, end = min(row[2] for row in selected), max(row[2] + row[3] for row in selected)
+        start, end = _extent(selected)
         yield codes.NOTE_OUTSIDE_WINDOW(
             f"Not wholly inside the window: notes {brief([row[0] for row in crossing])}. The "
             f"first, of pitch {first.pitch}, runs from beat {first.start:.9g} to "
@@ -51,9 +51,12 @@ def guard(packed: bytes, window: Window, named: tuple[int, ...] | None, timing: 
         yield from _no_new_overlap(packed, notes.mirror(selected, *window))
 
 
+def _extent(rows: Collection[notes.Row]) -> Window:
+    return min(row[2] for row in rows), max(row[2] + row[3] for row in rows)
+
+
 def _where_the_notes_are(packed: bytes, timing: Timing) -> str:
-    rows = notes.rows_by_id(packed).values()
-    first, last = min(row[2] for row in rows), max(row[2] + row[3] for row in rows)
+    first, last = _extent(notes.rows_by_id(packed).values())
     found = (
         "No note is in the window, which is in the clip's own beats, not song time. Its notes lie "
         f"from beat {first:.9g} to {last:.9g}."

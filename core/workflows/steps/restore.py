@@ -1,16 +1,15 @@
 """Putting the transport's controls back as the user had them before a take or an audition."""
 
-from collections.abc import Iterable
-
 from attrs import evolve, field, frozen
 
 from ... import Claims, Proposal, Refusal, argument
 from ...live import codes, controls, guards
 from ...live.controls import TRANSPORT, SetupChange
 from ...live.observations import Setup, Transport
+from ...live.wording import spoken
 from ...live.world import LiveContext
 from ...ports import locate
-from ...refusals import INVALID_ARGUMENTS
+from ...refusals import INVALID_ARGUMENTS, NEVER_RAN
 from .declaring import NOT_RECORDING, set_controls, simple_write, walk_brace, writing
 from .machine import Step, Writes
 
@@ -68,7 +67,7 @@ def _change_of(
     context: LiveContext, command: str, last: tuple[str, SetupChange] | None
 ) -> SetupChange:
     story, document = context.ledger.story(command), context.world.identity()
-    if "setup" not in story.plan or story.outcome in ("planned", "not_executed", "refused"):
+    if "setup" not in story.plan or story.outcome in ("planned", *NEVER_RAN):
         raise Refusal(codes.NOTHING_TO_RESTORE(f"{story.id!r} is no take or audition that ran."))
     if not context.ledger.of_this_run(story.id) and not (document and document == story.world):
         raise Refusal(codes.NOTHING_TO_RESTORE("That command cannot be shown to be of this Set."))
@@ -87,21 +86,21 @@ def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
     stranded = past_the_end and users.loop_end <= now.loop_end
     wanted = evolve(users, start_marker=now.start_marker) if stranded else users
     back, steps = controls.differing(now, wanted), _steps(now, wanted, marker_last=past_the_end)
-    warnings = [
+    warning = (
         f"The start marker was at beat {users.start_marker:g}, past the Set's end, where only the "
         "user can put it."
-    ]
+    )
     why_not = "the user has changed the rest since" if kept else "the setup is already back"
     proposal = writing(
         *steps,
         transport=bound.transport,
         conditions=(NOT_RECORDING,),
-        summary=f"Put back {_spoken(back)}." if back else f"Nothing to restore: {why_not}.",
+        summary=f"Put back {spoken(back)}." if back else f"Nothing to restore: {why_not}.",
         leaves_alone="The playhead, arms and all clips."
-        + f" Changed since, so kept: {_spoken(kept)}." * bool(kept),
+        + f" Changed since, so kept: {spoken(kept)}." * bool(kept),
         marks=dict.fromkeys(bound.setup_keys, controls.setup_details(users, now)),
     )
-    return evolve(proposal, warnings=tuple(warnings) if stranded else ())
+    return evolve(proposal, warnings=(warning,) if stranded else ())
 
 
 def _steps(now: Setup, wanted: Setup, *, marker_last: bool) -> tuple[Step, ...]:
@@ -111,10 +110,6 @@ def _steps(now: Setup, wanted: Setup, *, marker_last: bool) -> tuple[Step, ...]:
     # Looping comes back only once the brace is home, so that playback is not caught on the way.
     rest = (brace, switches) if wanted.loop else (switches, brace)
     return (*rest, marker) if marker_last else (marker, *rest)
-
-
-def _spoken(names: Iterable[str]) -> str:
-    return ", ".join(name.replace("_", " ") for name in names)
 
 
 RESTORE_SETUP = simple_write(

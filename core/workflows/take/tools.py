@@ -35,6 +35,7 @@ _STATUS: dict[str, Any] = {
     **dict.fromkeys(("sending_withdrawal", "withdrawing"), "stopping"),
     "not_advancing": "recording",
 }
+_OWNS_NOTHING = (*TAKE.ended, "collecting")
 _NOTES = {
     "cancelled": "It was stopped early on request. Whatever it recorded is kept.",
     "ownership_lost": "Live may still be playing or recording, and may have made clips that the "
@@ -44,9 +45,9 @@ _NOTES = {
 
 def observe(context: LiveContext, state: State[Take]) -> TakeSeen:
     world, take = context.world, state.data
-    if state.phase not in (*TAKE.ended, "collecting"):
+    if state.phase not in _OWNS_NOTHING:
         return _see(world, take, _survey(world, take), world.spans)
-    # It owns nothing now, and its receipt must not depend on other tracks.
+    # Its receipt must not depend on other tracks.
     track = world.find_track(take.track.ref)
     clips = world.spans(track.ref, take.start, take.end, _MOST_CLIPS) if track else ()
     return TakeSeen(world.transport(), clips=clips, track_id=track.id if track else None)
@@ -54,7 +55,7 @@ def observe(context: LiveContext, state: State[Take]) -> TakeSeen:
 
 def glance(context: LiveContext, state: State[Take]) -> TakeSeen:
     """Reads the transport, and the rest only if a listener has marked a change."""
-    if state.phase in (*TAKE.ended, "collecting"):
+    if state.phase in _OWNS_NOTHING:
         return observe(context, state)
     world, take, watched = context.world, state.data, context.world.watched()
     key = f"take/{take.track.ref}"
