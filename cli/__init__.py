@@ -9,9 +9,9 @@ import click
 from ..core.version import VERSION
 from .failures import reporting_failures
 
-# Name: module, and the function in it.
+# Name: its module in commands/, and the function in it.
 _COMMANDS = {
-    "demo": "demo.demo",
+    "demo": "demo.command.demo",
     "sim": "sim.sim",
     "status": "status.status",
     "notes": "notes.notes",
@@ -20,13 +20,13 @@ _COMMANDS = {
     "reverse": "reverse.reverse",
     "return": "return_tracks.return_tracks",
     "cancel": "cancel.cancel",
-    "arm": "steps.arm",
-    "launch": "steps.launch",
-    "play": "steps.play",
-    "stop": "steps.stop",
-    "restore": "steps.restore",
+    "arm": "writes.arm",
+    "launch": "writes.launch",
+    "play": "writes.play",
+    "stop": "writes.stop",
+    "restore": "writes.restore",
     "call": "call.call",
-    "journal": "journal.journal",
+    "journal": "journal.command.journal",
     "mcp": "mcp.mcp",
     "check": "check.check",
     "install": "install.install",
@@ -43,8 +43,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module, function = _COMMANDS[cmd_name].split(".")
-        return getattr(import_module(f".{module}", __name__), function)
+        module, function = _COMMANDS[cmd_name].rsplit(".", 1)
+        return getattr(import_module(f".commands.{module}", __name__), function)
 
     def invoke(self, ctx: click.Context) -> object:
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -16,8 +16,8 @@ from ..adapters.client.errors import (
     Refused,
 )
 from ..core.text import printable
-from .pasting import step_line
-from .terminal import console, one_line
+from .render.command_lines import step_line
+from .render.terminal import console, one_line
 
 
 class Exit(IntEnum):

@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
-from punchin.cli.demo_tour import give_tour
+from punchin.cli.commands.demo.tour import give_tour
 from punchin.simulator import builtin_set
 
 # Rich's own template fetches a font.

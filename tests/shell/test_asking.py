@@ -8,7 +8,7 @@ import time
 import pytest
 
 import punchin
-from punchin.cli.remedies import _REMEDIES
+from punchin.cli.render.remedies import _REMEDIES
 from punchin.core import Code, plans, refusals
 from punchin.core.live import codes
 

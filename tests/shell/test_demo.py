@@ -5,7 +5,7 @@ import pytest
 from rich.console import Console
 
 import punchin
-from punchin.cli.demo_tour import give_tour
+from punchin.cli.commands.demo.tour import give_tour
 from punchin.simulator import LiveSet, Simulator
 
 PASSED = "All four ended as planned"

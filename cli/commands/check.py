@@ -1,0 +1,106 @@
+"""`punchin check`: random scenarios on the simulator, under every invariant."""
+
+import math
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ...core.text import printable
+from ..failures import Exit, require_extra
+from ..render.terminal import console, print_json
+
+if TYPE_CHECKING:
+    from ...testing.checks import Report
+
+_SECONDS = 27.0  # with start-up and the last scenario, under half a minute
+_PLAIN_PROGRESS_SECONDS = 10.0
+_WORKFLOWS = {
+    "take": "record_arrangement_take",
+    "hold": "hold_session_clip",
+    "reversal": "reverse_midi_phrase",
+    "return": "return_tracks_to_arrangement",
+}
+
+
+@click.command()
+@click.argument(
+    "live_set",
+    metavar="[SET.als]",
+    required=False,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+@click.option("--seed", type=click.IntRange(0), help="Repeat an earlier run. Default: a new one.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, min_open=True),
+    help=f"Search for this long. Default: {_SECONDS:g}, or no limit with --steps.",
+)
+@click.option("--steps", type=click.IntRange(1), help="Stop after this many steps.")
+@click.option("--shrink/--no-shrink", default=True, help="Shorten a failing script. Default: yes.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def check(
+    live_set: Path | None,
+    seed: int | None,
+    seconds: float | None,
+    steps: int | None,
+    shrink: bool,
+    as_json: bool,
+) -> None:
+    """Model-check Punchin on a simulated Live, with faults and a meddling user.
+
+    It uses the built-in Set and generated ones, or SET.als, which is only read. It never reaches
+    a real Live or your journal.
+    """
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("nan is not a number of seconds.", param_hint="--seconds")
+    require_extra("check", "hypothesis")
+    from ...simulator import NotALiveSet
+    from ...testing.checks import Violation, check_live
+
+    err, latest, said_at = console(stderr=True), list["Report"](), 0.0
+    budget = {"seconds": seconds or (None if steps else _SECONDS), "steps": steps}
+    with err.status("Checking") as status:
+
+        def progress(report: "Report") -> None:
+            nonlocal said_at
+            latest[:] = [report]
+            line = f"Checking: {report.steps:,} steps in {report.seconds:.0f} s"
+            status.update(line)
+            if not err.is_terminal and report.seconds >= said_at + _PLAIN_PROGRESS_SECONDS:
+                said_at = report.seconds
+                err.print(line, soft_wrap=True)
+
+        try:
+            with suppress(Violation):
+                check_live(live_set, **budget, seed=seed, shrink=shrink, progress=progress)
+        except NotALiveSet as error:
+            raise click.ClickException(printable(error)) from None
+    (report,) = latest
+    if as_json:
+        print_json(report.as_json())
+    else:
+        _show(report)
+    if report.violation:
+        raise SystemExit(Exit.FAILED)
+
+
+def _show(report: "Report") -> None:
+    out = console()
+    if violation := report.violation:
+        out.print(f"Failed: {violation.invariant}. {report}", style="bold red")
+        out.print(printable(violation.message), "\nThis script reproduces it:\n", sep="\n")
+        click.echo(printable(violation.script))
+        return
+    ran = {name: report.commands.get(tool, Counter()) for name, tool in _WORKFLOWS.items()}
+    if untried := [name for name, outcomes in ran.items() if not outcomes["applied"]]:
+        out.print(f"No fault found, on the simulator: {report}", style="bold yellow")
+        out.print(f"Never seen to end as planned, so not fully checked: {', '.join(untried)}.")
+    else:
+        out.print(f"Passed, on the simulator: {report}", style="bold green")
+    for name, outcomes in ran.items():
+        out.print(f"  {name:9}{outcomes.total():,} ran, {outcomes['applied']:,} ended as planned")
+    reached = ", ".join(f"{coverage} {name}" for name, coverage in report.coverage.items())
+    out.print(f"Reached {reached}; --json lists them.", style="dim")

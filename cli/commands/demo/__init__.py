@@ -1,0 +1,1 @@
+"""`punchin demo`."""

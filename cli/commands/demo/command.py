@@ -1,0 +1,21 @@
+"""`punchin demo`: the four workflows on a simulated Live, with nothing else running."""
+
+from pathlib import Path
+
+import click
+
+from ...arguments.sets import read_set, set_argument
+from ...render.terminal import console
+
+
+@click.command()
+@set_argument
+def demo(als: Path | None) -> None:
+    """See the four workflows on a simulated Live.
+
+    It opens SET.als, which it never writes to, or the built-in Set. It does not touch your
+    journal, or a Live that you have running.
+    """
+    from .tour import give_tour
+
+    give_tour(read_set(als), console())

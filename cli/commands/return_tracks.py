@@ -1,0 +1,35 @@
+"""`punchin return`: hand tracks back to the Arrangement."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from ...adapters.client.errors import StillRunning
+from ..confirmation import Review, reviewed
+from ..render.receipts import returned
+
+if TYPE_CHECKING:
+    from ...adapters.client.live import Live
+
+
+@click.command("return")
+@click.argument("tracks", metavar="TRACK...", nargs=-1, required=True)
+@reviewed
+def return_tracks(live: "Live", review: Review, tracks: tuple[str, ...]) -> None:
+    """Hand tracks back to the Arrangement.
+
+    If a clip on one of them is about to start or stop, as after a hold, this waits for that.
+    """
+    try:
+        live.wait_for_launches(*tracks, timeout=0)
+    except StillRunning:
+        review.page.say("waiting", "For a clip to start or stop, which Live quantizes.", "dim")
+        with suppress(StillRunning):
+            live.wait_for_launches(*tracks)
+    plan = live.plan_return(*tracks)
+    review.show(plan)
+    with review.carrying_out(plan):
+        receipt = plan.confirm()
+    review.page.say("done", returned(receipt))
+    review.answer_with_receipt(plan.command_id)

@@ -1,0 +1,67 @@
+"""`punchin sim`: a simulated Live to point clients at."""
+
+import os
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ...core.text import printable
+from ..arguments.sets import read_set, scratch_set, set_argument
+from ..render.terminal import console, one_line
+
+if TYPE_CHECKING:
+    from ...simulator import LiveSet
+
+
+@click.command()
+@set_argument
+@click.option(
+    "--script",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Host this Remote Script folder, in a bare interpreter like Live's.",
+)
+@click.option("--scratch", is_flag=True, help="Open a Set that `punchin selftest` accepts.")
+def sim(als: Path | None, script: Path | None, scratch: bool) -> None:
+    """Serve a simulated Live until stopped.
+
+    It opens SET.als, which it never writes to, or the built-in Set. Clients find it as they would
+    find Live, and its commands go in the same journal, labelled simulated.
+    """
+    if scratch and (als or script):
+        raise click.UsageError("--scratch takes neither a Set nor --script.")
+    if script:
+        from ...testing.isolated import serve_script
+
+        raise SystemExit(serve_script(script, als))
+    live_set = scratch_set() if scratch else read_set(als)
+    if not (scratch or als):
+        # As if saved, so that a crash can be rehearsed: only a saved Set is known after a restart.
+        live_set.file_path = f"{live_set.name}.als"
+    _serve(live_set)
+
+
+def _serve(live_set: "LiveSet") -> None:
+    from ...adapters.host.home import home
+    from ...adapters.host.rig import Rig
+    from ...remote_script.process import Process
+    from ...simulator import Simulator
+    from ...testing.simulation import load_punchin
+
+    # An exception from a handler could land between a write to Live and its record.
+    stops: list[int] = []
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda number, _: stops.append(number))
+
+    out = console()
+    with Simulator(live_set) as simulator:
+        try:
+            load_punchin(simulator, Process(Rig.at(home())))
+        except ValueError as error:
+            raise click.ClickException(printable(error)) from None
+        opened = f"{one_line(live_set.name)}, pid {os.getpid()}"
+        out.print(f"Simulated Live is ready: {opened}.", style="bold", soft_wrap=True)
+        out.print("Try `punchin status` in another terminal. Ctrl-C stops it.", style="dim")
+        simulator.serve(lambda: stops)
+    out.print("Stopped.")

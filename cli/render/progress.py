@@ -1,0 +1,66 @@
+"""Takes and holds as people see them: which are open, how far along, and how they ended."""
+
+from contextlib import suppress
+from typing import TypeVar
+
+from rich.console import Console
+
+from ...adapters.client.errors import NoAnswer
+from ...adapters.client.handles import Hold, Take
+from ...adapters.client.live import Live
+from .page import Page
+
+H = TypeVar("H", Take, Hold)
+
+_REFRESH_SECONDS = 0.1
+_NEEDS_ATTENTION = ("start_unverified", "recording", "cleanup_failed", "ownership_lost")
+
+
+def is_open(handle: Take | Hold) -> bool:
+    return handle.outcome == "pending" or handle.status in _NEEDS_ATTENTION
+
+
+def retained(live: Live) -> list[Take | Hold]:
+    return [*live.takes(), *live.holds()]
+
+
+def name_of(handle: Take | Hold) -> str:
+    return handle.track_name if isinstance(handle, Take) else handle.name
+
+
+def follow(handle: H, out: Console) -> H:
+    """Show a progress bar until it settles. Any ending but the planned one raises."""
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = (
+        TextColumn("{task.description:8}", style="bold yellow", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[where]}", markup=False),
+    )
+    with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
+        task = bar.add_task("running", total=1.0, where="")
+        while handle.outcome == "pending":
+            done, where = _progress(handle)
+            bar.update(task, completed=done, where=where)
+            # An open menu silences Live, while the take or hold goes on.
+            with suppress(NoAnswer):
+                handle = handle.refresh(_REFRESH_SECONDS)
+    return handle if handle.outcome == "applied" else handle.wait()
+
+
+def _progress(handle: Take | Hold) -> tuple[float, str]:
+    if isinstance(handle, Hold):
+        elapsed, duration = handle.elapsed_seconds, handle.duration_seconds
+        return elapsed / duration, f"held {elapsed:.1f} of {duration:g} s"
+    start, end, beat = handle.start_beats, handle.end_beats, handle.position_beats
+    if handle.counting_in or handle.status == "starting" or beat is None:
+        return 0.0, "counting in" if handle.counting_in else "starting"
+    return (beat - start) / (end - start), f"{handle.status}, beat {beat:.1f} of {end:g}"
+
+
+def explain_partial(page: Page, handle: Take | Hold) -> None:
+    page.say("partial", handle)
+    if handle.note:
+        page.say("", handle.note)
+    if is_open(handle):
+        page.suggest("It is not over. To end it:", f"punchin cancel {handle.id}")

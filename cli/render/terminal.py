@@ -1,0 +1,31 @@
+"""Output. Text from a Set or a journal is shown as text: no markup, no control characters."""
+
+import json
+from typing import Any
+
+import click
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from ...core.text import printable
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Style comes only from `style=` and `Text`, never from brackets in a string."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def one_line(text: object) -> str:
+    return printable(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def print_trimmed(out: Console, content: RenderableType) -> None:
+    """Without the spaces that pad a table's rows."""
+    for segments in out.render_lines(content, pad=False):
+        line = Text.assemble(*((each.text, each.style or "") for each in segments))
+        line.rstrip()
+        out.print(line, soft_wrap=True)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2))
