@@ -11,11 +11,11 @@ from ...simulator import Call, LiveSet, Switches
 from ..faults import WIRE_FAULTS
 from ..simulation import SetSource, open_set
 from .errors import Violation
-from .mishaps import BLACKOUT
+from .harness.script import ScriptLine
+from .harness.virtual_host import CALL_FAULTS
+from .oracle.ground_truth import BUTTON, RECORD
 from .scenario import Scenario
-from .script import Step
-from .stage import CALL_FAULTS
-from .truth import BUTTON, RECORD
+from .search.fault_rules import BLACKOUT
 
 # Made twice, these do twice as much. Any other write only sets a value.
 _ACTS = (
@@ -41,9 +41,9 @@ def check_automation(
     original = open_set(live_set)
 
     def judged(s: Scenario) -> Counter[str]:
-        s.auditor.require_users(invariant, s.simulator.set)
-        if s.auditor.violation:
-            raise s.auditor.violation
+        s.oracle.require_users(invariant, s.simulator.set)
+        if s.oracle.violation:
+            raise s.oracle.violation
         return Counter(call.name for call in s.simulator.calls if _acts(call))
 
     with Scenario(deepcopy(original), switches=switches) as s:
@@ -77,19 +77,21 @@ def _acts(call: Call) -> bool:
     return call.took_effect and (starts or call.name in _ACTS)
 
 
-def _faults(exchanges: int, calls: list[Call], ios: int) -> Iterator[Step]:
+def _faults(exchanges: int, calls: list[Call], ios: int) -> Iterator[ScriptLine]:
     for passed in range(exchanges):
         for faults in [*([fault] for fault in WIRE_FAULTS), ["drop_reply"] * BLACKOUT]:
-            yield Step("lose", (*[None] * passed, *faults), {})
+            yield ScriptLine("lose", (*[None] * passed, *faults), {})
     made = Counter[str]()
     for number, call in enumerate(calls, 1):
         yield from (
-            Step("fail", (call.name, when), {"skip": made[call.name]}) for when in CALL_FAULTS
+            ScriptLine("fail", (call.name, when), {"skip": made[call.name]}) for when in CALL_FAULTS
         )
-        yield from (Step("crash", (when, "write"), {"at": number}) for when in ("before", "after"))
-        yield Step("stall", (6.0,), {}, when={"writes": number})
-        yield Step("reload", (), {}, when={"writes": number})
+        yield from (
+            ScriptLine("crash", (when, "write"), {"at": number}) for when in ("before", "after")
+        )
+        yield ScriptLine("stall", (6.0,), {}, when={"writes": number})
+        yield ScriptLine("reload", (), {}, when={"writes": number})
         made[call.name] += 1
     for number in range(1, ios + 1):
-        yield Step("break_disk", ("unwritable",), {"at": number})
-        yield Step("crash", ("after", "disk"), {"at": number, "power": "tear"})
+        yield ScriptLine("break_disk", ("unwritable",), {"at": number})
+        yield ScriptLine("crash", ("after", "disk"), {"at": number, "power": "tear"})

@@ -5,12 +5,12 @@ from random import Random
 from typing import Any
 
 from ...core import Catalogue, Workflow, World
-from . import mishaps
-from .report import Report
-from .script import Player, Script
-from .stage import CALL_FAULTS
+from .harness.script import Recorder, Script
+from .harness.virtual_host import CALL_FAULTS
+from .harness.world import OnEnding, OnWorld, WorldScenario
+from .search import fault_rules
+from .search.report import Report
 from .tables import check_table
-from .worlds import OnEnding, OnWorld, WorldScenario
 
 _ENOUGH_TO_SUCCEED = 20
 _HEADING = """from punchin.testing.checks import WorldScenario
@@ -35,7 +35,7 @@ def check_catalogue(
 
     Raises `Violation`, with a shrunk script. The other arguments are `WorldScenario`'s.
     """
-    from .search import search
+    from .search.runner import search
 
     examples = [(catalogue[tool], dict(arguments)) for tool, arguments in calls]
     if not any(isinstance(tool, Workflow) for tool, _ in examples):
@@ -44,26 +44,26 @@ def check_catalogue(
         if isinstance(tool, Workflow):
             check_table(tool)
 
-    def meddle(s: Any, chance: Random) -> None:
+    def meddle(s: Any, rng: Random) -> None:
         if meddling:
-            s.meddle(chance.randrange(len(meddling)))
+            s.meddle(rng.randrange(len(meddling)))
 
-    def command(s: Player, chance: Random) -> None:
+    def command(s: Recorder, rng: Random) -> None:
         def trouble(client: int) -> None:
-            later = s.when(writes=chance.randint(1, 2), ticks=chance.randint(0, 3))
-            match chance.randrange(8):
+            later = s.when(writes=rng.randint(1, 2), ticks=rng.randint(0, 3))
+            match rng.randrange(8):
                 case 0 | 1:
-                    mishaps.plant(s, chance, client)
+                    fault_rules.plant(s, rng, client)
                 case 2 | 3:
-                    s.fail_effect(chance.choice(list(CALL_FAULTS)), at=chance.randint(1, 2))
+                    s.fail_effect(rng.choice(list(CALL_FAULTS)), at=rng.randint(1, 2))
                 case 4:
-                    meddle(chance.choice((s, later)), chance)
+                    meddle(rng.choice((s, later)), rng)
                 case 5:
-                    mishaps.disrupt(later, chance)
+                    fault_rules.disrupt(later, rng)
 
-        tool, arguments = chance.choice(examples)
+        tool, arguments = rng.choice(examples)
         if catalogue.is_guarded(tool.name):
-            mishaps.attempt(s, chance, tool.name, arguments, trouble)
+            fault_rules.attempt(s, rng, tool.name, arguments, trouble)
         else:
             s.call(tool.name, **arguments)
 
@@ -72,7 +72,7 @@ def check_catalogue(
     options["patience"] = patience
     script = Script(lambda _: WorldScenario(catalogue, world, **options), lambda _: heading)
     report = Report.blank(catalogue, seed)
-    moves = (*[command] * 5, meddle, *mishaps.MOVES)
+    moves = (*[command] * 5, meddle, *fault_rules.RULES)
     search(report, lambda _: script, moves, seconds=seconds, steps=steps)
     if not report.writes:
         raise ValueError(f"No call ever wrote, so nothing was checked: {report.refusals.reached}.")

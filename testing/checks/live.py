@@ -12,11 +12,14 @@ from ...core.live import codes
 from ...core.workflows.catalogue import CATALOGUE
 from ...simulator import LiveSet, Switches, builtin_set
 from ..simulation import SetSource, open_set
-from .moves import MOVES
-from .report import Report
+from . import specs
+from .harness.script import Script, spell
 from .scenario import Scenario
-from .script import Script, spell
-from .sets import generated_set
+from .search import command_rules, fault_rules
+from .search.report import Report
+from .search.sets import generated_set
+
+_RULES = (*specs.RULES, *command_rules.RULES, *fault_rules.RULES)
 
 
 def check_live(
@@ -25,41 +28,48 @@ def check_live(
     seconds: float | None = 30.0,
     steps: int | None = None,
     seed: int | None = None,
+    switches: Switches | None = None,
     shrink: bool = True,
     progress: Callable[[Report], object] = lambda _: None,
 ) -> Report:
     """Play random scenarios until either budget is spent. Raises `Violation`, with its script.
 
-    With no `live_set`, they use the built-in Set and generated ones. `progress` gets the report
-    after each scenario, and so is the way to see the figures of a run that fails.
+    With no `live_set`, they use the built-in Set and generated ones. With no `switches`, each
+    scenario draws its own. `progress` gets the report after each scenario, and so is the way to
+    see the figures of a run that fails.
     """
-    from .search import search
+    from .search.runner import search
 
     own_set = None if live_set is None else open_set(live_set)
     own_code = "live_set" if isinstance(live_set, LiveSet | None) else repr(fspath(live_set))
 
-    def begin(chance: Random) -> Script:
-        number = None if own_set or chance.random() < 0.25 else chance.randrange(10**6)
+    def begin(rng: Random) -> Script:
+        number = None if own_set or rng.random() < 0.25 else rng.randrange(10**6)
 
-        def open_scenario(switches: Mapping[str, Any]) -> Scenario:
+        def open_scenario(options: Mapping[str, Any]) -> Scenario:
             made = deepcopy(own_set) or (builtin_set() if number is None else generated_set(number))
-            return Scenario(made, switches=Switches(**switches))
+            return Scenario(made, switches=Switches(**options))
 
         code = own_code if own_set else "" if number is None else f"generated_set({number})"
-        return Script(open_scenario, lambda switches: _heading(code, switches), _switches(chance))
+        chosen = _random_switches(rng) if switches is None else _unusual(switches)
+        return Script(open_scenario, lambda options: _heading(code, options), chosen)
 
     found = (*vars(refusals).values(), *vars(codes).values())
     names = (code.name for code in found if isinstance(code, Code))
     report = Report.blank(CATALOGUE, seed, refusals=names, more_faults=["set_load"])
     return search(
-        report, begin, MOVES, seconds=seconds, steps=steps, shrinking=shrink, progress=progress
+        report, begin, _RULES, seconds=seconds, steps=steps, shrinking=shrink, progress=progress
     )
 
 
-def _switches(chance: Random) -> dict[str, Any]:
-    share, defaults = chance.choice((0.0, 0.3, 1.0)), asdict(Switches())
-    drawn = asdict(Switches.random(chance)).items()
-    return {name: to for name, to in drawn if chance.random() < share and to != defaults[name]}
+def _random_switches(rng: Random) -> dict[str, Any]:
+    share = rng.choice((0.0, 0.3, 1.0))
+    return {name: to for name, to in _unusual(Switches.random(rng)).items() if rng.random() < share}
+
+
+def _unusual(switches: Switches) -> dict[str, Any]:
+    defaults = asdict(Switches())
+    return {name: to for name, to in asdict(switches).items() if to != defaults[name]}
 
 
 def _heading(set_code: str, switches: Mapping[str, Any]) -> str:

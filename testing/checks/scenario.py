@@ -11,19 +11,16 @@ from ...simulator import Call, LiveCrashed, Simulator, Switches
 from ...simulator.ledger import Access, When
 from ..faults import FaultyStore
 from ..simulation import SetSource, VirtualClock, load_punchin, open_set
-from .bench import Bench
 from .errors import Inapplicable
-from .stage import CALL_FAULTS, EPOCH, step
-from .witness import Witness
+from .harness.base import Harness
+from .harness.virtual_host import CALL_FAULTS, EPOCH, step
+from .oracle.live import LiveOracle
+from .specs import SPECS
 
 _PATIENCE_SECONDS = 10.0
-_HANDLES = (
-    ("get_arrangement_take", "finish_arrangement_take", "take"),
-    ("get_session_clip_hold", "finish_session_clip_hold", "hold"),
-)
 
 
-class Scenario(Bench[Witness, Live]):
+class Scenario(Harness[LiveOracle, Live]):
     """Steps on a simulated Live. The same steps always give the same result.
 
     Change the Set through `user`, and not `simulator.user`, or Punchin will get the blame.
@@ -36,8 +33,8 @@ class Scenario(Bench[Witness, Live]):
         self._reads_may_fail = False
         self._log_read = 0
         store = FaultyStore()
-        witness = Witness(self.simulator, VirtualClock(self.simulator, EPOCH), store)
-        super().__init__(witness, store, Live)
+        oracle = LiveOracle(self.simulator, VirtualClock(self.simulator, EPOCH), store, SPECS)
+        super().__init__(oracle, store, Live)
 
     @property
     def host(self) -> Host | None:
@@ -54,7 +51,7 @@ class Scenario(Bench[Witness, Live]):
         """Call a method of the simulator's `User`. Tracks and clips may go by their IDs."""
         act = getattr(self.simulator.user, action)
         found = [self._object(each) for each in args]
-        with self.auditor.user_acting():
+        with self.oracle.user_acting():
             try:
                 return act(*found, **kwargs)
             except (ValueError, LookupError, RuntimeError) as error:
@@ -78,10 +75,10 @@ class Scenario(Bench[Witness, Live]):
         """Save the Set and open it again, which replaces every native object."""
         if self.host:
             self.struck["set_load"] += 1
-            self.auditor.check_material()
+            self.oracle.check_material()
             saved = deepcopy(self.simulator.set)
             self._guarded(lambda: self._unloading(lambda: self.simulator.open_set(saved)))
-            self.auditor.set_closed()
+            self.oracle.set_closed()
             self._recover()
 
     def heal(self) -> None:
@@ -94,26 +91,26 @@ class Scenario(Bench[Witness, Live]):
         logged, self._log_read = " ".join(simulator.log[self._log_read :]), len(simulator.log)
         # The script may log a planted fault, but no command may be lost to one.
         unplanted = logged.count("Traceback") > logged.count("RuntimeError: Simulated fault")
-        self.auditor.require(not (unplanted or " failed: " in logged), "no_internal_error", logged)
-        self.auditor.require(not simulator.escaped, "no_internal_error", str(simulator.escaped))
+        self.oracle.require(not (unplanted or " failed: " in logged), "no_internal_error", logged)
+        self.oracle.require(not simulator.escaped, "no_internal_error", str(simulator.escaped))
         super().verify()
 
     def _object(self, argument: object) -> object:
         if not (isinstance(argument, str) and argument.startswith("track-")):
             return argument
-        if (found := self.auditor.truth.find(argument)) is None:
+        if (found := self.oracle.truth.find(argument)) is None:
             raise Inapplicable(f"There is no {argument}.")
         return found
 
     def _on_call(self, call: Call, when: Literal["before", "after"]) -> None:
         if when == "after":
-            self.auditor.after_call(call)
+            self.oracle.after_call(call)
             if call.raised or not call.took_effect:
                 fault = "after" if call.took_effect else "before" if call.raised else "ignored"
                 self.struck[CALL_FAULTS[fault]] += 1
         self._around_write(when)
         if when == "before":
-            self.auditor.before_call(call)
+            self.oracle.before_call(call)
 
     def _start(self) -> None:
         # Live does not raise at a script that is loading, so planted faults end with their run.
@@ -125,15 +122,15 @@ class Scenario(Bench[Witness, Live]):
         simulator = self.simulator
         self._unloading(simulator.unload_scripts)
         left = simulator.listener_count + simulator.timer_count
-        self.auditor.require(not left, "limits", f"{left} listeners or timers outlive the script.")
+        self.oracle.require(not left, "limits", f"{left} listeners or timers outlive the script.")
 
     def _unloading(self, unload: Callable[[], None]) -> None:
-        witness = self.auditor
-        witness.truth.tally.update(("cancels", "unloads"))
+        oracle = self.oracle
+        oracle.truth.tally.update(("cancels", "unloads"))
         if self._reads_may_fail:
             self.simulator.clear_faults()
         unload()
-        witness.unloaded()
+        oracle.unloaded()
         self._run_ended()
 
     def _drop(self) -> None:
@@ -144,34 +141,34 @@ class Scenario(Bench[Witness, Live]):
         try:
             super()._guarded(work)
         except LiveCrashed as crash:
-            self.auditor.require(False, "no_internal_error", f"Live would have crashed: {crash}")
+            self.oracle.require(False, "no_internal_error", f"Live would have crashed: {crash}")
 
     def _run_tick(self) -> None:
-        tally = self.auditor.truth.tally
+        tally = self.oracle.truth.tally
         tally["ticks"] += 1
         tally["blind_ticks"] += self._reads_may_fail
         self.simulator.step()
-        self.auditor.after_tick()
+        self.oracle.after_tick()
 
     def _pass(self, seconds: float) -> None:
         self.simulator.stall(seconds)
-        self.auditor.follow_transport()
+        self.oracle.follow_transport()
 
     def _wind_down(self) -> None:
         self.user("restore_audio_device")
         self._wait_until_idle(1.0)
         self.call("cancel_all_workflows")
         self._wait_until_idle(_PATIENCE_SECONDS)
-        truth, require = self.auditor.truth, self.auditor.require
+        truth, require = self.oracle.truth, self.oracle.require
         # The first may join a stop that Live ignored, and so end as partial.
         for _ in range(2):
             if truth.started or truth.recording:
                 self.run("stop", "transport_stop")
             self._wait_until_idle(_PATIENCE_SECONDS)
         require(not (truth.started or truth.recording), "settles", "transport_stop does not stop.")
-        for read, finish, noun in _HANDLES:
+        for noun, read, finish in self.oracle.handles:
             for handle in self.call(read)[f"{noun}s"]:
                 self.run("finish", finish, **{f"{noun}Id": handle[f"{noun}Id"]})
             left = [handle["status"] for handle in self.call(read)[f"{noun}s"]]
             require(not left, "settles", f"A {noun} that is {left} cannot be released.")
-        self.auditor.check_material()
+        self.oracle.check_material()

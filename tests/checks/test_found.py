@@ -2,7 +2,7 @@
 
 from punchin.simulator import Switches
 from punchin.testing.checks import Scenario, generated_set
-from punchin.testing.checks.script import Step
+from punchin.testing.checks.harness.script import ScriptLine
 
 
 def test_a_recording_that_keeps_replacing_a_clip_can_be_stopped():
@@ -28,7 +28,7 @@ def test_a_take_that_never_got_to_ask_for_record_leaves_the_users_recording_alon
 
 def test_an_argument_named_like_a_keyword_prints_as_code_that_runs():
     with Scenario() as s:
-        exec(str(Step("run", ("play", "transport_play"), {"from": "continue"})), {"s": s})
+        exec(str(ScriptLine("run", ("play", "transport_play"), {"from": "continue"})), {"s": s})
 
         assert s.simulator.calls[0].name == "Song.continue_playing"
 

@@ -1,4 +1,4 @@
-"""The random search: a Hypothesis state machine whose rules are moves, each a few steps."""
+"""The random search: a Hypothesis state machine whose rules each play a few steps."""
 
 import math
 import tempfile
@@ -12,20 +12,20 @@ import hypothesis
 from attrs import evolve
 from hypothesis import configuration, errors, stateful, strategies
 
-from ...core.stories import tell
-from .errors import Violation
+from ....core.stories import tell
+from ..errors import Violation
+from ..harness.script import Recorder, Script, shrink
 from .report import Report
-from .script import Player, Script, shrink
 
-Move = Callable[[Player, Random], object]
+Rule = Callable[[Recorder, Random], object]
 
-_MOVES_A_SCENARIO = 30
+_RULES_A_SCENARIO = 30
 _LEAST_SHRINK_SECONDS = 10.0
-_CHANCE = strategies.randoms(use_true_random=True)
-# Hypothesis would shrink the moves' seeds, which mean nothing. The script's steps are shrunk.
+_RNG = strategies.randoms(use_true_random=True)
+# Hypothesis would shrink the rules' seeds, which mean nothing. The script's steps are shrunk.
 _SETTINGS = hypothesis.settings(
     max_examples=10**9,
-    stateful_step_count=_MOVES_A_SCENARIO,
+    stateful_step_count=_RULES_A_SCENARIO,
     phases=[hypothesis.Phase.generate],
     database=None,
     deadline=None,
@@ -52,78 +52,78 @@ class _Search:
         self.began = time.monotonic()
         self.failed: Script | None = None
 
-    def machine(self, begin: Callable[[Random], Script], moves: Sequence[Move]) -> Any:
+    def machine(self, begin: Callable[[Random], Script], rules: Sequence[Rule]) -> Any:
         search = self
 
         class Machine(stateful.RuleBasedStateMachine):
-            player: Player | None = None
+            recorder: Recorder | None = None
 
-            @stateful.initialize(chance=_CHANCE)
-            def open(self, chance: Random) -> None:
-                self.script = begin(search.salted(chance))
-                self.player = Player(self.script.open(self.script.options))
+            @stateful.initialize(rng=_RNG)
+            def open(self, rng: Random) -> None:
+                self.script = begin(search.salted(rng))
+                self.recorder = Recorder(self.script.open(self.script.options))
 
             def teardown(self) -> None:
-                if self.player:
-                    search.finish(self.script, self.player)
+                if self.recorder:
+                    search.finish(self.script, self.recorder)
 
-        def rule(move: Move, name: str) -> Any:
-            def play(machine: Machine, chance: Random) -> None:
-                assert machine.player
-                with search.watching(machine.script, machine.player):
-                    move(machine.player, search.salted(chance, len(machine.player.steps)))
-                if search.spent(len(machine.player.steps)):
+        def as_method(rule: Rule, name: str) -> Any:
+            def play(machine: Machine, rng: Random) -> None:
+                assert machine.recorder
+                with search.watching(machine.script, machine.recorder):
+                    rule(machine.recorder, search.salted(rng, len(machine.recorder.steps)))
+                if search.spent(len(machine.recorder.steps)):
                     raise _Over
 
             play.__name__ = name
-            return stateful.rule(chance=_CHANCE)(play)
+            return stateful.rule(rng=_RNG)(play)
 
-        for number, move in enumerate(moves):
-            setattr(Machine, f"move_{number}", rule(move, f"move_{number}"))
+        for number, rule in enumerate(rules):
+            setattr(Machine, f"rule_{number}", as_method(rule, f"rule_{number}"))
         return Machine
 
-    def salted(self, chance: Random, step: int = 0) -> Random:
+    def salted(self, rng: Random, step: int = 0) -> Random:
         """Hypothesis favours values that it has drawn before; here a repeat finds nothing new."""
-        return Random(f"{chance.random()} {self.report.seed} {self.report.scenarios} {step}")
+        return Random(f"{rng.random()} {self.report.seed} {self.report.scenarios} {step}")
 
     @contextmanager
-    def watching(self, script: Script, player: Player) -> Iterator[None]:
+    def watching(self, script: Script, recorder: Recorder) -> Iterator[None]:
         try:
             yield
         except Violation as violation:
             self.report.violation = violation
-            self.failed = evolve(script, steps=tuple(player.steps))
+            self.failed = evolve(script, steps=tuple(recorder.steps))
             raise _Over from None
 
     def spent(self, more_steps: int) -> bool:
         out_of_time = time.monotonic() - self.began >= self.seconds
         return out_of_time or self.report.steps + more_steps >= self.steps
 
-    def finish(self, script: Script, player: Player) -> None:
-        report, bench = self.report, player.bench
+    def finish(self, script: Script, recorder: Recorder) -> None:
+        report, harness = self.report, recorder.harness
         try:
             if report.violation is None:
-                with self.watching(script, player):
-                    bench.settle()
+                with self.watching(script, recorder):
+                    harness.settle()
         finally:
-            bench.close()
+            harness.close()
             report.scenarios += 1
-            report.steps += len(player.steps)
-            report.writes += bench.writes
+            report.steps += len(recorder.steps)
+            report.writes += harness.writes
             report.seconds = time.monotonic() - self.began
-            report.transitions.counts += bench.auditor.rows
-            report.refusals.counts += bench.auditor.codes
-            report.faults.counts += bench.faults
-            for case in bench.auditor.cases.values():
-                if case.state:
-                    report.commands[case.tool][tell(case.id, case.records).outcome] += 1
+            report.transitions.counts += harness.oracle.rows
+            report.refusals.counts += harness.oracle.codes
+            report.faults.counts += harness.faults
+            for command in harness.oracle.commands.values():
+                if command.state:
+                    report.commands[command.tool][tell(command.id, command.records).outcome] += 1
             self.progress(report)
 
 
 def search(
     report: Report,
     begin: Callable[[Random], Script],
-    moves: Sequence[Move],
+    rules: Sequence[Rule],
     *,
     seconds: float | None,
     steps: int | None,
@@ -135,12 +135,12 @@ def search(
     if not (budgets and all(each > 0 for each in budgets)):
         raise ValueError("A check needs a budget above 0, of seconds or of steps.")
     under_way = _Search(report, seconds, steps, progress)
-    machine = hypothesis.seed(report.seed)(under_way.machine(begin, moves))
+    machine = hypothesis.seed(report.seed)(under_way.machine(begin, rules))
     try:
         with _no_files_left_behind(), suppress(_Over):
             stateful.run_state_machine_as_test(machine, settings=_SETTINGS)
     except errors.FlakyStrategyDefinition:
-        # So it seems to Hypothesis, when we end amid moves that it has seen go on.
+        # So it seems to Hypothesis, when we end amid rules that it has seen go on.
         if not (report.violation or under_way.spent(0)):
             raise
     if report.violation and under_way.failed:

@@ -1,19 +1,19 @@
-"""The bench for a catalogue of your own, over a world of your own."""
+"""The harness for a catalogue of your own, over a world of your own."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 from attrs import define
 
-from ...adapters.client.client import Client
-from ...adapters.host.host import Host
-from ...core import CANCEL_ALL, Catalogue, Effect, World
-from ...core.ports import Record
-from ..faults import FaultyStore
-from .auditor import Auditor, Case
-from .bench import Bench
-from .errors import Inapplicable
-from .stage import CALL_FAULTS, EPOCH, step
+from ....adapters.client.client import Client
+from ....adapters.host.host import Host
+from ....core import CANCEL_ALL, Catalogue, Effect, World
+from ....core.ports import Record
+from ...faults import FaultyStore
+from ..errors import Inapplicable
+from ..oracle.engine import Command, EngineOracle
+from .base import Harness
+from .virtual_host import CALL_FAULTS, EPOCH, step
 
 EffectFault = Literal["before", "after", "ignored"]
 OnWorld = Callable[[Any], object]
@@ -34,35 +34,35 @@ class _Clock:
         return self.epoch_at_zero + self.seconds
 
 
-class _WorldAuditor(Auditor):
+class _WorldOracle(EngineOracle):
     on_ending: Callable[[str, Any], None]
 
     def performed(self, effect: Effect) -> None:
-        case = self.serving if self.serving in self.open.values() else None
+        command = self.serving if self.serving in self.open.values() else None
         self.require(self.open, "intent_first", f"{effect} has no synced intent.")
-        if case:
-            self.require(case.confirms == 1, "at_most_once", f"A resend caused {effect}.")
-        if case or len(self.open) == 1:
-            self.wrote(case or next(iter(self.open.values())), effect)
+        if command:
+            self.require(command.confirms == 1, "at_most_once", f"A resend caused {effect}.")
+        if command or len(self.open) == 1:
+            self.wrote(command or next(iter(self.open.values())), effect)
 
-    def recorded(self, case: Case, record: Record) -> None:
+    def recorded(self, command: Command, record: Record) -> None:
         # A receipt that a broken disk held back is of a world that has moved on.
         if record.kind == "receipt" and record.at == self.clock.epoch():
             body = record.body
             if body["final"] and body["outcome"] in ("applied", "partial"):
-                self.on_ending(case.tool, body["observed"])
+                self.on_ending(command.tool, body["observed"])
         elif record.kind == "call" and record.body["attempted"]:
-            self._require_no_retry(case, record)
+            self._require_no_retry(command, record)
 
-    def _require_no_retry(self, case: Case, record: Record) -> None:
+    def _require_no_retry(self, command: Command, record: Record) -> None:
         """An effect that raised may have taken effect. Only a cancel or an unload may retry it."""
         name, arguments = record.body["name"], record.body["arguments"]
-        for earlier in reversed(case.records[:-1]):
+        for earlier in reversed(command.records[:-1]):
             body = earlier.body
             if earlier.kind == "input" and body["input"] in ("cancel", "unload"):
                 return
             if earlier.kind == "call" and (body["name"], body["arguments"]) == (name, arguments):
-                again = f"{case.tool} sent {name} again after it raised."
+                again = f"{command.tool} sent {name} again after it raised."
                 self.require(not (body["attempted"] and body["error"]), "at_most_once", again)
                 return
 
@@ -75,7 +75,7 @@ class _Intercepted:
         return getattr(self._world, name)
 
 
-class WorldScenario(Bench[_WorldAuditor, Client]):
+class WorldScenario(Harness[_WorldOracle, Client]):
     """Your catalogue over one `world()`, which outlives every crash of the engine.
 
     Each of `invariants` takes the world after every tick, and fails by raising `AssertionError`
@@ -102,8 +102,8 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
         self._host: Host | None = None
         self._failing: tuple[EffectFault, int] | None = None
         self._time, store = _Clock(), FaultyStore()
-        super().__init__(_WorldAuditor(catalogue, self._time, store), store, Client)
-        self.auditor.on_ending = self._judge_ending
+        super().__init__(_WorldOracle(catalogue, self._time, store), store, Client)
+        self.oracle.on_ending = self._judge_ending
 
     @property
     def host(self) -> Host | None:
@@ -126,7 +126,7 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
 
     def _perform(self, effect: Effect) -> None:
         self._around_write("before")
-        self.auditor.performed(effect)
+        self.oracle.performed(effect)
         fault = self._failing[0] if self._failing and self._failing[1] == self.writes else None
         if fault:
             self.struck[CALL_FAULTS[fault]] += 1
@@ -148,14 +148,14 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
 
     def _judge_ending(self, tool: str, receipt: Any) -> None:
         if check := self._endings.get(tool):
-            self.auditor.require_users(check, self.world, receipt)
+            self.oracle.require_users(check, self.world, receipt)
 
     def _start(self) -> None:
         world: Any = _Intercepted(self.world, self._perform)
-        self._host = Host(self.auditor.catalogue, world, self._rig, simulated=True, log=self._log)
+        self._host = Host(self.oracle.catalogue, world, self._rig, simulated=True, log=self._log)
 
     def _log(self, line: str) -> None:
-        self.auditor.require(False, "no_internal_error", line)
+        self.oracle.require(False, "no_internal_error", line)
 
     def _unload(self) -> None:
         if self._host:
@@ -169,13 +169,13 @@ class WorldScenario(Bench[_WorldAuditor, Client]):
         if self._host:
             self._host.tick()
         for invariant in self._invariants:
-            self.auditor.require_users(invariant, self.world)
+            self.oracle.require_users(invariant, self.world)
 
     def _pass(self, seconds: float) -> None:
         self._time.seconds += seconds
 
     def _wind_down(self) -> None:
         self._wait_until_idle(self._patience)
-        if CANCEL_ALL.name in self.auditor.catalogue:
+        if CANCEL_ALL.name in self.oracle.catalogue:
             self.call(CANCEL_ALL.name)
             self._wait_until_idle(self._patience)

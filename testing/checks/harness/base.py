@@ -8,33 +8,33 @@ from typing import Any, Generic, Self, TypeVar
 
 import msgpack
 
-from ...adapters.client.client import Client
-from ...adapters.client.errors import CommandError, NotConnected, Partial, PunchinError
-from ...adapters.client.plan import Plan
-from ...core import GET_COMMAND_RECEIPT
-from ...core.version import PROTOCOL
-from ...journal import JournalReader
-from ..faults import FaultyStore, LossyTransport, WireFault
-from ..loopback import Call, LoopbackTransport
-from .auditor import Auditor
-from .errors import Inapplicable, Violation
-from .stage import CRAWL_SECONDS, Stage, step
+from ....adapters.client.client import Client
+from ....adapters.client.errors import CommandError, NotConnected, Partial, PunchinError
+from ....adapters.client.plan import Plan
+from ....core import GET_COMMAND_RECEIPT
+from ....core.version import PROTOCOL
+from ....journal import JournalReader
+from ...faults import FaultyStore, LossyTransport, WireFault
+from ...loopback import Call, LoopbackTransport
+from ..errors import Inapplicable, Violation
+from ..oracle.engine import EngineOracle
+from .virtual_host import CRAWL_SECONDS, VirtualHost, step
 
-A = TypeVar("A", bound=Auditor)
+A = TypeVar("A", bound=EngineOracle)
 C = TypeVar("C", bound=Client)
 
 _MOST_REMEDIES = 12
 
 
-class Bench(Stage[A], Generic[A, C]):
+class Harness(VirtualHost[A], Generic[A, C]):
     """A step raises `Violation` if an invariant breaks; a refusal is returned, not raised.
 
     Plans go by a label of your choice. In an argument such as `takeId`, a label stands for the
     command's ID. Client 1 can read the journal's files, and client 0 cannot.
     """
 
-    def __init__(self, auditor: A, store: FaultyStore, client: type[C]):
-        super().__init__(auditor, store)
+    def __init__(self, oracle: A, store: FaultyStore, client: type[C]):
+        super().__init__(oracle, store)
         self.plans: dict[str, Plan[Any]] = {}
         self.wires = [LossyTransport(LoopbackTransport(self._loopback), self.crawl) for _ in "01"]
         self.clients = [client(self.wires[0]), client(self.wires[1], archive=JournalReader(store))]
@@ -69,18 +69,18 @@ class Bench(Stage[A], Generic[A, C]):
     def confirm(self, label: str, /, client: int = 0, **altered: Any) -> Any:
         """The reply, or the error that the client raised. Any client may confirm, and again."""
         plan = self._plan(label)
-        case = self.auditor.cases[plan.command_id]
-        confirms, confirmation = case.confirms, plan.confirmation | altered
+        command = self.oracle.commands[plan.command_id]
+        confirms, confirmation = command.confirms, plan.confirmation | altered
         result = _outcome_of(lambda: self.clients[client].call(plan.tool, confirmation))
         if isinstance(result, NotConnected):
             sent = "The client said that nothing was sent, yet the confirm arrived."
-            self.auditor.require(case.confirms == confirms, "honest_receipts", sent)
+            self.oracle.require(command.confirms == confirms, "honest_receipts", sent)
         elif isinstance(result, CommandError):
-            if result.command_id == case.id:
-                self.auditor.told(case, result.outcome)
+            if result.command_id == command.id:
+                self.oracle.told(command, result.outcome)
         else:
             outcome = "partial" if isinstance(result, Partial) else result["outcome"]
-            self.auditor.told(case, outcome)
+            self.oracle.told(command, outcome)
         return result
 
     @step
@@ -99,7 +99,7 @@ class Bench(Stage[A], Generic[A, C]):
     def prepare(self, label: str, tool: str, /, client: int = 0, **arguments: Any) -> Any:
         """Plan, following the refusals' remedies for as long as they lead somewhere."""
         plan = self.plan(label, tool, client=client, **arguments)
-        writers = [each.name for each in self.auditor.catalogue if each.writes]
+        writers = [each.name for each in self.oracle.catalogue if each.writes]
         for _ in range(_MOST_REMEDIES):
             remedy = plan.blockers[0].next_call if isinstance(plan, CommandError) else None
             if not (remedy and remedy.tool in writers):
@@ -134,14 +134,14 @@ class Bench(Stage[A], Generic[A, C]):
         for wire in self.wires:
             wire.flush()
         self._wind_down()
-        if GET_COMMAND_RECEIPT.name in self.auditor.catalogue:
-            for case in self.auditor.cut_short:
-                self.call(GET_COMMAND_RECEIPT.name, commandId=case.id)
+        if GET_COMMAND_RECEIPT.name in self.oracle.catalogue:
+            for command in self.oracle.cut_short:
+                self.call(GET_COMMAND_RECEIPT.name, commandId=command.id)
         running = self.host.engine.runner.running.values()
         stuck = [f"{each.workflow.name} is still {each.state.phase}" for each in running]
-        self.auditor.require(not stuck, "settles", f"With every fault gone, {', '.join(stuck)}.")
-        self.auditor.require(self.host.journal.sync(), "settles", "The journal does not recover.")
-        self.auditor.reread_journal()
+        self.oracle.require(not stuck, "settles", f"With every fault gone, {', '.join(stuck)}.")
+        self.oracle.require(self.host.journal.sync(), "settles", "The journal does not recover.")
+        self.oracle.reread_journal()
 
     def _wait_until_idle(self, seconds: float) -> None:
         end = self.clock.now() + seconds

@@ -7,14 +7,14 @@ from typing import Any
 import msgpack
 from attrs import define, field
 
-from ...core import Catalogue, State, Workflow
-from ...core.codec import to_wire
-from ...core.inputs import INPUT_NAMES
-from ...core.ports import Clock, Record
-from ...core.replay import apply_record, disagreements
-from ...journal import FileName, frames
-from ..faults import FaultyStore, Io
-from .errors import Invariant, Violation
+from ....core import Catalogue, State, Workflow
+from ....core.codec import to_wire
+from ....core.inputs import INPUT_NAMES
+from ....core.ports import Clock, Record
+from ....core.replay import apply_record, disagreements
+from ....journal import FileName, frames
+from ...faults import FaultyStore, Io
+from ..errors import Invariant, Violation
 
 Message = dict[str, Any]
 
@@ -24,7 +24,7 @@ _RAN = {"pending", "applied", "partial"}
 
 
 @define(eq=False)
-class Case:
+class Command:
     """One command. `arguments` are those of its plan, and `told` the outcomes given for it."""
 
     id: str
@@ -48,7 +48,7 @@ def row_names(catalogue: Catalogue) -> Iterator[str]:
         yield from (f"{machine.name}: {r.event} on {INPUT_NAMES[r.input]}" for r in machine.rows)
 
 
-class Auditor:
+class EngineOracle:
     """It is called from inside the engine, which would contain an exception, so it only notes.
 
     `open` holds the commands whose intent is synced and which have not ended: no other may write.
@@ -56,10 +56,10 @@ class Auditor:
 
     def __init__(self, catalogue: Catalogue, clock: Clock, store: FaultyStore):
         self.catalogue, self.clock = catalogue, clock
-        self.cases: dict[str, Case] = {}
-        self.open: dict[str, Case] = {}
-        self.cut_short: list[Case] = []
-        self.serving: Case | None = None
+        self.commands: dict[str, Command] = {}
+        self.open: dict[str, Command] = {}
+        self.cut_short: list[Command] = []
+        self.serving: Command | None = None
         self.violation: Violation | None = None
         self.rows, self.codes = Counter[str](), Counter[str]()
         self.last_sequence = defaultdict[str, int](int)
@@ -85,13 +85,13 @@ class Auditor:
 
     def received(self, request: Message) -> None:
         arguments = request["arguments"]
-        case = self.serving = self.cases.get(arguments.get("confirmationToken", ""))
-        if case and arguments.get("dryRun") is False:
+        command = self.serving = self.commands.get(arguments.get("confirmationToken", ""))
+        if command and arguments.get("dryRun") is False:
             sent = (request["tool"], _own(arguments), arguments.get("planHash"))
-            if sent == (case.tool, case.arguments, case.plan_hash):
-                case.confirms += 1
-                if case.confirms == 1:
-                    case.deadline = request.get("deadline")
+            if sent == (command.tool, command.arguments, command.plan_hash):
+                command.confirms += 1
+                if command.confirms == 1:
+                    command.deadline = request.get("deadline")
 
     def replied(self, request: Message, reply: Message) -> None:
         body = reply.get("error") or reply["result"]
@@ -99,47 +99,51 @@ class Auditor:
             self.codes[blocker["code"]] += 1
             self.require(blocker["code"] != "internal_error", "no_internal_error", str(blocker))
         if confirmation := body.get("confirmation"):
-            case = self._case(confirmation["token"])
-            case.tool, case.arguments = request["tool"], _own(request["arguments"])
-            case.plan_hash, case.planned_at = confirmation["planHash"], self.clock.now()
-            self.planned(case, body)
-        elif (case := self.cases.get(body.get("commandId") or "")) and "outcome" in body:
-            self.told(case, body["outcome"])
+            command = self._command(confirmation["token"])
+            command.tool, command.arguments = request["tool"], _own(request["arguments"])
+            command.plan_hash, command.planned_at = confirmation["planHash"], self.clock.now()
+            self.planned(command, body)
+        elif (command := self.commands.get(body.get("commandId") or "")) and "outcome" in body:
+            self.told(command, body["outcome"])
             if body.get("dryRun") is False and not body["replayed"]:
-                self.require(not case.answered, "at_most_once", f"{case.tool} ran a second time.")
-                case.answered = True
+                self.require(
+                    not command.answered, "at_most_once", f"{command.tool} ran a second time."
+                )
+                command.answered = True
 
-    def told(self, case: Case, outcome: str) -> None:
+    def told(self, command: Command, outcome: str) -> None:
         """Someone was given this outcome, by the engine, the journal or their client."""
-        case.told.add(outcome)
-        said = f"{case.tool} was reported as {' and '.join(sorted(case.told))}"
-        if case.told & _NEVER_RAN:
-            self.require(not case.writes, "honest_receipts", f"{said}, yet it wrote.")
-            self.require(not case.told & _RAN, "honest_receipts", f"{said}.")
+        command.told.add(outcome)
+        said = f"{command.tool} was reported as {' and '.join(sorted(command.told))}"
+        if command.told & _NEVER_RAN:
+            self.require(not command.writes, "honest_receipts", f"{said}, yet it wrote.")
+            self.require(not command.told & _RAN, "honest_receipts", f"{said}.")
 
-    def wrote(self, case: Case, write: object) -> None:
-        said = f"{case.tool} wrote {write}"
-        self.require(not case.told & _NEVER_RAN, "honest_receipts", f"{said} after its refusal.")
-        if not case.writes:
-            self.require(case.confirms or not case.plan_hash, "confirmed_first", f"{said} unasked.")
-        case.writes.append(write)
+    def wrote(self, command: Command, write: object) -> None:
+        said = f"{command.tool} wrote {write}"
+        self.require(not command.told & _NEVER_RAN, "honest_receipts", f"{said} after its refusal.")
+        if not command.writes:
+            self.require(
+                command.confirms or not command.plan_hash, "confirmed_first", f"{said} unasked."
+            )
+        command.writes.append(write)
 
     def run_ended(self) -> None:
         self.cut_short += self.open.values()
         self.open.clear()
         self.serving = None
 
-    def planned(self, case: Case, reply: Message) -> None:
+    def planned(self, command: Command, reply: Message) -> None:
         """For subclasses: the plan was made just now."""
 
-    def began(self, case: Case) -> None:
+    def began(self, command: Command) -> None:
         """For subclasses: the intent was synced just now."""
 
-    def recorded(self, case: Case, record: Record) -> None:
+    def recorded(self, command: Command, record: Record) -> None:
         """For subclasses: a record has reached the disk, maybe long after it was made."""
 
     def compare_with_replay(self, command_id: str, running: State[Any]) -> None:
-        replayed = self._case(command_id).state
+        replayed = self._command(command_id).state
         if replayed != running:
             found = [each and (each.phase, _stored(each.data)) for each in (replayed, running)]
             self.require(found[0] == found[1], "replay", "Replay gives {}, not {}.".format(*found))
@@ -155,15 +159,19 @@ class Auditor:
             if isinstance(record, Record)
         }
         self.require(self._synced <= found, "replay", "Synced records are gone from the journal.")
-        for case in self.cases.values():
-            for record in disagreements(self._workflow(case), case.records) if case.state else ():
+        for command in self.commands.values():
+            for record in (
+                disagreements(self._workflow(command), command.records) if command.state else ()
+            ):
                 self.require(False, "replay", f"Its input does not lead to {record.body}.")
 
-    def _case(self, command_id: str) -> Case:
-        return self.cases.get(command_id) or self.cases.setdefault(command_id, Case(command_id))
+    def _command(self, command_id: str) -> Command:
+        return self.commands.get(command_id) or self.commands.setdefault(
+            command_id, Command(command_id)
+        )
 
-    def _workflow(self, case: Case) -> Any:
-        return self.catalogue[case.tool]
+    def _workflow(self, command: Command) -> Any:
+        return self.catalogue[command.tool]
 
     def _on_disk(self, io: Io) -> None:
         for record in frames.scan(io.name.run, io.data):
@@ -174,13 +182,13 @@ class Auditor:
         for record in self._unsynced.pop(io.name, ()) if io.operation == "sync" else ():
             place = (record.run, record.sequence)
             if record.kind == "intent" and place not in self._synced:
-                self._begin(self._case(record.command))
+                self._begin(self._command(record.command))
             self._synced.add(place)
 
-    def _begin(self, case: Case) -> None:
-        if not any(each.kind == "receipt" and each.body["final"] for each in case.records):
-            self.open[case.id] = case
-            self.began(case)
+    def _begin(self, command: Command) -> None:
+        if not any(each.kind == "receipt" and each.body["final"] for each in command.records):
+            self.open[command.id] = command
+            self.began(command)
 
     def _follow(self, record: Record) -> None:
         expected = self.last_sequence[record.run] + 1
@@ -188,39 +196,43 @@ class Auditor:
         self.last_sequence[record.run] = record.sequence
         if not record.command:
             return
-        case, body = self._case(record.command), record.body
-        case.records.append(record)
+        command, body = self._command(record.command), record.body
+        command.records.append(record)
         if record.kind == "intent":
-            self._admit(case, record)
+            self._admit(command, record)
         elif record.kind == "input":
-            case.last_input = body["input"]
+            command.last_input = body["input"]
         elif record.kind == "receipt":
-            self.told(case, body["outcome"])
+            self.told(command, body["outcome"])
             if body["final"]:
-                self.open.pop(case.id, None)
+                self.open.pop(command.id, None)
         if record.kind in ("intent", "event"):
-            self._replay(case, record)
-        self.recorded(case, record)
+            self._replay(command, record)
+        self.recorded(command, record)
 
-    def _admit(self, case: Case, intent: Record) -> None:
-        case.tool = intent.body["tool"]
-        self.require(case.state is None, "at_most_once", f"{case.tool} has a second intent.")
-        if case is self.serving and intent.at == self.clock.epoch():
-            now, cancels = self.clock.now(), case.arguments.get("cancel")
-            late = case.deadline is not None and now > case.deadline and not cancels
-            expired = now > case.planned_at + _PLAN_SECONDS
-            self.require(case.confirms, "confirmed_first", f"{case.tool} began on a wrong confirm.")
-            self.require(not late, "confirmed_first", f"{case.tool} began after its deadline.")
-            self.require(not expired, "confirmed_first", f"{case.tool} began on an expired plan.")
+    def _admit(self, command: Command, intent: Record) -> None:
+        command.tool = intent.body["tool"]
+        self.require(command.state is None, "at_most_once", f"{command.tool} has a second intent.")
+        if command is self.serving and intent.at == self.clock.epoch():
+            now, cancels = self.clock.now(), command.arguments.get("cancel")
+            late = command.deadline is not None and now > command.deadline and not cancels
+            expired = now > command.planned_at + _PLAN_SECONDS
+            self.require(
+                command.confirms, "confirmed_first", f"{command.tool} began on a wrong confirm."
+            )
+            self.require(not late, "confirmed_first", f"{command.tool} began after its deadline.")
+            self.require(
+                not expired, "confirmed_first", f"{command.tool} began on an expired plan."
+            )
 
-    def _replay(self, case: Case, record: Record) -> None:
-        machine = self._workflow(case).machine
+    def _replay(self, command: Command, record: Record) -> None:
+        machine = self._workflow(command).machine
         try:
-            case.state = apply_record(machine, case.state, record)
+            command.state = apply_record(machine, command.state, record)
         except Exception as error:
-            self.require(False, "replay", f"Replaying {case.tool} raised {error!r}.")
+            self.require(False, "replay", f"Replaying {command.tool} raised {error!r}.")
         if record.kind == "event":
-            self.rows[f"{machine.name}: {record.body[0]} on {case.last_input}"] += 1
+            self.rows[f"{machine.name}: {record.body[0]} on {command.last_input}"] += 1
 
 
 def _own(arguments: Message) -> Message:

@@ -11,15 +11,15 @@ from typing import Any, Concatenate, Generic, Literal, ParamSpec, Self, TypeVar,
 import msgpack
 from attrs import define
 
-from ...adapters.host.host import Host
-from ...adapters.host.rig import Rig
-from ..faults import DISK_FAULTS, WIRE_FAULTS, Crash, DiskFault, FaultyStore, PowerCut
-from ..loopback import Call, Inbox, Loopback
-from .auditor import Auditor
-from .errors import Inapplicable
+from ....adapters.host.host import Host
+from ....adapters.host.rig import Rig
+from ...faults import DISK_FAULTS, WIRE_FAULTS, Crash, DiskFault, FaultyStore, PowerCut
+from ...loopback import Call, Inbox, Loopback
+from ..errors import Inapplicable
+from ..oracle.engine import EngineOracle
 
-A = TypeVar("A", bound=Auditor)
-B = TypeVar("B", bound="Stage[Any]")
+A = TypeVar("A", bound=EngineOracle)
+B = TypeVar("B", bound="VirtualHost[Any]")
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -38,11 +38,11 @@ def step(method: Callable[Concatenate[B, P], R]) -> Callable[Concatenate[B, P], 
     """Check the invariants after it."""
 
     @wraps(method)
-    def checked(stage: B, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        # A client's call in another thread ticks the stage too, and may outlive its task.
-        with stage._loopback.lock:
-            result = method(stage, *args, **kwargs)
-            stage.verify()
+    def checked(virtual_host: B, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        # A client's call in another thread ticks the host too, and may outlive its task.
+        with virtual_host._loopback.lock:
+            result = method(virtual_host, *args, **kwargs)
+            virtual_host.verify()
         return result
 
     return checked
@@ -66,29 +66,31 @@ class _Aimed:
 
 
 class _TappedInbox(Inbox):
-    def __init__(self, stage: "Stage[Any]"):
+    def __init__(self, virtual_host: "VirtualHost[Any]"):
         super().__init__()
-        self._stage = stage
+        self._virtual_host = virtual_host
 
     def receive(self, wait: float = 0.0) -> tuple[Call, bytes] | None:
-        received = None if self._stage.dying else super().receive(wait)
+        received = None if self._virtual_host.dying else super().receive(wait)
         if received:
-            self._stage.ticks_since_request = 0
-            self._stage.auditor.received(msgpack.unpackb(received[1]))
+            self._virtual_host.ticks_since_request = 0
+            self._virtual_host.oracle.received(msgpack.unpackb(received[1]))
         return received
 
     def send(self, route: Call, reply: bytes) -> None:
-        if not self._stage.dying:
-            self._stage.auditor.replied(msgpack.unpackb(route.request), msgpack.unpackb(reply))
-            self._stage.auditor.serving = None
+        if not self._virtual_host.dying:
+            self._virtual_host.oracle.replied(
+                msgpack.unpackb(route.request), msgpack.unpackb(reply)
+            )
+            self._virtual_host.oracle.serving = None
             super().send(route, reply)
 
 
-class Stage(ABC, Generic[A]):
+class VirtualHost(ABC, Generic[A]):
     """`writes` counts the calls made on the world, and `struck` the faults that really happened."""
 
-    def __init__(self, auditor: A, store: FaultyStore):
-        self.auditor, self.store, self.clock = auditor, store, auditor.clock
+    def __init__(self, oracle: A, store: FaultyStore):
+        self.oracle, self.store, self.clock = oracle, store, oracle.clock
         self.writes = self.ticks_since_request = 0
         self.dying = False
         self.struck = Counter[str]()
@@ -181,14 +183,14 @@ class Stage(ABC, Generic[A]):
         cast(Any, self.clock).epoch_at_zero += seconds
 
     def verify(self) -> None:
-        auditor, host = self.auditor, self.host
+        oracle, host = self.oracle, self.host
         if host and not host.journal.fault:
             self._followed |= host.engine.runner.running
             for command in self._followed.values():
-                auditor.compare_with_replay(command.id, command.state)
+                oracle.compare_with_replay(command.id, command.state)
             self._followed.clear()
-        if auditor.violation:
-            raise auditor.violation
+        if oracle.violation:
+            raise oracle.violation
 
     def _around_write(self, when: Literal["before", "after"]) -> None:
         self._crash_if_due("write", self.writes + (when == "before"), when)
@@ -210,10 +212,10 @@ class Stage(ABC, Generic[A]):
 
     def _tick(self) -> None:
         self._guarded(self._run_tick)
-        self.auditor.serving = None
+        self.oracle.serving = None
         self._recover()
-        if self.auditor.violation:
-            raise self.auditor.violation
+        if self.oracle.violation:
+            raise self.oracle.violation
         for aimed in [each for each in self._aimed if self.writes >= each.after_write]:
             aimed.ticks -= 1
             if aimed.ticks <= 0 and aimed in self._aimed:
@@ -242,7 +244,7 @@ class Stage(ABC, Generic[A]):
             self._recover()
 
     def _run_ended(self) -> None:
-        self.auditor.run_ended()
+        self.oracle.run_ended()
         self._followed.clear()
 
     def _listen(self, _: object) -> Inbox:

@@ -9,9 +9,9 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from .bench import Bench
-from .errors import Inapplicable, Violation
-from .stage import Relay
+from ..errors import Inapplicable, Violation
+from .base import Harness
+from .virtual_host import Relay
 
 
 def spell(name: str, /, *args: object, **kwargs: object) -> str:
@@ -23,14 +23,14 @@ def spell(name: str, /, *args: object, **kwargs: object) -> str:
 
 
 @frozen
-class Step:
+class ScriptLine:
     name: str
     args: tuple[Any, ...]
     kwargs: Mapping[str, Any]
     when: Mapping[str, int] | None = None
 
-    def play(self, bench: Bench[Any, Any]) -> Any:
-        target = bench if self.when is None else bench.when(**self.when)
+    def play(self, harness: Harness[Any, Any]) -> Any:
+        target = harness if self.when is None else harness.when(**self.when)
         return getattr(target, self.name)(*self.args, **self.kwargs)
 
     def __str__(self) -> str:
@@ -40,49 +40,49 @@ class Step:
 
 @frozen
 class Script:
-    """`open(options)` makes the bench, and `heading(options)` is the code that does the same."""
+    """`open(options)` makes the harness, and `heading(options)` is the code that does the same."""
 
-    open: Callable[[Mapping[str, Any]], Bench[Any, Any]]
+    open: Callable[[Mapping[str, Any]], Harness[Any, Any]]
     heading: Callable[[Mapping[str, Any]], str]
     options: Mapping[str, Any] = field(factory=dict)
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ScriptLine, ...] = ()
 
     def __str__(self) -> str:
         return "\n    ".join([self.heading(self.options), *map(str, self.steps or ["pass"])])
 
     def failure(self) -> Violation | None:
         """Play it, and return the violation with the steps that led to it."""
-        with closing(self.open(self.options)) as bench:
-            player = Player(bench)
+        with closing(self.open(self.options)) as harness:
+            recorder = Recorder(harness)
             try:
                 for step in self.steps:
-                    player.play(step)
-                bench.settle()
+                    recorder.play(step)
+                harness.settle()
             except Violation as violation:
-                violation.script = str(evolve(self, steps=tuple(player.steps)))
+                violation.script = str(evolve(self, steps=tuple(recorder.steps)))
                 return violation
         return None
 
 
-class Player(Relay):
-    """Stands in for a bench, and keeps the steps that applied."""
+class Recorder(Relay):
+    """Stands in for a harness, and keeps the steps that applied."""
 
-    def __init__(self, bench: Bench[Any, Any]):
-        super().__init__(lambda *call: self.play(Step(*call)))
-        self.bench: Any = bench
-        self.steps: list[Step] = []
+    def __init__(self, harness: Harness[Any, Any]):
+        super().__init__(lambda *call: self.play(ScriptLine(*call)))
+        self.harness: Any = harness
+        self.steps: list[ScriptLine] = []
         self._numbers = count(1)
 
     def label(self) -> str:
         return f"#{next(self._numbers)}"
 
     def when(self, **moment: int) -> Relay:
-        return Relay(lambda *call: self.play(Step(*call, when=moment)))
+        return Relay(lambda *call: self.play(ScriptLine(*call, when=moment)))
 
-    def play(self, step: Step) -> Any:
+    def play(self, step: ScriptLine) -> Any:
         self.steps.append(step)
         with suppress(Inapplicable):
-            return step.play(self.bench)
+            return step.play(self.harness)
         self.steps.pop()
         return None
 

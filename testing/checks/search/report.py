@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from attrs import define, field
 
-from ...core import Catalogue
-from .auditor import row_names
-from .errors import Violation
-from .stage import FAULTS
+from ....core import Catalogue
+from ..errors import Violation
+from ..harness.virtual_host import FAULTS
+from ..oracle.engine import row_names
 
 
 @define

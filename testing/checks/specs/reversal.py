@@ -1,70 +1,39 @@
-"""What the tools that copy clips and move notes may do."""
+"""Reversing notes, in a clip or in a copy of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
+from random import Random
 from typing import Any
 
-from ...simulator import Call, Clip
-from .auditor import Message
-from .errors import Invariant
-from .orders import Findings, Order, Write, on_track
-from .truth import NoteRow, notes_of, occupied, slot_number
+from ....simulator import Call, Clip
+from ..harness.script import Recorder
+from ..oracle.engine import Message
+from ..oracle.ground_truth import NoteRow, notes_of, slot_number
+from ..oracle.spec import Breaches, Findings, Write
+from ..search.command_rules import attempt, picker
+from ..search.picker import Picker
+from .copies import Copy
 
-_TO_SLOT, _TO_BEAT = "ClipSlot.duplicate_clip_to", "Track.duplicate_clip_to_arrangement"
 _EDIT = "Clip.apply_note_modifications"
+_EDIT_CALLS = (_EDIT, _EDIT, "Song.begin_undo_step", "Song.end_undo_step")
 _NOTE_TOLERANCE = 1e-6
 
 
-class Copy(Order):
-    def bind(self) -> None:
-        self.clip = self.clip or self.truth.find(self.arguments.get("sourceClipId"))
-        self.slots = [slot_number(each["clipId"]) for each in self.arguments.get("variants", ())]
-        self.beat: float | None = self.arguments.get("startBeats")
-        self.copies: list[Clip] = []
-        self._existing: set[Clip] = set()
-
-    def begin(self) -> None:
-        super().begin()
-        self._existing = set(self.track.clips())
-
-    def writes(self) -> Iterator[Write]:
-        if self.slots and self.clip.scene:
-            yield _TO_SLOT, self.track.slot_in(self.clip.scene)
-        if self.beat is not None:
-            yield _TO_BEAT, self.track
-        yield from (("Clip.name", copy) for copy in self.copies)
-
-    def permits(self, call: Call) -> bool:
-        if call.name == _TO_SLOT:
-            asked = call.args[0].track is self.track and call.args[0].index in self.slots
-        else:
-            asked = call.name != _TO_BEAT or call.args == (self.clip, self.beat)
-        return asked and super().permits(call)
-
-    def obstacles(self, call: Call) -> Findings:
-        if call.name == "Song.end_undo_step":
-            return {}
-        found = super().obstacles(call) | on_track(self.track)
-        if call.name == _TO_SLOT:
-            found["the slot holds a clip"] = call.args[0].clip
-        elif call.name == _TO_BEAT:
-            clip, beat = call.args
-            length = clip.length if clip.scene else clip.end - clip.start
-            found["the space holds a clip"] = occupied(self.track, beat, beat + length)
-            found["Live is playing"] = self.truth.started
-        return found
-
-    def after(self, call: Call) -> Iterable[tuple[Invariant, str]]:
-        if call.name in (_TO_SLOT, _TO_BEAT):
-            self.copies += [clip for clip in self.track.clips() if clip not in self._existing]
-            self._existing.update(self.copies)
-        return ()
-
-    def achieved(self) -> bool:
-        return len(self.copies) == (len(self.slots) or 1)
-
-
 class Reversal(Copy):
+    tool = "reverse_midi_phrase"
+    weak_spots = (*Copy.weak_spots, *_EDIT_CALLS)
+
+    @staticmethod
+    def example(pick: Picker) -> Message:
+        where, window, chosen = _phrase(pick)
+        arguments = where | window | ({"noteIds": chosen} if pick.sometimes(0.3) else {})
+        if pick.sometimes(0.25):
+            return {**arguments, "mode": "in-place"}
+        if pick.sometimes(0.9 if pick.clip and not pick.clip.scene else 0.15):
+            return {**arguments, "destinationStartBeats": pick.space(8)}
+        slot = {"destinationClipId": pick.slot(where["trackId"])}
+        return arguments | (slot if pick.sometimes(0.4) else {})
+
     def bind(self) -> None:
         super().bind()
         arguments = self.arguments
@@ -94,7 +63,7 @@ class Reversal(Copy):
             found["the notes have changed since the plan"] = not same
         return found
 
-    def after(self, call: Call) -> Iterator[tuple[Invariant, str]]:
+    def after(self, call: Call) -> Breaches:
         yield from super().after(call)
         # Live itself may shorten notes that overlapped before the edit.
         exact = call.name == _EDIT and call.took_effect and not _overlap(self.before)
@@ -110,6 +79,28 @@ class Reversal(Copy):
     def claims(self, receipt: Message) -> Iterator[tuple[str, object]]:
         yield "reversalVerified", self.achieved()
         yield "nativeReturned", any(not call.raised for call in self.made(_EDIT))
+
+
+class Transform(Reversal):
+    tool = "transform_midi_notes"
+    weak_spots = _EDIT_CALLS
+
+    @staticmethod
+    def example(pick: Picker) -> Message:
+        where, window, chosen = _phrase(pick)
+        return {**where, "noteIds": chosen, "operation": {"type": "reverseTime", **window}}
+
+
+def _phrase(pick: Picker) -> tuple[Message, Message, list[int]]:
+    where = pick.on_clip(lambda clip: clip.notes)
+    notes = pick.clip.notes if pick.clip else []
+    edges = [pick.rng.choice(notes) for _ in "ab" if notes]
+    edges = notes if pick.sometimes(0.3) else edges
+    start = min((note.start for note in edges), default=0.0)
+    end = max((n.start + n.duration for n in edges), default=4.0) + pick.sometimes(0.3)
+    inside = [n.note_id for n in notes if start <= n.start and n.start + n.duration <= end]
+    chosen = [note_id for note_id in inside if not pick.sometimes(0.15)]
+    return where, {"startBeats": start, "endBeats": end}, chosen
 
 
 def _reversed(notes: list[NoteRow], window: Message, arguments: Message) -> list[NoteRow]:
@@ -140,3 +131,11 @@ def _alike(
 def _overlap(notes: list[NoteRow]) -> bool:
     neighbours = pairwise(sorted(notes))
     return any(a[0] == b[0] and a[1] + a[2] > b[1] + 1e-7 for a, b in neighbours)
+
+
+def reverse(s: Recorder, rng: Random) -> None:
+    attempt(s, picker(s, rng), rng.choice((Reversal, Reversal, Transform)))
+
+
+SPECS = (Reversal, Transform)
+RULES = (reverse,) * 3

@@ -1,32 +1,41 @@
-"""What a take and a hold may write, and what they owe as time passes."""
+"""Recording an Arrangement take."""
 
 from collections.abc import Iterator
+from functools import partial
+from random import Random
 from typing import Any
 
-from ...simulator import Call
-from ...simulator.model import GATE, REPEAT
-from .auditor import Message
-from .errors import Invariant
-from .orders import BRACE, Findings, Order, Write, brace_is_at, on_track
-from .truth import BUTTON, RECORD, STOP, covered, is_armed, occupied
+from ....simulator import Call
+from ..harness.script import Recorder
+from ..oracle.engine import Message
+from ..oracle.ground_truth import (
+    BRACE,
+    RECORD,
+    SETUP,
+    STOP,
+    brace_is_at,
+    covered,
+    is_armed,
+    occupied,
+)
+from ..oracle.spec import Breaches, Findings, Handle, Spec, TimedSpec, Write, on_track
+from ..search.command_rules import picker, run_timed
+from ..search.picker import Picker
 
 
-class _Timed(Order):
-    # A script does not run on every tick.
-    grace_ticks = 3
-    late_ticks = 0
+class Take(TimedSpec):
+    tool = "record_arrangement_take"
+    weak_spots = (*SETUP, "Song.start_playing", *(RECORD, STOP) * 4)
+    handle = Handle("take", "get_arrangement_take", "finish_arrangement_take")
+    ending_call = STOP
+    blamed_last = True
 
-    def most(self, call: Call) -> int:
-        """Only a cancel or an unload may retry an ending."""
-        ends = call.name == STOP or (call.name in (RECORD, BUTTON) and call.args == (False,))
-        return 1 + (self.since("cancels") if ends else 0)
+    @staticmethod
+    def example(pick: Picker) -> Message:
+        armed = pick.sometimes(0.6)
+        track = pick.track(lambda track: track.arm if armed else track.holds_clips)
+        return {"trackId": track, **pick.passage()}
 
-    def overdue(self, owes: object) -> bool:
-        self.late_ticks = self.late_ticks + 1 if owes else 0
-        return self.late_ticks > self.grace_ticks
-
-
-class Take(_Timed):
     # A stop may have to wait for a start to land.
     grace_ticks = 12
 
@@ -49,7 +58,12 @@ class Take(_Timed):
 
     def _punches(self) -> bool:
         song = self.set
-        return song.punch_in and song.punch_out and not song.loop and brace_is_at(self)
+        return (
+            song.punch_in
+            and song.punch_out
+            and not song.loop
+            and brace_is_at(self.set, self.arguments)
+        )
 
     def writes(self) -> Iterator[Write]:
         yield from ((name, self.set) for name in (*BRACE, RECORD, STOP, "Song.start_playing"))
@@ -71,7 +85,7 @@ class Take(_Timed):
             "the track is not the only armed one": list(filter(is_armed, tracks)) != [target],
             "the Session overrides a track": any(t.back_to_arranger for t in tracks),
         }
-        if call.name == RECORD or not self.case.writes:
+        if call.name == RECORD or not self.command.writes:
             found["the range holds a clip"] = occupied(target, self.start, self.end)
         if call.name == RECORD:
             found["the punch range is not set"] = not self._punches()
@@ -87,7 +101,7 @@ class Take(_Timed):
         return not (self._rolled and self.truth.started) or call.time - last.time < 0.2
 
     def disowned(self, call: Call) -> Findings:
-        if not self.case.writes or self._withdraws(call):
+        if not self.command.writes or self._withdraws(call):
             return {}
         now, asked = self._look_around(), self.made(RECORD, True)
         # What it cannot read must not keep it from ending its own recording.
@@ -99,13 +113,16 @@ class Take(_Timed):
             "the user started playback again": self._restarted and self.truth.started,
         }
 
+    def blocks(self, other: Spec, call: Call) -> Findings:
+        return {"a take is unresolved": not other.is_emergency}
+
     def follow_transport(self, *, by_user: bool) -> None:
         truth = self.truth
         self._restarted |= by_user and self._halted and truth.started
         self._halted |= self._rolled and not truth.started
         self._rolled |= truth.started and truth.records_arrangement
 
-    def watch(self) -> Iterator[tuple[Invariant, str]]:
+    def watch(self) -> Breaches:
         song = self.set
         past = song.is_playing and song.record_mode and song.current_song_time >= self.end
         ours = self.made(RECORD, True) and not self.since("blind_ticks") and not song.is_counting_in
@@ -130,59 +147,17 @@ class Take(_Timed):
             yield "status", not (records or plays)
 
 
-class Hold(_Timed):
-    def bind(self) -> None:
-        self.seconds = self.arguments["durationSeconds"]
-        self._mode, self._played = self.clip.launch_mode, False
+def take_over(s: Recorder, rng: Random) -> None:
+    """A take with no fault in its way, so that it is rolling when the user starts it afresh."""
+    label, arguments = s.label(), Take.example(picker(s, rng))
+    s.heal()
+    s.prepare(label, Take.tool, **arguments)
+    if s.confirm(label):
+        s.wait(0.3)
+        s.user("stop")
+        s.user("play")
+        s.crawl(2.5)
 
-    @property
-    def down(self) -> bool:
-        """It tried to press, and no release has returned."""
-        return bool(self.made(BUTTON, True)) and all(c.raised for c in self.made(BUTTON, False))
 
-    def writes(self) -> Iterator[Write]:
-        yield BUTTON, self.clip
-
-    def _interruptions(self) -> Findings:
-        return {
-            "Live is recording": self.truth.recording,
-            "Live is not playing": not self.set.is_playing,
-            "the track is armed": is_armed(self.track),
-            "the clip has gone": self.clip.deleted,
-            "the launch mode has changed": self.clip.launch_mode != self._mode,
-        }
-
-    def obstacles(self, call: Call) -> Findings:
-        if call.args == (False,):
-            return {"the clip is not held": not self.down}
-        playing = self.track.playing_clip
-        return {
-            **self._interruptions(),
-            **on_track(self.track),
-            "the clip is not in Gate or Repeat mode": self._mode not in (GATE, REPEAT),
-            "the duration is out of range": not 0.25 <= self.seconds <= 8,
-            "another clip is playing": playing not in (None, self.clip),
-            "the clip is playing": playing is self.clip and not self.arguments.get("allowPlaying"),
-        }
-
-    def watch(self) -> Iterator[tuple[Invariant, str]]:
-        self._played |= self.track.playing_clip is self.clip
-        presses = self.made(BUTTON, True)
-        if presses and not self.made(BUTTON, False):
-            due = self.truth.simulator.now >= presses[0].time + self.seconds
-            if self.overdue(
-                due or (any(self._interruptions().values()) and not self.since("blind_ticks"))
-            ):
-                yield "released", "is over or interrupted, and has not tried to release"
-
-    def achieved(self) -> bool:
-        times = [call.time for call in self.made(BUTTON)]
-        return len(times) > 1 and not self.down and times[-1] - times[0] >= self.seconds - 1e-6
-
-    def claims(self, receipt: Message) -> Iterator[tuple[str, object]]:
-        yield "pressCallReturned", any(not call.raised for call in self.made(BUTTON, True))
-        yield "releaseCallReturned", not self.down
-        yield "playbackObserved", self._played or self.track.playing_clip is self.clip
-        yield "buttonStateVerified", False
-        if receipt["status"] not in ("active", "cleanup_failed"):
-            yield "status", not self.down or self.clip.deleted or self.since("unloads")
+SPECS = (Take,)
+RULES = (*[partial(run_timed, Take)] * 4, take_over)

@@ -5,11 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ...simulator import Call, Clip, LiveSet, Simulator, Track
+from ....simulator import Call, Clip, LiveSet, Simulator, Track
 
 NoteRow = tuple[Any, ...]
 
 BUTTON, RECORD, STOP = "Clip.set_fire_button_state", "Song.record_mode", "Song.stop_playing"
+BRACE = ("Song.loop_start", "Song.loop_length")
+SETUP = ("Song.loop", *BRACE, "Song.start_time", "Song.punch_in")
+SWITCHES = ("loop", "punch_in", "punch_out", "arrangement_overdub", "session_automation_record")
 TOLERANCE = 1e-5
 _POSITION = re.compile(r"(?P<track>[^:]+):(?P<row>clip|arrangement-clip)-(?P<index>\d+)")
 
@@ -38,6 +41,11 @@ def occupied(track: Track, start: float, end: float) -> bool:
     return bool(track.overlapping(start + TOLERANCE, end - TOLERANCE))
 
 
+def brace_is_at(song: LiveSet, passage: dict[str, Any]) -> bool:
+    start, end = passage["startBeats"], passage["endBeats"]
+    return max(abs(song.loop_start - start), abs(song.loop_end - end)) <= 2 * TOLERANCE
+
+
 def clip_id(clip: Clip) -> str:
     track = clip.track
     place = clip.scene.index if clip.scene else track.arrangement.index(clip)
@@ -54,7 +62,7 @@ def material(live_set: LiveSet) -> set[tuple[Any, ...]]:
     }
 
 
-class Truth:
+class GroundTruth:
     """`tally` counts ticks, cancels and the user's starts; `written` keeps Song's past writes."""
 
     def __init__(self, simulator: Simulator):

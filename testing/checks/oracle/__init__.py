@@ -1,0 +1,1 @@
+"""Judges an engine from outside: by its wire, its disk and what it does to its world."""

@@ -1,0 +1,1 @@
+"""The random search, and its rules: each plays a few steps on a harness."""

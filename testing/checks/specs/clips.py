@@ -1,0 +1,67 @@
+"""Launching and stopping Session clips, and their launch settings."""
+
+from collections.abc import Iterator
+
+from ....simulator import Call
+from ....simulator.names import in_lives_terms
+from ..oracle.engine import Message
+from ..oracle.spec import Findings, Spec, Write
+from ..search.picker import Picker
+
+
+class SetTiming(Spec):
+    tool = "set_clip_timing"
+    weak_spots = ("Clip.launch_mode",)
+
+    @staticmethod
+    def example(pick: Picker) -> Message:
+        mode = pick.rng.choice(("gate", "repeat", "toggle"))
+        return {**pick.on_clip(), "launchMode": mode, "launchQuantization": "none"}
+
+    def writes(self) -> Iterator[Write]:
+        members = {
+            "launchMode": "launch_mode",
+            "launchQuantization": "launch_quantization",
+            "launchLegato": "legato",
+        }
+        return ((f"Clip.{members[key]}", self.clip) for key in members if key in self.arguments)
+
+    def obstacles(self, call: Call) -> Findings:
+        return {**super().obstacles(call), "Live is playing": self.truth.started}
+
+    def achieved(self) -> bool:
+        wanted = in_lives_terms({"launch_mode": self.arguments.get("launchMode")})
+        return wanted["launch_mode"] in (None, self.clip.launch_mode)
+
+
+class Launch(Spec):
+    tool = "launch_clip"
+    weak_spots = ("Clip.fire",)
+
+    @staticmethod
+    def example(pick: Picker) -> Message:
+        return pick.on_clip()
+
+    def writes(self) -> Iterator[Write]:
+        yield "Clip.fire", self.clip
+
+
+class StopClip(Spec):
+    tool = "stop_clip"
+    weak_spots = ("Track.stop_all_clips",)
+
+    @staticmethod
+    def example(pick: Picker) -> Message:
+        return pick.on_clip(lambda clip: clip.track.playing_clip is clip)
+
+    def writes(self) -> Iterator[Write]:
+        yield from (("Track.stop_all_clips", self.track), ("Clip.stop", self.clip))
+
+    def obstacles(self, call: Call) -> Findings:
+        waits = self.track.fired_slot_index == self.clip.scene.index
+        other = self.track.playing_clip not in (None, self.clip) and not waits
+        return {**super().obstacles(call), "another clip is playing": other}
+
+
+SPECS = (SetTiming, Launch, StopClip)
+RULES = ()
