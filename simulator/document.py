@@ -21,6 +21,12 @@ Action = Callable[[], object]
 
 _FIRST_POINTER = 0x6000_0000_0000
 _POINTER_STRIDE = 0x40
+_ROUTING_PROPERTIES = [
+    name
+    for side in ("input", "output")
+    for part in ("type", "channel")
+    for name in (f"{side}_routing_{part}", f"available_{side}_routing_{part}s")
+]
 
 
 @dataclass(slots=True)
@@ -56,6 +62,7 @@ class Document:
         self.closed = False
         self.listeners = Listeners(studio.escaped)
         self.input_changed_at: dict[Track, int] = {}
+        self.track_added_at: dict[Track, int] = {}
         self._pointers: dict[Model, int] = {}
         self._deferred: list[_Deferred] = []
         self._timed: list[tuple[int, Action]] = []
@@ -75,6 +82,14 @@ class Document:
             self.listeners.notify(subject, name)
             if isinstance(subject, Track):
                 self.recorder.tracks_changed = True
+                if name == "name":
+                    self.notify_routing()
+
+    def notify_routing(self) -> None:
+        """Fire every routing listener of every track, though no routing need have changed."""
+        for track in (*self.set.tracks, *self.set.return_tracks, self.set.master_track):
+            for name in _ROUTING_PROPERTIES:
+                self.listeners.notify(track, name)
 
     def pointer(self, subject: Model) -> int:
         if subject not in self._pointers:
@@ -120,7 +135,7 @@ class Document:
         self._run_timed(math.inf)
         self.closed = True
         self.listeners.clear()
-        self.ledger.undo_depth = 0
+        self.ledger.reset_undo()
         for pointer in reversed(self._pointers.values()):
             self._free(pointer)
 

@@ -13,13 +13,13 @@ _RECORD_BEATS = (
 )
 
 
-def beats_to_grid(live_set: LiveSet, launch_quantization: int) -> float:
-    """From the playhead to the next grid line. A line just reached has been missed."""
+def beats_to_grid(live_set: LiveSet, launch_quantization: int, beat: float) -> float:
+    """From `beat` to the next grid line. A line just reached has been missed."""
     value = launch_quantization - 1 if launch_quantization else live_set.clip_trigger_quantization
     if not value:
         return 0.0
     grid = _LAUNCH_BEATS.get(value) or _LAUNCH_BARS[value] * live_set.beats_per_bar
-    return grid - (live_set.current_song_time + EPSILON) % grid + EPSILON
+    return grid - (beat + EPSILON) % grid + EPSILON
 
 
 def as_recorded(live_set: LiveSet, note: Note) -> Note:

@@ -192,7 +192,9 @@ class Launcher:
 
     def _wait(self, quantization: int) -> float:
         """Beats until the next grid line; none while the transport rests."""
-        return beats_to_grid(self._set, quantization) if self._doc.transport.started else 0.0
+        if not self._doc.transport.started:
+            return 0.0
+        return beats_to_grid(self._set, quantization, self._set.current_song_time)
 
     def _queue(
         self,

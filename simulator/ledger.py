@@ -23,6 +23,7 @@ class Call:
     time: float
     took_effect: bool = False
     raised: bool = False
+    undo_step: int | None = None  # edits with the same number are undone together
 
 
 CallHook = Callable[[Call, Literal["before", "after"]], object]
@@ -43,7 +44,7 @@ class Ledger:
     on_call: CallHook | None = None
     undo_steps: int = 0
     undo_depth: int = 0
-    edited_in_step: bool = False
+    undo_step_open: bool = False
 
     def draw_fault(self, name: str, access: Access) -> When | None:
         """Use up one turn of the oldest fault planted on this member."""
@@ -60,14 +61,24 @@ class Ledger:
                 del waiting[0]
         return fault.when
 
-    def note_edit(self) -> None:
-        if self.undo_depth:
-            self.edited_in_step = True
-        else:
+    def note_edit(self) -> int:
+        """Add an edit to the open undo step, however old that is, and return the step's number."""
+        if not self.undo_step_open:
+            self.undo_step_open = True
             self.undo_steps += 1
+        return self.undo_steps
+
+    def begin_undo_step(self) -> None:
+        if not self.undo_depth:
+            self.undo_step_open = False
+        self.undo_depth += 1
 
     def end_undo_step(self) -> None:
-        self.undo_depth = max(0, self.undo_depth - 1)
-        if self.edited_in_step and not self.undo_depth:
-            self.edited_in_step = False
-            self.undo_steps += 1
+        """Only an end with no begin closes the step. After a matched pair it stays open."""
+        if self.undo_depth:
+            self.undo_depth -= 1
+        else:
+            self.undo_step_open = False
+
+    def reset_undo(self) -> None:
+        self.undo_depth, self.undo_step_open = 0, False

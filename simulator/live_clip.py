@@ -1,6 +1,6 @@
 """`Live.Clip.Clip`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +12,8 @@ from .model import Slot
 from .native import ArgumentError, Enum, LiveObject, Vector, typed, wrap
 from .notes import Note
 from .warp import along_markers
+
+_FAR_END = 63_072_000.0  # the last beat of Live's timeline
 
 
 def check_editable(doc: Document, track: model.Track) -> None:
@@ -42,8 +44,19 @@ def _parent(doc: Document, clip: model.Clip) -> Any:
     return wrap("Track", doc, clip.track)
 
 
+def _ends_far(doc: Document, clip: model.Clip) -> bool:
+    return clip.is_growing and doc.switches.growing_clip_end == "far"
+
+
 def _end_time(doc: Document, clip: model.Clip) -> float:
+    if _ends_far(doc, clip):
+        return _FAR_END
     return clip.loop_end if clip.scene else clip.end
+
+
+def _extent(name: str) -> Callable[[Document, model.Clip], float]:
+    """Read a field that moves with the end of a growing clip."""
+    return lambda doc, clip: _FAR_END - clip.start if _ends_far(doc, clip) else getattr(clip, name)
 
 
 def _marker(name: str) -> Any:
@@ -58,7 +71,7 @@ def _marker(name: str) -> Any:
             raise RuntimeError(f"Cannot set {start} behind {end}")
         doc.assign(clip, name, value)
 
-    return member(float, write=write, edit=True)
+    return member(float, read=_extent(name) if "end" in name else None, write=write, edit=True)
 
 
 def _write_warping(doc: Document, clip: model.Clip, on: bool) -> None:
@@ -91,7 +104,7 @@ class Clip(LiveObject[model.Clip]):
     start_time = member(float, read=lambda doc, clip: clip.start, observable=False)
     start_time_changes = Signal(since=(12, 2))
     end_time = member(float, read=_end_time)
-    length = member(float, observable=False)
+    length = member(float, read=_extent("length"), observable=False)
     looping = member(bool, edit=True)
     loop_start = _marker("loop_start")
     loop_end = _marker("loop_end")

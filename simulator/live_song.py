@@ -147,7 +147,7 @@ class Song(LiveObject[LiveSet]):
 
     @command()
     def begin_undo_step(self) -> None:
-        self._doc.ledger.undo_depth += 1
+        self._doc.ledger.begin_undo_step()
 
     @command()
     def end_undo_step(self) -> None:
@@ -177,6 +177,7 @@ class Song(LiveObject[LiveSet]):
     def _create_track(self, kind: model.Kind, label: str, index: int | None, armed: bool) -> Any:
         position = _position(index, len(self._model.tracks))
         track = self._model.add_track(f"{position + 1}-{label}", kind, armed=armed)
+        track_edits.track_added(self._doc, track)
         track_edits.move_track(self._doc, track, position)
         return wrap("Track", self._doc, track)
 

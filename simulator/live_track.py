@@ -14,6 +14,10 @@ from .members import command, member
 from .native import Enum, LiveObject, Vector, typed, unwrap, wrap, wrap_all
 from .routing import Side
 
+# Stand-ins: what matters is that they are not the English names.
+_GERMAN = {"No Input": "Kein Eingang", "Sends Only": "Nur Sends", "All Ins": "Alle Eingänge"}
+_UNNAMED = model.Route("", model.INVALID)
+
 
 @dataclass(slots=True)
 class RoutingType:
@@ -22,7 +26,10 @@ class RoutingType:
 
     @property
     def display_name(self) -> str:
-        return self._route.display_name
+        route = self._route
+        if self._doc.switches.language == "de" and not route.track:
+            return _GERMAN.get(route.label, route.label)
+        return route.display_name
 
     @property
     def category(self) -> int:
@@ -83,6 +90,12 @@ def _slots(doc: Document, track: model.Track) -> Vector:
     return Vector(scenes, lambda scene: wrap("ClipSlot", doc, track.slot_in(scene)))
 
 
+def _lists_are_blank(doc: Document, track: model.Track) -> bool:
+    added_at = doc.track_added_at.get(track)
+    blank_for = round(doc.switches.new_track_routing_seconds * SECOND)
+    return added_at is not None and doc.clock.ns - added_at < blank_for
+
+
 def _routing_members(side: Side) -> tuple[Any, Any, Any, Any]:
     """The current type and channel of one side, then the lists to choose them from."""
     type_field, channel_field = f"{side}_routing_type", f"{side}_routing_channel"
@@ -94,14 +107,17 @@ def _routing_members(side: Side) -> tuple[Any, Any, Any, Any]:
         return RoutingChannel(getattr(track, channel_field))
 
     def read_types(doc: Document, track: model.Track) -> Vector:
-        return Vector(routing.available_types(track, side), partial(RoutingType, doc))
+        blank = _lists_are_blank(doc, track)
+        routes = [_UNNAMED] if blank else routing.available_types(track, side)
+        return Vector(routes, partial(RoutingType, doc))
 
     def read_channels(doc: Document, track: model.Track) -> Vector:
         changed_at = doc.input_changed_at.get(track) if side == "input" else None
         settling = round(doc.switches.routing_settle_seconds * SECOND)
         if changed_at is not None and doc.clock.ns - changed_at < settling:
             raise LiveCrashed("The input channels were listed just after the input type changed")
-        return Vector(routing.available_channels(track, side), RoutingChannel)
+        blank = _lists_are_blank(doc, track)
+        return Vector([""] if blank else routing.available_channels(track, side), RoutingChannel)
 
     def write_type(doc: Document, track: model.Track, value: RoutingType) -> None:
         if value._route not in routing.available_types(track, side):

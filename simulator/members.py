@@ -54,7 +54,7 @@ def _mutate(
             result = act()
             call.took_effect = True
             if edit:
-                ledger.note_edit()
+                call.undo_step = ledger.note_edit()
             doc.listeners.deliver()
         if fault in ("before", "after"):
             raise RuntimeError(f"Simulated fault {fault} {name}")

@@ -19,7 +19,7 @@ from .warp import WarpMarker, with_hidden_marker
 Kind = Literal["midi", "audio", "group", "return", "main"]
 
 TRIGGER, GATE, TOGGLE, REPEAT = range(4)
-EXTERNAL, _, RESAMPLING, MAIN, TRACK, PARENT_GROUP, NOTHING = range(7)
+EXTERNAL, _, RESAMPLING, MAIN, TRACK, PARENT_GROUP, NOTHING, INVALID = range(8)
 SAMPLE_RATE = 44100
 EPSILON = 1e-9  # beats; absorbs the rounding of many small steps
 
@@ -87,6 +87,7 @@ class Clip:
     sample_length: int = -1
     sample_rate: float = float(SAMPLE_RATE)
     is_recording: bool = False
+    is_growing: bool = False  # an Arrangement recording is still writing it
     is_pressed: bool = False  # the launch button, which Live's API cannot read back
     deleted: bool = False
 
@@ -118,6 +119,7 @@ class Clip:
             notes=[note.copy(note.note_id) for note in self.notes],
             warp_markers=list(self.warp_markers),
             is_recording=False,
+            is_growing=False,
             is_pressed=False,
             deleted=False,
             **changes,

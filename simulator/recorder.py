@@ -19,21 +19,28 @@ if TYPE_CHECKING:
 _LATE_SECONDS = 0.05
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class _Take:
     clip: Clip
     source: Clip | None  # the Session clip being played in; None for the track's input
+    until: float = 0.0  # how far the playhead has taken it
     placed: bool = False
     reached: tuple[Track, float] | None = None  # to notice the user moving or cutting the clip
     audio: AudioFile | None = None
     tempo: float = 0.0
     overdubbed: list[Note] = field(default_factory=list)
 
+    @property
+    def disturbed(self) -> bool:
+        clip = self.clip
+        return clip.deleted or self.reached not in (None, (clip.track, clip.end))
+
 
 class Recorder:
     def __init__(self, doc: Document) -> None:
         self._doc = doc
         self._takes: dict[Track, _Take] = {}
+        self._trailing: list[_Take] = []  # over at the playhead, with material yet to arrive
         self.tracks_changed = True
 
     def roll(self, here: float, there: float) -> None:
@@ -46,26 +53,49 @@ class Recorder:
         end = punch_out if punches_out else min(there, punch_out)
         if end - start > EPSILON:
             if start > here + EPSILON:
-                self.finish()
+                self._end_takes()
             for track, take in tuple(self._takes.items()):
-                if take.clip.deleted or take.reached != (take.clip.track, take.clip.end):
-                    self._finish(track)
+                if take.disturbed:
+                    self._finish(self._takes.pop(track))
                     self.tracks_changed = True
             if self.tracks_changed:
                 self._choose_tracks(start, start - here)
             for take in self._takes.values():
-                self._extend(take, end)
+                take.until = end
         elif start > end:
-            self.finish()
+            self._end_takes()
         if punches_out:
-            self.finish()
-            if doc.switches.punch_out_clears_record:
-                doc.assign(live_set, "record_mode", False)
+            self._end_takes()
+        self._write_up_to(there - doc.switches.recording_lag_seconds * live_set.tempo / 60)
+        if punches_out and doc.switches.punch_out_clears_record:
+            self.end_pass()
+            doc.assign(live_set, "record_mode", False)
+
+    def end_pass(self) -> None:
+        """Live itself ends the recording, so it waits for the trailing material."""
+        self._end_takes()
+        self._write_up_to(math.inf)
 
     def finish(self) -> None:
+        """The recording is cut off, and trailing material is lost."""
+        self._end_takes()
+        while self._trailing:
+            self._finish(self._trailing.pop(0))
+
+    def _end_takes(self) -> None:
         self.tracks_changed = True
-        for track in tuple(self._takes):
-            self._finish(track)
+        self._trailing += self._takes.values()
+        self._takes.clear()
+
+    def _write_up_to(self, beat: float) -> None:
+        for take in tuple(self._trailing):
+            if not take.disturbed:
+                self._extend(take, beat)
+            if take.disturbed or take.until <= beat + EPSILON:
+                self._trailing.remove(take)
+                self._finish(take)
+        for take in self._takes.values():
+            self._extend(take, beat)
 
     def _choose_tracks(self, start: float, beats_ahead: float) -> None:
         sources = {
@@ -75,7 +105,7 @@ class Recorder:
         }
         for track, take in tuple(self._takes.items()):
             if track not in sources or sources[track] is not take.source:
-                self._finish(track)
+                self._trailing.append(self._takes.pop(track))
         for track, source in sources.items():
             if track not in self._takes:
                 self._takes[track] = (
@@ -107,9 +137,11 @@ class Recorder:
             take.overdubbed = [note for clip in covered for note in notes_on_timeline(clip)]
         return take
 
-    def _extend(self, take: _Take, end: float) -> None:
+    def _extend(self, take: _Take, arrived: float) -> None:
         doc, clip = self._doc, take.clip
-        start = clip.end
+        start, end = clip.end, take.until if take.until <= arrived + EPSILON else arrived
+        if end - start <= EPSILON or clip.track.deleted:
+            return
         if take.audio:
             if take.tempo != doc.set.tempo:
                 beat = clip.start_marker + start - clip.start
@@ -121,12 +153,18 @@ class Recorder:
         clip_edits.trim(doc, clip, clip.start, end)
         take.reached = clip.track, clip.end
         if not take.placed and doc.switches.recorded_clip in ("grows", "replaced"):
-            clip_edits.put_in_arrangement(doc, clip)
-            take.placed = True
+            seconds = (take.until - clip.start) * 60 / doc.set.tempo
+            if seconds >= doc.switches.growing_clip_listed_after_seconds:
+                clip_edits.put_in_arrangement(doc, clip)
+                take.placed = clip.is_growing = True
 
-    def _finish(self, track: Track) -> None:
-        take = self._takes.pop(track)
+    def _finish(self, take: _Take) -> None:
         doc, clip = self._doc, take.clip
+        if take.reached is None:
+            return
+        if clip.is_growing and doc.switches.growing_clip_end == "far":
+            doc.listeners.notify(clip, "end_time")
+        clip.is_growing = False
         if take.audio:
             take.audio.flush()
             doc.after(doc.switches.file_ready_seconds, take.audio.finalize)
@@ -141,10 +179,10 @@ class Recorder:
 
         if doc.switches.recorded_clip == "replaced":
             place(clip.copy())
-        elif doc.switches.recorded_clip == "at_end":
-            place(clip)
         elif doc.switches.recorded_clip == "late":
             doc.after(_LATE_SECONDS, lambda: place(clip))
+        elif not take.placed:
+            place(clip)
 
     def _write_notes(self, take: _Take) -> None:
         doc, clip = self._doc, take.clip

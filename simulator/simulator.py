@@ -176,8 +176,7 @@ class Simulator:
         self._entry_points.clear()
         self._clock.timers.clear()
         self._doc.listeners.clear()
-        while self._ledger.undo_depth:
-            self._ledger.end_undo_step()
+        self._ledger.reset_undo()
 
     def reload_scripts(self) -> None:
         entry_points = self._entry_points[:]

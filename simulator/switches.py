@@ -30,6 +30,8 @@ class Switches:
     """Whether the old Song still works in `disconnect` when another Set opens."""
     all_script_methods_required: bool = _switch(False, True)
     """Whether loading calls the MIDI and surface methods even on a script that lacks them."""
+    language: Literal["en", "de"] = _switch("en", "de")
+    """Live's language, which changes routing names such as No Input, but not their `category`."""
     pointers_reused: bool = _switch(False, True)
     """Whether a new object can get a deleted one's `_live_ptr`."""
 
@@ -43,6 +45,10 @@ class Switches:
     """Whether the `is_playing` listener fires again, with no change, 0.1 s after a start."""
     start_restarts_playback: bool = _switch(True, False)
     """Whether `start_playing` during playback or count-in starts over, or does nothing."""
+    link_start_waits: bool = _switch(False, True)
+    """Whether, with Link on, a peer makes a start wait for the next launch-quantization line."""
+    link_wait_reads_playing: bool = _switch(False, True)
+    """`is_playing` during that wait."""
     loop_overrides_start_marker: bool = _switch(False, True)
     """Whether playback starts at the loop's start while the loop is on."""
     song_time_moves_start_marker: bool = _switch(False, True)
@@ -74,6 +80,12 @@ class Switches:
         "grows", "replaced", "at_end", "late"
     )
     """It grows in place; grows and ends as a new object; appears at the end; or 50 ms after."""
+    recording_lag_seconds: float = _switch(0.0, 0.025, 0.2)
+    """How far recorded material trails the playhead. A stop loses what has not arrived."""
+    growing_clip_listed_after_seconds: float = _switch(0.0, 0.3)
+    """How long a clip has been recording before `arrangement_clips` lists it."""
+    growing_clip_end: Literal["recorded", "far"] = _switch("recorded", "far")
+    """A growing clip's `end_time` is the recorded position, or beat 63,072,000."""
     pre_roll_frames: int = _switch(8704, 0)
     """Audio in a recorded file before its clip begins."""
     file_ready_seconds: float = _switch(0.2, 0.0, 1.0)
@@ -116,6 +128,8 @@ class Switches:
     """Whether `create_midi_track` returns an armed track."""
     routing_settle_seconds: float = _switch(0.1, 0.25)
     """How long after an input type changes reading its channels crashes Live."""
+    new_track_routing_seconds: float = _switch(0.0, 6.0)
+    """How long a new track's lists of routing types and channels hold one empty name."""
     frozen_edits_raise: bool = _switch(True, False)
     """Whether note edits and copies on a frozen track raise."""
 

@@ -11,6 +11,16 @@ def tracks_changed(doc: Document, track: Track) -> None:
     doc.listeners.notify(doc.set, "return_tracks" if track.kind == "return" else "tracks")
     doc.launcher.refresh_groups(doc.set.tracks)
     doc.recorder.tracks_changed = True
+    for each in (*doc.set.tracks, *doc.set.return_tracks):
+        for side in routing.SIDES:
+            doc.listeners.notify(each, f"available_{side}_routing_types")
+
+
+def track_added(doc: Document, track: Track) -> None:
+    tracks_changed(doc, track)
+    if seconds := doc.switches.new_track_routing_seconds:
+        doc.track_added_at[track] = doc.clock.ns
+        doc.after(seconds, doc.notify_routing)
 
 
 def row_of(track: Track) -> list[Track]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .clock import SECOND
+from .grids import beats_to_grid
 from .model import EPSILON
 
 if TYPE_CHECKING:
@@ -21,12 +22,13 @@ class Transport:
         self.beats_played = 0.0  # never jumps or loops, so launches are timed against it
         self._stop_point = doc.set.current_song_time
         self._count_in_left = 0.0
+        self._link_wait = 0.0  # beats until a start that waits for Link
         self._count_in_to = doc.set.current_song_time
         self._stale_time, self._stale_until = 0.0, 0
 
     @property
     def started(self) -> bool:
-        return self._set.is_playing or self._set.is_counting_in
+        return self._set.is_playing or self._set.is_counting_in or self._link_wait > 0
 
     def song_time(self) -> float:
         """The playhead as a script reads it."""
@@ -63,6 +65,7 @@ class Transport:
             self._assign("record_mode", False)
 
     def _halt(self) -> None:
+        self._link_wait = 0.0
         if self._set.is_counting_in:
             self._end_count_in()
         self._doc.recorder.finish()
@@ -113,9 +116,13 @@ class Transport:
 
     def roll(self, seconds: float) -> None:
         live_set, doc = self._set, self._doc
-        if not (live_set.is_playing or live_set.is_counting_in) or not doc.studio.has_audio_device:
+        if not self.started or not doc.studio.has_audio_device:
             return
         beats = seconds * live_set.tempo / 60
+        if self._link_wait:
+            beats = self._wait_for_link(beats)
+            if self._link_wait:
+                return
         if live_set.is_counting_in:
             beats = self._count_in(beats)
         launcher = doc.launcher
@@ -135,6 +142,7 @@ class Transport:
             self.beats_played += step
             beats -= step
             if wraps:
+                doc.recorder.end_pass()
                 self.jump(live_set.loop_start)
             if launcher.next_due <= self.beats_played + EPSILON:
                 launcher.run_due()
@@ -151,14 +159,26 @@ class Transport:
         if not self.started:
             self._stale_time = live_set.current_song_time
             self._stale_until = self._doc.clock.ns + round(switches.song_time_lag_seconds * SECOND)
+            if switches.link_start_waits and live_set.is_ableton_link_enabled:
+                peers_beat = self._doc.clock.now * live_set.tempo / 60
+                self._link_wait = beats_to_grid(live_set, 0, peers_beat)
         if switches.playing_notice_repeats:
             self._doc.after(_REPEAT_SECONDS, self._repeat_notice)
         self.jump(beat)
         if counts_in:
             self.begin_count_in()
         else:
-            self._assign("is_playing", True)
+            self._assign("is_playing", not self._link_wait or switches.link_wait_reads_playing)
         self._doc.launcher.transport_started()
+
+    def _wait_for_link(self, beats: float) -> float:
+        """Spend beats on the wait, and return those left over."""
+        waited = min(beats, self._link_wait)
+        self._link_wait -= waited
+        if not self._link_wait and not self._set.is_counting_in:
+            self._assign("is_playing", True)
+            self._doc.launcher.transport_started()
+        return beats - waited
 
     def _repeat_notice(self) -> None:
         if self._set.is_playing:

@@ -15,6 +15,11 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _ROUTING_SIDES: dict[str, routing.Side] = {f"{side}_routing_type": side for side in routing.SIDES}
+_UNDOABLE = {
+    *("tempo", "signature_numerator", "signature_denominator", "loop_start", "loop_length"),
+    *("name", "mute", "is_frozen", "input_routing_channel", "output_routing_channel"),
+    *_ROUTING_SIDES,
+}
 
 
 def _action(method: Callable[Concatenate["User", P], R]) -> Callable[Concatenate["User", P], R]:
@@ -25,6 +30,18 @@ def _action(method: Callable[Concatenate["User", P], R]) -> Callable[Concatenate
         return result
 
     return act
+
+
+def _edit(method: Callable[Concatenate["User", P], R]) -> Callable[Concatenate["User", P], R]:
+    """An action that Live can undo, which closes the scripts' open undo step."""
+
+    @wraps(method)
+    def act(user: "User", *args: P.args, **kwargs: P.kwargs) -> R:
+        result = method(user, *args, **kwargs)
+        user._doc.ledger.undo_step_open = False
+        return result
+
+    return _action(act)
 
 
 class User:
@@ -53,6 +70,8 @@ class User:
         """Set Song properties in the order given, free of the API's song-length limits."""
         doc, transport = self._doc, self._doc.transport
         for name, value in lookup.properties(LiveSet, properties, back_to_arranger="bool").items():
+            if name in _UNDOABLE:
+                doc.ledger.undo_step_open = False
             if name == "is_playing":
                 if value != transport.started:
                     (transport.start if value else transport.stop)()
@@ -78,6 +97,8 @@ class User:
         doc, track = self._doc, self._track(track)
         properties = lookup.properties(Track, properties, **dict.fromkeys(_ROUTING_SIDES, "Any"))
         for name, value in properties.items():
+            if name in _UNDOABLE:
+                doc.ledger.undo_step_open = False
             if side := _ROUTING_SIDES.get(name):
                 routing.set_type(doc, track, side, lookup.route(track, side, value))
             elif name == "back_to_arranger" and value:
@@ -87,7 +108,13 @@ class User:
             else:
                 doc.assign(track, name, value)
 
-    @_action
+    @_edit
+    def change_devices(self, track: TrackLike) -> None:
+        """Add or remove a device. Devices are not simulated, but the routing notices are."""
+        self._track(track)
+        self._doc.notify_routing()
+
+    @_edit
     def set_clip(self, clip: ClipLike, **properties: Any) -> None:
         if properties.keys() & {"start", "end"}:
             raise ValueError("Use move_clip or resize_clip to change a clip's edges")
@@ -108,7 +135,7 @@ class User:
     def back_to_arrangement(self, track: TrackLike | None = None) -> None:
         self._doc.launcher.back_to_arrangement(self._one_or_all(track))
 
-    @_action
+    @_edit
     def add_track(
         self,
         name: str,
@@ -124,31 +151,31 @@ class User:
             lookup.index(index, len(row) + 1, "a place for a track")
         properties = lookup.properties(Track, {"name": name, **properties})
         track = doc.set.add_track(kind=kind, group=parent, **properties)
-        track_edits.tracks_changed(doc, track)
+        track_edits.track_added(doc, track)
         if index is not None:
             track_edits.move_track(doc, track, index, parent)
         return track
 
-    @_action
+    @_edit
     def move_track(self, track: TrackLike, index: int, group: TrackLike | None = None) -> None:
         track, parent = self._track(track), None if group is None else self._track(group)
         lookup.index(index, len(track_edits.row_of(track)), "a place for a track")
         track_edits.move_track(self._doc, track, index, parent)
 
-    @_action
+    @_edit
     def delete_track(self, track: TrackLike) -> None:
         doc, track = self._doc, self._track(track)
         index = track_edits.row_of(track).index(track)
         block = track_edits.delete_track(doc, track)
         self._last_deletion = doc, lambda: track_edits.restore_tracks(doc, block, index)
 
-    @_action
+    @_edit
     def add_scene(self, index: int | None = None, name: str = "") -> Scene:
         end = self._doc.set.scenes
         index = end if index is None else lookup.index(index, end + 1, "a place for a scene")
         return track_edits.add_scene(self._doc, index, name)
 
-    @_action
+    @_edit
     def delete_scene(self, index: int) -> None:
         doc = self._doc
         scene = doc.set.scene_list[lookup.index(index, doc.set.scenes, "a scene")]
@@ -156,7 +183,7 @@ class User:
         track_edits.delete_scene(doc, scene)
         self._last_deletion = doc, lambda: track_edits.restore_scene(doc, scene, clips)
 
-    @_action
+    @_edit
     def add_clip(
         self,
         track: TrackLike,
@@ -172,7 +199,7 @@ class User:
         notes_edited(self._doc, clip)
         return clip_edits.put_in_slot(self._doc, clip, lookup.slot(track, slot))
 
-    @_action
+    @_edit
     def add_arrangement_clip(
         self,
         track: TrackLike,
@@ -189,7 +216,7 @@ class User:
         notes_edited(self._doc, clip)
         return clip_edits.put_in_arrangement(self._doc, clip)
 
-    @_action
+    @_edit
     def move_clip(self, clip: ClipLike, to: float | str, track: TrackLike | None = None) -> Clip:
         """Drag a Session clip to slot `to`, or an Arrangement clip to beat `to`."""
         doc, clip = self._doc, self._clip(clip)
@@ -205,7 +232,7 @@ class User:
         clip_edits.place(doc, clip, to, to + clip.end - clip.start)
         return clip_edits.put_in_arrangement(doc, clip)
 
-    @_action
+    @_edit
     def resize_clip(self, clip: ClipLike, start: float, end: float) -> Clip:
         clip = self._clip(clip)
         start, end = lookup.number(start, "start"), lookup.number(end, "end")
@@ -215,13 +242,13 @@ class User:
         clip_edits.trim(self._doc, clip, start, end)
         return clip_edits.put_in_arrangement(self._doc, clip)
 
-    @_action
+    @_edit
     def delete_clip(self, clip: ClipLike) -> None:
         doc, clip = self._doc, self._clip(clip)
         clip_edits.delete(doc, clip)
         self._last_deletion = doc, lambda: clip_edits.restore(doc, clip)
 
-    @_action
+    @_edit
     def undo_delete(self) -> Any:
         """Bring back the track, scene or clip deleted last, as the new object returned."""
         deletion, self._last_deletion = self._last_deletion, None
@@ -229,14 +256,14 @@ class User:
             raise ValueError("There is no deletion to undo")
         return deletion[1]()
 
-    @_action
+    @_edit
     def add_notes(self, clip: ClipLike, notes: Iterable[NoteLike]) -> list[Note]:
         clip = self._clip(clip)
         added = clip.add_notes(notes)
         notes_edited(self._doc, clip)
         return added
 
-    @_action
+    @_edit
     def edit_note(self, clip: ClipLike, note: Note | int, **fields: Any) -> None:
         clip = self._clip(clip)
         (found,) = lookup.notes(clip, [note])
@@ -244,7 +271,7 @@ class User:
             setattr(found, name, type(getattr(found, name))(value))
         notes_edited(self._doc, clip)
 
-    @_action
+    @_edit
     def delete_notes(self, clip: ClipLike, notes: Iterable[Note | int]) -> None:
         clip = self._clip(clip)
         live_notes.remove(self._doc, clip, lookup.notes(clip, notes))

@@ -220,3 +220,55 @@ def test_routing_names_can_repeat_and_only_listed_types_are_taken(start):
         tracks[1].input_routing_type = tracks[0].input_routing_type
     with pytest.raises(TypeError):
         tracks[0].input_routing_type = "Twin"
+
+
+@pytest.mark.parametrize(
+    ("script", "steps"),
+    [
+        ("w w", [1, 1]),
+        ("w ( w w ) w", [1, 2, 2, 2]),
+        ("( w ) ) w", [1, 2]),
+        ("( w ( w ) w ) ( w )", [1, 1, 1, 2]),
+        ("w user w arm w", [1, 2, 2]),
+    ],
+)
+def test_writes_join_the_open_undo_step(sim, song, script, steps):
+    actions = {
+        "w": lambda: setattr(song, "tempo", song.tempo + 1),
+        "(": song.begin_undo_step,
+        ")": song.end_undo_step,
+        "user": lambda: sim.user.set(tempo=90),
+        "arm": lambda: sim.user.set_track("Pad", arm=True),
+    }
+
+    for word in script.split():
+        actions[word]()
+
+    assert [call.undo_step for call in sim.calls if call.name == "Song.tempo"] == steps
+
+
+def test_no_input_keeps_its_category_in_another_language(start):
+    last = start(language="de").song.tracks[0].available_input_routing_types[-1]
+
+    assert (last.display_name, last.category) == ("Kein Eingang", 6)
+
+
+def test_a_rename_or_a_device_change_fires_other_tracks_routing_listeners(sim, song):
+    heard = []
+    song.tracks[0].add_input_routing_type_listener(lambda: heard.append("type"))
+
+    sim.user.set_track("Vocal", name="Lead")
+    sim.user.change_devices("Pad")
+
+    assert heard == ["type", "type"]
+
+
+def test_a_new_tracks_routing_lists_can_stay_blank(start):
+    sim = start(new_track_routing_seconds=6)
+    track = sim.song.create_audio_track(-1)
+
+    sim.advance(5.5)
+    assert [each.display_name for each in track.available_input_routing_types] == [""]
+    sim.advance(1)
+
+    assert track.available_input_routing_types[0].display_name == "Ext. In"

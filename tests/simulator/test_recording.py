@@ -183,3 +183,26 @@ def test_no_sequence_of_actions_leaves_an_impossible_set(seed):
                 if track.playing_clip:
                     assert track.slots[track.playing_slot_index] is track.playing_clip
                     assert track.back_to_arranger
+
+
+@pytest.mark.parametrize(("overshoot", "end"), [(0.01, 19.62), (0.5, 20)])
+def test_a_stop_loses_the_material_that_trails_the_playhead(start, overshoot, end):
+    sim = start(recording_lag_seconds=0.2)
+    punch(sim, 16, 20)
+
+    sim.advance(2.5 + overshoot)
+    sim.user.stop()
+
+    assert spans(sim, "Bass")[1] == (16, approx(end))
+
+
+def test_a_growing_clip_can_be_listed_late_and_with_a_far_end(start):
+    sim = start(growing_clip_listed_after_seconds=0.3, growing_clip_end="far")
+    punch(sim, 20, 24)
+
+    seen = []
+    for seconds in (0.75, 0.1, 2):
+        sim.advance(seconds)
+        seen.append(spans(sim, "Bass")[1:])
+
+    assert seen == [[], [(20, 63_072_000)], [(20, 24)]]

@@ -186,3 +186,16 @@ def test_overdub_turns_on_session_record_through_a_transition(sim, song):
     assert (song.session_record, song.session_record_status) == (False, 2)
     sim.step()
     assert (song.session_record, song.session_record_status) == (True, 1)
+
+
+@pytest.mark.parametrize("reads_playing", [False, True])
+def test_with_link_a_start_waits_for_the_launch_grid(start, reads_playing):
+    sim = start(link_start_waits=True, link_wait_reads_playing=reads_playing)
+    sim.user.set(is_ableton_link_enabled=True, clip_trigger_quantization="2 bars")
+
+    sim.song.start_playing()
+    sim.advance(3.9)
+    assert (sim.song.is_playing, sim.song.current_song_time) == (reads_playing, 0)
+    sim.advance(0.6)
+
+    assert (sim.song.is_playing, sim.song.current_song_time) == (True, approx(1))
