@@ -35,8 +35,7 @@ def isolate(folder: Path, live_set: Path | None = None, *, windows: bool = False
     for name in sys.modules.keys() - already_loaded:
         del sys.modules[name]
     sys.modules.update(dict.fromkeys(MISSING), Live=simulator.live)  # pyright: ignore
-    for name in ("start_new_thread", "start_joinable_thread"):
-        setattr(_thread, name, _refuse_thread)
+    _forbid_threads()
     _offer_pure_python(folder.parent)
     if windows and os.name != "nt":
         _load("windows", _HERE / "isolated_windows.py").imitate()
@@ -50,6 +49,15 @@ def _load(name: str, path: Path) -> ModuleType:
     spec.loader.exec_module(module)
     del sys.modules[name]
     return module
+
+
+def _forbid_threads() -> None:
+    """Under every name, since a module that is already loaded may hold a starter of its own."""
+    starters = [each for name, each in vars(_thread).items() if name.startswith("start_")]
+    for module in filter(None, tuple(sys.modules.values())):
+        for name, value in tuple(vars(module).items()):
+            if any(value is starter for starter in starters):
+                setattr(module, name, _refuse_thread)
 
 
 def _refuse_thread(*_: object, **__: object) -> NoReturn:

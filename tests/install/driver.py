@@ -4,6 +4,7 @@ import _thread
 import os
 import runpy
 import sys
+import threading  # noqa: F401 - some builds of Python load it before the host isolates them
 from pathlib import Path
 
 host, folder, windows = sys.argv[1:]

@@ -59,6 +59,7 @@ def test_the_interpreter_lacks_what_live_lacks(installed):
         for name in (*MISSING, "attrs", "msgpack", "punchin", "simulator"):
             assert inside(f"__import__({name!r}) and 1").startswith("raised ModuleNotFound"), name
         assert "starves threads" in inside("__import__('threading').Thread().start()")
+        assert "starves threads" in inside("__import__('_thread').start_new(int, ())")
         if installed.windows:
             assert inside("sys.platform, hasattr(os, 'fdatasync')") == ("win32", False)
             assert inside("open(os.devnull).encoding") == "cp1252"
