@@ -1,4 +1,4 @@
 """The release, and the revision of the wire protocol that it speaks."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 PROTOCOL = 1
