@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 import punchin.adapters.client
-from punchin.adapters.mcp.schemas import json_schema
+from punchin.adapters.schemas import json_schema
 from punchin.core import Code, Reader, Workflow, refusals
 from punchin.core.live import codes
 from punchin.core.workflows.catalogue import CATALOGUE

@@ -110,9 +110,10 @@ def _bullets(fault: Reply, catalogue: Catalogue) -> Iterator[str]:
             yield line
             continue
         arguments, lead = call["arguments"], "Next call"
-        if catalogue.is_guarded(call["tool"]) and version is None:
+        needs_version = catalogue.is_guarded(call["tool"]) and "confirmationToken" not in arguments
+        if needs_version and version is None:
             lead = "Next call, with your latest stateVersion as expectedStateVersion"
-        elif catalogue.is_guarded(call["tool"]):
+        elif needs_version:
             arguments, version = {**arguments, "expectedStateVersion": version}, None
         yield f"{line} {lead}: {call['tool']} {_json(arguments)}"
 

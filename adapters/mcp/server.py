@@ -16,8 +16,9 @@ from ...core.version import VERSION
 from ...core.workflows.prompts import GET_PRODUCER_WORKFLOW, Prompt
 from ..client import workers
 from ..client.client import Client
+from ..schemas import input_schema, json_schema, output_schema
 from . import results
-from .schemas import input_schema, json_schema, output_schema
+from .repairs import RecentPlans, repaired
 
 Profile = Literal["all", "read-only"]
 Request = ServerRequestContext[Any]
@@ -83,6 +84,8 @@ def build_server(
     writable = profile == "all"
     served = Catalogue(*(tool for tool in catalogue if writable or _only_reads(tool)))
     listed = [_describe_tool(tool) for tool in served]
+    schemas = {tool.name: tool.input_schema for tool in listed}
+    plans = RecentPlans()
     offered = {prompt.name: prompt for prompt in prompts if writable}
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -96,11 +99,14 @@ def build_server(
             if call.name in catalogue and call.name not in served:
                 raise Refusal(READ_ONLY(f"This server is read-only, so it leaves out {call.name}."))
             tool = served[call.name]
+            arguments = repaired(arguments, schemas[tool.name])
             reply = await _with_progress(request, lambda: client.call(tool.name, arguments))
         except Exception as error:
+            fault = plans.explained(error, call.name, arguments)
             return results.failure(
-                error, catalogue, call.name, arguments, simulated=simulated or client.simulated
+                fault, catalogue, call.name, arguments, simulated=simulated or client.simulated
             )
+        plans.note(tool.name, arguments, reply)
         return results.success(tool, reply, simulated=simulated or client.simulated)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:

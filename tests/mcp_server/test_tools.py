@@ -183,9 +183,9 @@ def test_a_refusal_gives_every_blocker_and_remedy_as_text_and_as_data(agent, sim
     ("tool", "arguments", "code"),
     [
         ("list_clips", {"trackId": 0}, "invalid_arguments"),
-        ("list_tracks", {"extra": 1}, "invalid_arguments"),
+        ("get_events", {"extra": 1}, "invalid_arguments"),
         ("list_clips", {"trackId": 1 << 80}, "invalid_arguments"),
-        ("arm_track", {"trackId": "track-0", "armed": "true"}, "invalid_arguments"),
+        ("arm_track", {"trackId": "track-0", "armed": "yes"}, "invalid_arguments"),
         ("inspect_arrangement_take", {}, "invalid_arguments"),
         ("get_producer_workflow", {"workflow": "mix-my-album"}, "invalid_arguments"),
         ("ping", {}, "unknown_tool"),

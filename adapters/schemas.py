@@ -6,9 +6,9 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import attrs
 
-from ...core import Tool, Workflow
-from ...core.codec import to_wire, wire_name
-from ...core.engine import Envelope
+from ..core import Tool, Workflow
+from ..core.codec import to_wire, wire_name
+from ..core.engine import Envelope
 
 Schema = dict[str, Any]
 
