@@ -5,10 +5,11 @@ import os
 import runpy
 import sys
 import threading  # noqa: F401 - some builds of Python load it before the host isolates them
+from functools import partial
 from pathlib import Path
 
 host, folder, windows = sys.argv[1:]
-start_thread = _thread.start_new_thread
+start_thread = partial(_thread.start_new_thread)  # wrapped, so that isolating does not find it
 sim = runpy.run_path(host)["isolate"](Path(folder), windows=bool(windows))
 names = {"sim": sim, "sys": sys, "os": os, "Set": type(sim.set)}
 names["load"] = lambda: sim.load_script(__import__("Punchin").create_instance) and None
