@@ -12,10 +12,10 @@ from .ledger import Ledger
 from .plans import MAX_OPEN_PLANS, AnyWorkflow, Plans, reading
 from .ports import Archive, Clock, Ids, Journal, World
 from .proposals import Change, Target
-from .refusals import NEVER_RAN, Blocker, Refusal
+from .refusals import NEVER_RAN, STARTED, Blocker, Refusal
 from .runner import Runner
 from .stories import Story
-from .tools import Catalogue, Reader, Workflow, argument
+from .tools import Catalogue, NoArguments, Reader, Workflow, argument
 
 MAX_WAIT_SECONDS = 30.0
 
@@ -37,6 +37,7 @@ class Envelope:
 
 
 _ENVELOPE = tuple(to_wire(Envelope()))
+_LOOK_FOR_YOURSELF = "Do not repeat it. Ask the user to check how things stand now."
 _ONLY_A_PLAN = "Without dryRun: false the token was ignored: this is a new plan, and ran nothing."
 
 
@@ -151,7 +152,12 @@ class Engine:
             raise Refusal(codes.INVALID_ARGUMENTS(needed))
         story = self.ledger.story(token)
         if not story.plan_hash:
-            raise story.refusal(replayed=False)
+            raise self._refusal(story, replayed=False)
+        if request is not None and tool.is_cancel(request):
+            # No version refuses a cancel. Only a plan of release 0.1 has one in its digest.
+            unversioned = evolve(envelope, expected_state_version=None)
+            if not _mismatch(tool, to_wire(request), unversioned, story):
+                envelope = unversioned
         if wrong := _mismatch(tool, to_wire(request), envelope, story):
             self.ledger.record("repeat", token, {"matched": False})
             mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(story)}", commandId=token)
@@ -168,10 +174,11 @@ class Engine:
     ) -> Reply | Later:
         if token := self._unplanned.get(identity):
             return self._repeat(tool, self.ledger.story(token))
-        # An emergency stop must not fail for being called as the other writes are.
-        own = {key: value for key, value in arguments.items() if key != "expectedStateVersion"}
-        if own.get("dryRun") is False:
-            del own["dryRun"]
+        if arguments.get("dryRun") is True:
+            raise Refusal(codes.INVALID_ARGUMENTS(f"{tool.name} acts at once: it has no dryRun."))
+        # An emergency stop must not fail for an argument that it has no use for.
+        unused = arguments if tool.arguments is NoArguments else _ENVELOPE
+        own = {key: value for key, value in arguments.items() if key not in unused}
         plan = self._plans.make(tool, parse_arguments(own, tool.arguments), None, arguments)
         token = plan["confirmation"]["token"]
         if identity is not None:
@@ -190,9 +197,22 @@ class Engine:
         def later() -> Reply | None:
             if story.outcome == "pending" and tool.reply_waits:
                 return None
+            if story.outcome not in STARTED:
+                raise self._refusal(story, replayed=replayed)
             return {**story.result(replayed=replayed), "stateVersion": self.state_version}
 
         return later() or later
+
+    def _refusal(self, story: Story, *, replayed: bool) -> Refusal:
+        refusal = story.refusal(replayed=replayed)
+        refusal.blockers = tuple(map(self._with_a_remedy_served_here, refusal.blockers))
+        return refusal
+
+    def _with_a_remedy_served_here(self, blocker: Blocker) -> Blocker:
+        unknown = codes.OUTCOME_UNKNOWN
+        if blocker.code == unknown.name and unknown.tool not in self.catalogue:
+            return evolve(blocker, remedy=_LOOK_FOR_YOURSELF, next_call=None)
+        return blocker
 
 
 def _parsed(raw: Reply, kind: type, also: Sequence[str] = ()) -> tuple[Any, Sequence[Blocker]]:

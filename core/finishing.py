@@ -11,7 +11,7 @@ from .inputs import Confirmed, Observed, Performed, Unreadable, overdue
 from .machine import Effect, Machine, Row, State
 from .proposals import Proposal
 from .refusals import HANDLE_LOST, HANDLE_NOT_ENDED, Blocker
-from .runner import Context
+from .runner import Context, cancel_handle
 from .text import counted
 from .tools import NoArguments, Snapshot, Workflow, argument
 
@@ -33,7 +33,11 @@ class Handles:
 
     @property
     def all_ended(self) -> bool:
-        return all(each.ended and not each.release_blockers for each in self.views)
+        """A handle whose own code failed is over, but its end was not seen."""
+        return all(
+            each.ended and each.outcome != "unknown" and not each.release_blockers
+            for each in self.views
+        )
 
 
 def releasable(finishing: Finishing, look: Observed[Handles]) -> bool:
@@ -46,7 +50,7 @@ def none_is_pending(_: Finishing, look: Observed[Handles]) -> bool:
 
 def cancel(finishing: Finishing, _: Confirmed) -> Iterator[Effect]:
     for handle in finishing.handles if finishing.cancel else ():
-        yield Effect("cancel_handle", {"handle": handle}, always=True)
+        yield cancel_handle(handle)
 
 
 def release(finishing: Finishing, _: Observed[Handles]) -> Iterator[Effect]:
@@ -74,11 +78,8 @@ FINISH = Machine("finish", Finishing, [
 # fmt: on
 
 
-def _perform(context: Context[Any], effect: Effect) -> None:
-    if effect.name == "cancel_handle":
-        context.runner.cancel(effect.arguments["handle"])
-    else:
-        context.runner.handles.pop(effect.arguments["handle"], None)
+def _release(context: Context[Any], effect: Effect) -> None:
+    context.runner.handles.pop(effect.arguments["handle"], None)
 
 
 def _observe(context: Context[Any], state: State[Finishing]) -> Handles:
@@ -89,7 +90,7 @@ _FINISHING: dict[str, Any] = {
     "machine": FINISH,
     "seen": Handles,
     "observe": _observe,
-    "perform": _perform,
+    "perform": _release,
     "succeeded": lambda state: state.data.succeeded,
 }
 

@@ -1,5 +1,6 @@
 """Commands that outlive their reply, and the tool that reads them."""
 
+from contextlib import suppress
 from typing import Any
 
 from attrs import field, frozen
@@ -40,7 +41,11 @@ def view(context: Context[Any], handle_id: str, tool: str | None = None) -> Hand
         rules = command.workflow.handle
         blockers = rules.release_guard(runner.snapshot(command)) if rules and command.ended else ()
         status = (command.outcome, command.ended, command.ended_cleanly)
-        return HandleView(handle_id, runner.receipt(command), *status, True, True, tuple(blockers))
+        receipt = story.observed
+        # A cancel binds this view, so a fault in the handle's own report must not refuse it.
+        with suppress(Exception):
+            receipt = runner.receipt(command)
+        return HandleView(handle_id, receipt, *status, True, True, tuple(blockers))
     this_run = context.ledger.of_this_run(handle_id)
     note = (_FINISHED if this_run else _RESTARTED) + _UNPROVEN * (story.outcome == "unknown")
     receipt = {**story.observed, "outcome": story.outcome, "retained": False, "note": note}

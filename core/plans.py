@@ -1,6 +1,7 @@
 """Open plans: making one, checking it again when it is confirmed, and recording how it lapsed."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -30,6 +31,11 @@ class _OpenPlan:
     arguments: Any
     bound: Any
     expires: float
+    expires_by_wall_clock: float
+
+    def has_expired(self, clock: Clock) -> bool:
+        """A sleep can pause the steady clock, and the wall clock can be set back."""
+        return clock.now() > self.expires or clock.epoch() > self.expires_by_wall_clock
 
     @property
     def is_cancel(self) -> bool:
@@ -56,6 +62,7 @@ class Plans:
     ) -> Reply:
         if tool.is_cancel(arguments):
             self._make_room_for_a_cancel()
+            version = None
         else:
             self._admit_plan(tool, version)
         bound = reading(tool.bind, self._context, arguments)
@@ -71,7 +78,7 @@ class Plans:
             token,
             {
                 "tool": tool.name,
-                "world": "" if tool.perform else reading(self._context.world.identity),
+                "world": self._identity(tool, arguments),
                 "arguments": plain,
                 "argumentsDigest": arguments_digest,
                 "sentDigest": sent_digest(tool.name, sent),
@@ -82,7 +89,8 @@ class Plans:
                 "expiresAt": expires_at,
             },
         )
-        self._plans[token] = _OpenPlan(tool, arguments, bound, self._clock.now() + PLAN_SECONDS)
+        expires = self._clock.now() + PLAN_SECONDS
+        self._plans[token] = _OpenPlan(tool, arguments, bound, expires, expires_at / 1000)
         return {
             "dryRun": True,
             "plan": plan,
@@ -93,7 +101,7 @@ class Plans:
 
     def spend(self, token: str, deadline: float) -> None:
         """Start the command, or record why not. Either way the plan is no longer open."""
-        if self._clock.now() > self._plans[token].expires:
+        if self._plans[token].workflow.needs_plan and self._plans[token].has_expired(self._clock):
             self._expire(token, _TOO_LATE)
             return
         plan, story = self._plans.pop(token), self._ledger.story(token)
@@ -119,17 +127,26 @@ class Plans:
             self._close(story, outcome, codes.INTERNAL_ERROR(describe(error)))
 
     def expire_overdue(self) -> None:
-        while self._plans and self._clock.now() > next(iter(self._plans.values())).expires:
+        while self._plans and next(iter(self._plans.values())).has_expired(self._clock):
             self._expire(next(iter(self._plans)), _TOO_LATE)
 
     def expire_all(self) -> None:
         for token in list(self._plans):
             self._expire(token, "Its run ended before it was confirmed.")
 
+    def _identity(self, tool: AnyWorkflow, arguments: Any) -> str:
+        if tool.perform:
+            return ""
+        if not tool.is_cancel(arguments):
+            return reading(self._context.world.identity)
+        with suppress(Exception):
+            return self._context.world.identity()
+        return ""
+
     def _admit_plan(self, tool: AnyWorkflow, version: int | None) -> None:
         if version is None:
             raise Refusal(codes.INVALID_ARGUMENTS("expectedStateVersion is required."))
-        # With no ID there is none to go stale, and a stop must work even while IDs churn.
+        # With no ID there is none to go stale.
         if version != self.state_version and tool.arguments is not NoArguments:
             found = f"The state version is {self.state_version}, not {version}."
             raise Refusal(codes.STALE_VERSION(found))

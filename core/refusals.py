@@ -77,7 +77,7 @@ INTERNAL_ERROR = Code(
 )
 UNREADABLE = Code(
     "state_unreadable",
-    "Call the same tool again. If this stays, ask the user to look for an open dialog.",
+    "Call the same tool again. If this stays, ask the user to check what cannot be read.",
 )
 STALE_VERSION = Code(
     "stale_state_version",

@@ -25,6 +25,13 @@ from .tools import Snapshot, Workflow
 
 W = TypeVar("W", bound=World)
 
+_CANCEL = "cancel_handle"
+
+
+def cancel_handle(handle: str) -> Effect:
+    """The effect by which one command cancels another. It never reaches the world."""
+    return Effect(_CANCEL, {"handle": handle}, always=True)
+
 
 @frozen
 class Context(Generic[W]):
@@ -41,6 +48,7 @@ class Command:
     workflow: Workflow[Any, Any, Any]
     state: State[Any]
     claims: Claims
+    is_cancel: bool = False
     seen: Any = None
     last_event: tuple[float, int] = (0.0, 0)
     unreadable_since: tuple[float, int] | None = None
@@ -109,11 +117,12 @@ class Runner:
         deadline: float,
     ) -> None:
         """Record the intent, then act on it. Refuses unless the intent is durable in time."""
-        command = Command(command_id, workflow, workflow.machine.start(proposal.data), claims)
+        state = workflow.machine.start(proposal.data)
+        command = Command(command_id, workflow, state, claims, is_cancel)
         confirmed = Confirmed(self._clock.now())
         decision = workflow.machine.decide(command.state, confirmed)
         assert decision, "a workflow has an unguarded row for Confirmed"
-        # A cancel acts first: its handle's intent covers it, and a slow disk must not delay it.
+        # A cancel acts first: it starts nothing, and a slow or broken disk must not delay it.
         calls = self._perform(command, decision, journaled=False) if is_cancel else None
         intent = {"tool": workflow.name, "targets": proposal.targets, "data": proposal.data}
         self._ledger.record("intent", command_id, to_wire(intent))
@@ -238,7 +247,8 @@ class Runner:
             del self.running[command.id]
 
     def _step(self, command: Command, input: object, decision: Decision) -> Performed | None:
-        calls = self._perform(command, decision, journaled=False) if decision.cleanup else None
+        acts_first = decision.cleanup or (command.is_cancel and decision.effects)
+        calls = self._perform(command, decision, journaled=False) if acts_first else None
         self._apply(command, input, decision, calls)
         if decision.effects and calls is None and (fault := self._ledger.journal.fault):
             unsent = (
@@ -279,7 +289,9 @@ class Runner:
 
     def _call(self, command: Command, effect: Effect) -> Call:
         try:
-            if command.workflow.perform:
+            if effect.name == _CANCEL:
+                self.cancel(effect.arguments["handle"])
+            elif command.workflow.perform:
                 command.workflow.perform(self.context, effect)
             else:
                 self.writes += 1

@@ -121,6 +121,7 @@ class Workflow(Tool, Generic[A, B, D]):
 
     # For commands that act on other commands, not on the world.
     perform: "Callable[[Context[Any], Effect], None] | None" = None
+    # A cancel only ends things. No version, deadline, limit or failed disk refuses it.
     is_cancel: Callable[[A], bool] = lambda _: False
     needs_plan: bool = True
     replies_at_once: bool = False

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +13,7 @@ from ..core.live.observations import (
     About,
     Audio,
     Clip,
+    Motion,
     Music,
     Ports,
     Routing,
@@ -95,6 +98,23 @@ class OpenSet(LiveWorld):
             rewinds=playback.rewinds,
             stop_pending=self._settling.stop_pending(playing or counting_in, playback.plain_stops),
             standing_still=self._settling.standing_still(rolling, position),
+        )
+
+    def motion(self) -> Motion:
+        # A whole reading keeps the count of stops up to date.
+        with suppress(Exception):
+            self.transport()
+        flag = partial(reading.or_none, self._song)
+        playing, counting_in = flag("is_playing"), flag("is_counting_in")
+        session = (flag("session_record"), flag("session_record_status"))
+        moving = playing is not False or bool(counting_in)
+        return Motion(
+            playing=playing,
+            counting_in=counting_in,
+            record=flag("record_mode"),
+            session_record=any(session) or (None if None in session else False),
+            stops=self._playback.stops,
+            stop_pending=self._settling.stop_pending(moving, self._playback.plain_stops),
         )
 
     def music(self) -> Music:

@@ -32,12 +32,6 @@ TRANSPORT_RUNNING = Code(
 TRANSPORT_STOPPED = Code(
     "transport_stopped", f"{_IF_AGREED} start playback with transport_play.", "transport_play"
 )
-START_IN_FLIGHT = Code(
-    "start_in_flight",
-    "Wait until get_command_receipt shows the start, then call transport_stop again. A take can "
-    "be called off with finish_arrangement_take.",
-    "get_command_receipt",
-)
 RECORDING = Code(
     "recording",
     f"Wait for the recording to end. {_IF_AGREED} end it with transport_stop.",

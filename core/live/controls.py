@@ -17,9 +17,10 @@ SWITCHES = ("loop", "arrangement_overdub", "automation_arm", "punch_in", "punch_
 BRACE = ("loop_start", "loop_length")
 CONTROLS = (*SWITCHES, *BRACE, "start_marker")
 
-# Claims: on the transport and its controls, and on a start of playback that is yet to come.
+# Claims: on the transport and its controls, and on a start or a stop that is yet to come.
 TRANSPORT = "transport"
 START = "start"
+STOP = "stop"
 
 # After a longer wait nobody expects Live to start any more.
 STALL_SECONDS = 5.0
@@ -61,6 +62,15 @@ def stop_playback(transport: Transport) -> Iterator[Effect]:
 
 
 RECORD_OFF = Effect("set_record", {"on": False}, always=True)
+
+
+def halt(transport: Transport) -> Iterator[Effect]:
+    """Whatever it takes to end playback and every kind of recording."""
+    yield from stop_playback(transport)
+    if transport.record or transport.counting_in:
+        yield RECORD_OFF
+    if transport.session_record:
+        yield Effect("end_session_record", always=True)
 
 
 @attrs.frozen

@@ -92,6 +92,37 @@ class Transport:
 
 
 @frozen(kw_only=True)
+class Motion:
+    """The little of the transport that a stop needs, so that no other property can hinder one."""
+
+    playing: bool | None
+    counting_in: bool | None
+    record: bool | None
+    session_record: bool | None
+    stops: int
+    stop_pending: bool
+
+    @property
+    def recording(self) -> bool | None:
+        flags = (self.record, self.session_record, self.counting_in)
+        return any(flags) or (None if None in flags else False)
+
+    @property
+    def at_worst(self) -> Transport:
+        """What cannot be read is taken to be on. Live counts in only for a recording."""
+        record, session_record = self.record is not False, self.session_record is not False
+        unread = self.counting_in is None
+        return Transport(
+            playing=self.playing is not False,
+            counting_in=(record or session_record) if unread else bool(self.counting_in),
+            record=record,
+            session_record=session_record,
+            stops=self.stops,
+            stop_pending=self.stop_pending,
+        )
+
+
+@frozen(kw_only=True)
 class Music:
     """The Song's musical controls. The meter is the one at the playhead."""
 

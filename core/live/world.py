@@ -13,6 +13,7 @@ from .observations import (
     About,
     Audio,
     Clip,
+    Motion,
     Music,
     Ports,
     Routing,
@@ -52,6 +53,10 @@ class LiveWorld(World, Layout, Protocol):
     def about(self) -> About: ...
 
     def transport(self) -> Transport: ...
+
+    def motion(self) -> Motion:
+        """Unlike `transport`, it never raises."""
+        ...
 
     def music(self) -> Music: ...
 

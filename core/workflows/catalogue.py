@@ -9,7 +9,7 @@ from . import inspection, prompts, readers
 from .hold import tools as hold
 from .return_tracks import tools as return_tracks
 from .reversal import tools as reversal
-from .steps import clips, copies, restore, tracks, transport
+from .steps import clips, copies, restore, stop, tracks, transport
 from .take import material
 from .take import tools as take
 
@@ -26,7 +26,7 @@ def _declared_in(*modules: ModuleType) -> list[Tool]:
 
 CATALOGUE = Catalogue(
     *_declared_in(prompts, readers, take, material, hold, reversal, return_tracks),
-    *_declared_in(tracks, clips, copies, transport, restore),
+    *_declared_in(tracks, clips, copies, transport, stop, restore),
     evolve(CANCEL_ALL, description=_CANCEL_ALL_IN_LIVE),
     GET_COMMAND_RECEIPT,
     *_declared_in(inspection),

@@ -71,11 +71,26 @@ def test_a_fault_in_its_own_code_makes_that_command_unknown_and_no_other(lights,
     faulty = Catalogue(attrs.evolve(lights.LIGHTS["run_cue"], report=report))
 
     with serve(faulty, desk, home), punchin.connect() as client:
-        with pytest.raises(punchin.OutcomeUnknown):
+        with pytest.raises(punchin.OutcomeUnknown) as unknown:
             client.plan("run_cue", lamp="wash", level=80).confirm()
         client.plan("run_cue", lamp="spot", level=5).confirm()
 
     assert desk.levels == {"wash": 80, "spot": 5}
+    assert [blocker.next_call for blocker in unknown.value.blockers] == [None]
+    assert not re.search("inspect|Live", str(unknown.value))
+
+
+def test_state_that_cannot_be_read_is_not_blamed_on_live(lights, desk, home):
+    blind = Catalogue(attrs.evolve(lights.LIGHTS["run_cue"], bind=lambda *_: 1 / 0))
+
+    with (
+        serve(blind, desk, home),
+        punchin.connect() as client,
+        pytest.raises(punchin.Refused, match="ZeroDivisionError") as refused,
+    ):
+        client.plan("run_cue", lamp="wash", level=80)
+
+    assert not re.search("dialog|menu|Live", str(refused.value.blockers))
 
 
 def test_a_position_from_another_journal_is_refused_and_replays_nothing(live):

@@ -141,15 +141,29 @@ def test_a_token_lasts_60_seconds(live, sim, simulation, seconds, outcome):
     assert reversals(sim) == (outcome == "applied")
 
 
-@pytest.mark.parametrize("hours", [-24, 24])
-def test_the_wall_clock_neither_shortens_nor_lengthens_a_token(live, sim, simulation, hours):
+def test_a_wall_clock_set_back_does_not_lengthen_a_token(live, sim, simulation):
     kept, lapsed = plan_reversal(live), live.plan_play()
-    simulation.clock.epoch_at_zero += hours * 3600
+    simulation.clock.epoch_at_zero -= 24 * 3600
 
     kept.confirm()
     sim.stall(61)
 
     assert error_of(lapsed.confirm).code == "plan_expired"
+
+
+@pytest.mark.parametrize(("seconds", "outcome"), [(59, "applied"), (61, "not_executed")])
+def test_a_sleep_that_pauses_the_steady_clock_counts_against_a_token(
+    live, sim, simulation, seconds, outcome
+):
+    live.plan_play()
+    simulation.clock.epoch_at_zero -= 3600  # So that an older plan outlasts this one.
+    plan = plan_reversal(live)
+    simulation.clock.epoch_at_zero += seconds
+
+    ask(simulation, confirm_request(simulation, plan))
+
+    assert live.receipt(plan.command_id).outcome == outcome
+    assert reversals(sim) == (outcome == "applied")
 
 
 @pytest.fixture

@@ -1,15 +1,14 @@
 """Every refusal says how to go on, and going on that way works."""
 
 import re
-from contextlib import suppress
 from importlib import import_module
 from pkgutil import walk_packages
 
 import pytest
-from probes import after, play_from_session
+from probes import play_from_session
 
 import punchin.adapters.client
-from punchin import Live, Partial, Refused
+from punchin import Live, Refused
 from punchin.adapters.client import terms
 from punchin.core import Code, refusals
 from punchin.core.codec import parse_arguments
@@ -81,21 +80,6 @@ def route(live, **settings):
     return live.plan("set_track_routing", track_id="track-5", **settings)
 
 
-def stop_before_the_start_lands(live, sim):
-    other, caught = live.simulation.connect(), []
-
-    def stop():
-        with pytest.raises(Refused) as refusal:
-            other.plan_stop()
-        caught.append(refusal.value)
-
-    sim.fail("Song.start_playing", when="ignored")
-    after(sim, "Song.start_playing", stop)
-    with suppress(Partial):
-        live.plan_play().confirm()
-    raise caught[0]
-
-
 def a_fifth_hold(live, sim):
     sim.user.play()
     for name in "ABCDE":
@@ -139,7 +123,6 @@ PROVOKED = {
     "out_of_range": lambda live, _: reverse(live, end=2),
     "transport_running": lambda live, sim: (sim.user.play(), take(live)),
     "transport_stopped": lambda live, _: hold(live),
-    "start_in_flight": stop_before_the_start_lands,
     "recording": lambda live, sim: (sim.user.set(session_record=True), reverse(live)),
     "track_armed": lambda live, _: live.plan_return("Bass"),
     "track_unarmed": lambda live, _: take(live, "Keys"),

@@ -125,18 +125,6 @@ def test_a_second_stop_joins_the_first():
         assert receipts[0].verified and not receipts[0].write_requested
 
 
-def test_a_stop_cannot_overtake_a_start_that_has_not_landed():
-    with simulated(deferred_ticks=3) as live:
-        sim, stop = live.simulator, live.simulation.connect().plan_stop()
-
-        def stop_too_soon():
-            with refused(live, "start_in_flight"):
-                stop.confirm()
-
-        after(sim, "Song.start_playing", stop_too_soon)
-        live.plan_play().confirm()
-
-
 def test_an_audition_returns_its_tracks_loops_the_passage_and_plays(live, sim):
     play_from_session(sim, "Drums", "Keys")
     sim.user.set(is_playing=False, loop=False)

@@ -102,7 +102,8 @@ def test_a_failed_call_is_partial_made_once_and_read_back_truly(live, sim, tool,
     assert partly(plan) == receipt and written(sim).count(call) == 1
 
 
-@pytest.mark.parametrize("tool", WRITES)
+# A stop reads what it can, so it never loses sight altogether.
+@pytest.mark.parametrize("tool", [tool for tool in WRITES if tool != "transport_stop"])
 def test_a_lost_readback_reports_no_earlier_look(live, sim, tool):
     plan, call = ready(live, tool), WRITES[tool][1]
     sim.fail(call, when="ignored")

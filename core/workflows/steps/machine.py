@@ -21,6 +21,7 @@ from ... import (
     overdue,
 )
 from ...codec import Reply, facts_to_wire
+from ...inputs import is_overdue
 from ...live import controls, facts
 from ...live.observations import Setup, Transport
 from ...live.receipts import Readback, WriteReceipt
@@ -32,11 +33,15 @@ class Step:
     """Effects, and the facts that show them to have landed.
 
     A step with a `brace` walks the loop brace there instead, in as many writes as that takes.
+    One that `halts` writes what the transport then needs to come to rest. `patience` is how many
+    seconds longer than usual the facts may take.
     """
 
     effects: tuple[Effect, ...] = ()
     shows: tuple[Change, ...] = ()
     brace: Setup | None = None
+    halts: bool = False
+    patience: float = 0.0
 
 
 @frozen(kw_only=True)
@@ -45,7 +50,7 @@ class Writes:
 
     `conditions` are how Live must look once `step` has landed, for any later write to be made.
     `setup` follows the transport's controls, as far as our writes to them were seen to land.
-    `timely` writes lead up to a sound, so none is made after a long stall.
+    `timely` writes lead up to a sound, so none is made after a long stall, or during a stop.
     """
 
     step: Step
@@ -71,6 +76,7 @@ class WritesSeen:
     changes: tuple[Any, ...] = ()
     conditions: tuple[Any, ...] = ()
     reports: tuple[Any, ...] = ()
+    stopping: bool = False
 
 
 Look = Observed[WritesSeen]
@@ -84,6 +90,8 @@ def next_step(
         if step.brace and (move := controls.next_brace_move(transport, step.brace)):
             shows = Change(f"setup.{move[0]}", getattr(transport.setup, move[0]), move[1])
             return Step((controls.set_control(*move),), (shows,)), steps[index:]
+        if step.halts and (transport.moving or transport.recording):
+            return Step(tuple(controls.halt(transport)), step.shows), steps[index + 1 :]
         if step.effects:
             return step, steps[index + 1 :]
     return None
@@ -110,20 +118,24 @@ def _landed(writes: Writes, look: Look) -> bool:
     return not _unmet(writes.step.shows, look.seen.shows)
 
 
-def _too_late(writes: Writes, look: Look) -> bool:
-    return writes.timely and look.waited > controls.STALL_SECONDS
+def _untimely(writes: Writes, look: Look) -> str | None:
+    if writes.timely and look.seen.stopping:
+        return "transport_stop"
+    return "a stall in Live" if writes.timely and look.waited > controls.STALL_SECONDS else None
 
 
 def may_go_on(writes: Writes, look: Look) -> bool:
     upcoming = next_step(writes.later, look.seen.transport)
-    if writes.error or upcoming is None or upcoming[0].effects == writes.step.effects:
+    if writes.error or upcoming is None:
         return False
-    hindered = _unmet(writes.conditions, look.seen.conditions) or _too_late(writes, look)
+    if writes.step.effects and upcoming[0].effects == writes.step.effects:
+        return False
+    hindered = _unmet(writes.conditions, look.seen.conditions) or _untimely(writes, look)
     return _landed(writes, look) and not hindered
 
 
 def nothing_more_to_wait_for(writes: Writes, look: Look) -> bool:
-    return _landed(writes, look) or look.overdue
+    return _landed(writes, look) or is_overdue(look.waited - writes.step.patience, look.ticks)
 
 
 # Effects
@@ -165,7 +177,7 @@ def _shortfall(writes: Writes, look: Look) -> str | None:
     if unmet := _unmet(writes.step.shows, seen.shows):
         return f"Not read back: {', '.join(unmet)}."
     if next_step(writes.later, seen.transport):
-        otherwise = "a stall in Live" if _too_late(writes, look) else "the Set's length"
+        otherwise = _untimely(writes, look) or "the Set's length"
         broken = _unmet(writes.conditions, seen.conditions) or [otherwise]
         return f"Stopped early because of {', '.join(broken)}."
     unmet = _unmet(writes.changes, seen.changes)
@@ -209,7 +221,8 @@ def observe(context: LiveContext, state: State[Writes]) -> WritesSeen:
     distinct = {_where(change): change for changes in lists for change in changes}
     found = {where: facts.read(context.world, change) for where, change in distinct.items()}
     values = (tuple(found[_where(change)] for change in changes) for changes in lists)
-    return WritesSeen(context.world.transport(), *values)
+    stopping = any(controls.STOP in each.claims.holds for each in context.runner.running.values())
+    return WritesSeen(context.world.transport(), *values, stopping=stopping)
 
 
 def report(now: Snapshot[Writes, WritesSeen]) -> Reply:

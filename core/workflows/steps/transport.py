@@ -1,17 +1,16 @@
-"""Steps on the transport: play, stop, and audition a passage."""
+"""Steps on the transport: play, and audition a passage."""
 
 from typing import Literal
 
-from attrs import cmp_using, evolve, field, frozen
+from attrs import evolve, field, frozen
 
-from ... import Change, Claims, Effect, NoArguments, Proposal, argument
-from ...live import codes, controls, guards
+from ... import Change, Claims, Effect, Proposal, argument
+from ...live import controls, guards
 from ...live.controls import START, TRANSPORT
 from ...live.guards import Blockers
 from ...live.limits import MAX_RETURNED_TRACKS
 from ...live.observations import Setup, Track, Transport
 from ...live.world import LiveContext
-from ..take.machine import TAKE
 from .declaring import (
     NOT_RECORDING,
     set_controls,
@@ -52,77 +51,6 @@ TRANSPORT_PLAY = simple_write(
     guard=lambda _, transport: guards.not_recording(transport),
     propose=_propose_play,
     claims=lambda _: Claims([TRANSPORT, START], [TRANSPORT]),
-)
-
-
-@frozen
-class Recording:
-    """`stops` tells one recording from the next."""
-
-    on: bool
-    stops: int
-    ours: bool = field(eq=False)
-
-
-def _may_end(planned: Recording, now: Recording) -> bool:
-    return not now.on or now.ours or planned == now
-
-
-@frozen
-class Anyhow:
-    """A stop is wanted whatever has happened since the plan, unless the user began to record."""
-
-    recording: Recording = field(eq=cmp_using(eq=_may_end))
-    transport: Transport = field(eq=False)
-    starting: tuple[str, ...] = field(eq=False)
-
-
-def _bind_stop(context: LiveContext, _: NoArguments) -> Anyhow:
-    transport, running = context.world.transport(), context.runner.running.values()
-    takes = [command for command in running if command.workflow.machine is TAKE]
-    starting = [command.id for command in running if START in command.claims.holds]
-    starting += [take.id for take in takes if take.state.phase in ("preparing", "starting")]
-    ours = any(take.state.data.recording_requested for take in takes)
-    return Anyhow(Recording(transport.recording, transport.stops, ours), transport, (*starting,))
-
-
-def _guard_stop(_: NoArguments, bound: Anyhow) -> Blockers:
-    """With nothing to stop yet, "stopped" would be true for a moment and then mislead."""
-    for command in () if bound.transport.moving else bound.starting:
-        yield codes.START_IN_FLIGHT("Playback is about to start.", commandId=command)
-
-
-def _propose_stop(_: NoArguments, bound: Anyhow) -> Proposal[Writes]:
-    transport = bound.transport
-    effects = [*controls.stop_playback(transport)]
-    if transport.record or transport.counting_in:
-        effects.append(controls.RECORD_OFF)
-    if transport.session_record:
-        effects.append(Effect("end_session_record", always=True))
-    return writing(
-        write(
-            effects,
-            Change("transport.playing", transport.playing, False),
-            Change("transport.recording", transport.recording, False),
-        ),
-        summary="Stop playback and turn record off.",
-        leaves_alone="The playhead, Session overrides and every clip.",
-        warnings={"This ends a recording.": transport.recording},
-    )
-
-
-TRANSPORT_STOP = simple_write(
-    name="transport_stop",
-    description=(
-        "Stop playback and turn record off. It also ends a recording that the user started, so "
-        "use it only on their word; one begun since the plan refuses. A stopped transport is left "
-        "as it is."
-    ),
-    arguments=NoArguments,
-    bind=_bind_stop,
-    guard=_guard_stop,
-    propose=_propose_stop,
-    claims=lambda _: Claims(holds=[TRANSPORT]),
 )
 
 
