@@ -51,8 +51,7 @@ class Ledger:
 
     def recent(self, count: int) -> list[Story]:
         """The newest commands first, reaching back into earlier runs if this one has too few."""
-        own = sorted([*self._settled.values(), *self._open.values()], key=lambda story: story.at)
-        ids = [story.id for story in own]
+        ids = sorted([*self._settled, *self._open], key=lambda each: locate(each) or ("", 0))
         if len(ids) < count:
             plans = self.archive.latest("plan")
             ids = [plan.command for plan in plans if plan.run != self.journal.run] + ids

@@ -1,7 +1,7 @@
 """What an engine needs from outside: a world, a journal, a clock and fresh IDs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from .machine import Effect
@@ -89,9 +89,14 @@ _COMMAND_ID = re.compile(r"[0-9a-f]{8}-([0-9a-z]{12})-([0-9]{1,10})")
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
-def new_run(clock: Clock, ids: Ids) -> str:
-    """Name a run so that names sort by start time: milliseconds, then chance, in base 36."""
-    number = int(clock.epoch() * 1000) * 36**4 + ids.getrandbits(32) % 36**4
+def new_run(clock: Clock, ids: Ids, earlier: Iterable[str] = ()) -> str:
+    """Name a run: milliseconds, then chance, in base 36.
+
+    It sorts after each `earlier` run, whatever the clock says.
+    """
+    after = (int(run[:8], 36) + 1 for run in earlier if not run.startswith("zzzzzzzz"))
+    milliseconds = max([int(clock.epoch() * 1000) % 36**8, *after])
+    number = milliseconds * 36**4 + ids.getrandbits(32) % 36**4
     return "".join(_DIGITS[number // 36**place % 36] for place in reversed(range(12)))
 
 

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import attrs
 
-from .codec import facts_to_wire, from_wire, wire_name
+from .codec import facts_to_wire, from_wire, to_wire, wire_name
 from .inputs import INPUT_NAMES, Observed, Unload
-from .machine import Event, Machine, State
+from .machine import Effect, Event, Machine, State
 from .ports import Record
 from .tools import Workflow
 
@@ -36,8 +36,12 @@ def apply_record(machine: Machine[D], state: State[D] | None, record: Record) ->
 
 
 def disagreements(workflow: Workflow[Any, Any, Any], records: Iterable[Record]) -> Iterator[Record]:
-    """Decide each recorded input again, and yield the events that come out differently."""
+    """Decide each recorded input again; yield the events and calls that come out differently.
+
+    A crash or a failed journal can leave a decision's later calls off the record.
+    """
     machine, state, input = workflow.machine, None, None
+    effects: Iterator[Effect] = iter(())
     for record in records:
         if record.kind == "input":
             input = _input_from_wire(record.body, workflow.seen)
@@ -46,7 +50,15 @@ def disagreements(workflow: Workflow[Any, Any, Any], records: Iterable[Record]) 
             recorded = _stored(machine.data, _event(machine.data, record))
             if not decision or _stored(machine.data, decision.event) != recorded:
                 yield record
+            effects = iter(decision.effects if decision else ())
+        elif record.kind == "call" and not _is_call_of(next(effects, None), record.body):
+            yield record
         state = apply_record(machine, state, record)
+
+
+def _is_call_of(effect: Effect | None, call: dict[str, Any]) -> bool:
+    decided = effect and (effect.name, _listed(to_wire(effect.arguments)))
+    return decided == (call["name"], _listed(call.get("arguments")))
 
 
 def _stored(kind: type, event: Event) -> object:

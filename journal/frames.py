@@ -26,6 +26,7 @@ _LENGTH_AT = 8
 _SEQUENCE_AT = 12
 _LATEST_TIME = 1e11
 _WASTED_PASSES = 8
+_TAIL_BYTES = 4096
 
 _LETTERS: dict[Kind, bytes] = {
     "file": b"F",
@@ -90,6 +91,15 @@ def scan_with_offsets(run: str, data: bytes) -> Iterator[tuple[int, Record | Fla
         why = "a write was cut short" if torn else "a checksum or a record's form is wrong"
         yield offset, Flaw(offset, resume - offset, torn, why)
         offset = resume
+
+
+def last_record(run: str, data: bytes) -> Record | None:
+    """The last whole record in one file. Usually only its tail is decoded."""
+    for part in (data[-_TAIL_BYTES:], data):
+        records = (each for each in scan(run, part) if isinstance(each, Record))
+        if found := [record for record in records if record.kind != "file"]:
+            return found[-1]
+    return None
 
 
 def of_kind(run: str, data: bytes, kind: Kind, after: int = 0) -> Iterator[Record]:

@@ -12,6 +12,7 @@ from .stores import FileName, Store
 _LATEST_FILES = 6
 _SMALL_BYTES = 64 << 10
 _MOST_OPENED = 64
+_LATEST_RUNS = 4
 
 
 class JournalReader:
@@ -37,6 +38,15 @@ class JournalReader:
 
     def runs(self) -> list[str]:
         return _listed(self.store.runs)
+
+    def reached(self) -> dict[str, int]:
+        """The last sequence number so far of each of the newest runs."""
+        lasts = (
+            frames.last_record(run, self._read(name))
+            for run in self.runs()[-_LATEST_RUNS:]
+            for name in _listed(self.store.files, run)[-2:]
+        )
+        return {last.run: last.sequence for last in lasts if last}
 
     def latest(self, kind: Kind) -> list[Record]:
         found, counted = list[Record](), 0

@@ -1,13 +1,18 @@
 """Where journal files are kept: in a folder, or in memory."""
 
+import errno
 import os
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 _RUN = re.compile(r"[0-9a-z]{12}")
 _FILE = re.compile(r"([0-9]+)-([0-9]+)\.journal")
+
+# From macOS's <sys/fcntl.h>; Python does not name it.
+_F_BARRIERFSYNC = 85
 
 
 class FileName(NamedTuple):
@@ -72,7 +77,7 @@ class DiskStore:
             with suppress(OSError):
                 descriptor = os.open(folder, os.O_RDONLY)
                 try:
-                    os.fsync(descriptor)
+                    _sync(descriptor)
                 finally:
                     os.close(descriptor)
         return file
@@ -100,11 +105,30 @@ def _names_in(folder: Path) -> list[str]:
         return []
 
 
+def _sync(descriptor: int) -> None:
+    if not (sys.platform == "darwin" and _barrier(descriptor)):
+        getattr(os, "fdatasync", os.fsync)(descriptor)
+
+
+def _barrier(descriptor: int) -> bool:
+    """macOS's fsync lets the drive reorder writes. False if Live or the disk lacks the cure."""
+    try:
+        import fcntl
+
+        fcntl.fcntl(descriptor, _F_BARRIERFSYNC)
+    except ImportError:
+        return False
+    except OSError as error:
+        if error.errno in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+            return False
+        raise
+    return True
+
+
 class _DiskFile:
     def __init__(self, path: Path):
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
         self._descriptor = os.open(path, flags, 0o600)
-        self._sync = getattr(os, "fdatasync", os.fsync)
         self._path = str(path)
 
     def write(self, data: bytes) -> None:
@@ -112,7 +136,7 @@ class _DiskFile:
             data = data[os.write(self._descriptor, data) :]
 
     def sync(self) -> None:
-        self._sync(self._descriptor)
+        _sync(self._descriptor)
         # Writes to a deleted file succeed, and keep nothing.
         if not os.access(self._path, os.F_OK):
             raise FileNotFoundError("the journal file was deleted while in use")

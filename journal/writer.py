@@ -13,6 +13,7 @@ FILE_BYTES = 1 << 20
 MAX_BACKLOG_BYTES = 8 << 20
 _FIRST_RETRY_SECONDS = 0.5
 _LAST_RETRY_SECONDS = 30.0
+_LOOK_SECONDS = 1.0
 
 
 class JournalWriter:
@@ -25,6 +26,8 @@ class JournalWriter:
         self._file_bytes = file_bytes
         self._encoder = Encoder(run)
         self._file: OpenFile | None = None
+        self._name: FileName | None = None
+        self._look_at = 0.0
         self._files_made = 0
         self._size = 0
         # After a failed write or sync, nothing since the last good sync can be trusted to be in
@@ -51,18 +54,30 @@ class JournalWriter:
 
     def sync(self) -> bool:
         try:
+            # If its file was deleted, the disk is sound and a fresh one will do.
+            with suppress(FileNotFoundError):
+                if self._unsynced and self._file:
+                    self._make_durable(self._file)
             if self._unsynced:
-                self._make_durable(self._file or self._open())
+                self._close_file()
+                self._make_durable(self._open())
         except OSError as error:
             self._fail(error)
             return False
         self.fault, self._retry_gap = None, _FIRST_RETRY_SECONDS
         return True
 
-    def retry(self) -> None:
-        """Try a failed disk again, less often the longer it has been failing."""
-        if self.fault and self._clock.now() >= self._retry_at:
+    def tick(self) -> None:
+        """Replace a deleted file. Try a failed disk again, less often the longer it has failed."""
+        now = self._clock.now()
+        if self.fault and now >= self._retry_at:
             self.sync()
+        elif self._file and now >= self._look_at:
+            self._look_at = now + _LOOK_SECONDS
+            with suppress(OSError):
+                if self._name not in self._store.files(self.run):
+                    self._close_file()
+                    self.sync()
 
     def close(self) -> None:
         self.sync()
@@ -80,7 +95,7 @@ class JournalWriter:
 
     def _open(self) -> OpenFile:
         self._files_made += 1
-        name = FileName(self.run, self._files_made, self._first_unsynced)
+        name = self._name = FileName(self.run, self._files_made, self._first_unsynced)
         header = {"format": FORMAT, "release": VERSION}
         opening = self._encoder.frame(0, self._clock.epoch(), "file", "", header) + self._unsynced
         file = self._file = self._store.create(name)

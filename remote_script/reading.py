@@ -50,6 +50,11 @@ def or_none(native: object, name: str) -> Any:
         return None
 
 
+def text(name: str) -> str:
+    """A name cut in the middle of an emoji holds a lone surrogate, which UTF-8 cannot carry."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 def setup(song: Live.Song.Song) -> Setup:
     return Setup(
         loop=song.loop,
@@ -87,7 +92,7 @@ def track(native: Live.Track.Track, id: str, ref: str, group_id: str | None) -> 
     return Track(
         id=id,
         ref=ref,
-        name=native.name,
+        name=text(native.name),
         type="group" if is_group else "midi" if native.has_midi_input else "audio",
         armed=arm or implicit or (None if None in (arm, implicit) else False),
         implicit_arm=implicit,
@@ -121,7 +126,7 @@ def timeline(clips: list[Live.Clip.Clip]) -> Timeline:
 
 def port(native: Live.Track.RoutingType | Live.Track.RoutingChannel, refs: Refs) -> Port:
     source = or_none(native, "attached_object")
-    name = native.display_name
+    name = text(native.display_name)
     return Port(name if is_deleted(source) else refs.of("track", source), name)
 
 
@@ -151,7 +156,7 @@ def slot(native: Live.ClipSlot.ClipSlot, track_id: str, index: int, refs: Refs) 
         id=id,
         index=index,
         ref=refs.of("clip", clip),
-        name=clip.name,
+        name=text(clip.name),
         has_clip=True,
         length_beats=None if _in_seconds(clip) else clip.length,
         is_playing=clip.is_playing,
@@ -165,7 +170,7 @@ def span(native: Live.Clip.Clip, track_id: str, index: int, refs: Refs) -> Span:
     return Span(
         id=f"{track_id}:arrangement-clip-{index}",
         ref=refs.of("clip", native),
-        name=native.name,
+        name=text(native.name),
         start_beats=start,
         end_beats=end,
         length_beats=end - start,
@@ -187,7 +192,7 @@ def clip(native: Live.Clip.Clip, id: str, ref: str, track: str, slot: int | None
         ref=ref,
         track=track,
         slot=slot,
-        name=native.name,
+        name=text(native.name),
         type="midi" if native.is_midi_clip else "audio",
         timing=Timing(
             looping=native.looping,

@@ -56,15 +56,15 @@ class Host:
         log: Callable[[str], None] = lambda _: None,
     ):
         self._clock, self._log = rig.clock, log
-        self.info = RunInfo(
-            run=new_run(rig.clock, rig.ids), instance=rig.instance, title=title, simulated=simulated
-        )
+        archive = JournalReader(rig.store)
+        run, reached = new_run(rig.clock, rig.ids, [*archive.runs(), *rig.runs]), archive.reached()
+        self.info = RunInfo(run=run, instance=rig.instance, title=title, simulated=simulated)
         self.journal = JournalWriter(rig.store, self.info.run, rig.clock)
         self.engine = Engine(
             catalogue,
             world,
             journal=self.journal,
-            archive=JournalReader(rig.store),
+            archive=archive,
             clock=rig.clock,
             ids=rig.ids,
             earlier_runs=tuple(rig.runs),
@@ -75,7 +75,8 @@ class Host:
         self._ticks = 0
         self._recent_ticks = deque([rig.clock.now()], maxlen=20)
         rig.runs.append(self.info.run)
-        self.journal.append("start", "", {**to_wire(self.info), "pid": os.getpid()})
+        start = {**to_wire(self.info), "pid": os.getpid(), "reached": reached}
+        self.journal.append("start", "", start)
 
     def tick(self) -> None:
         """Serve what is due first, then requests until the budget is spent."""
@@ -86,7 +87,7 @@ class Host:
             self.engine.tick()
         finally:
             self._serve(until, replied=self._answer_waiting(until))
-        self.journal.retry()
+        self.journal.tick()
 
     def close(self) -> None:
         try:
@@ -174,19 +175,17 @@ class Host:
         elif may_have_acted and (tool := self._workflow(asked)) and not tool.needs_plan:
             refusal.outcome = "unknown"
         error = {**refusal_to_wire(refusal), "stateVersion": self.engine.state_version}
-        self._send(asked, "error", error, errors="backslashreplace")
+        self._send(asked, "error", error)
 
     def _workflow(self, asked: _Asked) -> Workflow[Any, Any, Any] | None:
         name, catalogue = asked.message.get("tool"), self.engine.catalogue
         tool = catalogue[name] if isinstance(name, str) and name in catalogue else None
         return tool if isinstance(tool, Workflow) else None
 
-    def _send(self, asked: _Asked, part: str, body: Reply, errors: str = "strict") -> None:
+    def _send(self, asked: _Asked, part: str, body: Reply) -> None:
         head = {"protocol": PROTOCOL, "id": asked.id, "run": self.info.run}
-        reply = encode(
-            {**head, "simulated": self.info.simulated, "now": self._clock.now(), part: body}, errors
-        )
-        self._endpoint.send(asked.route, reply)
+        reply = {**head, "simulated": self.info.simulated, "now": self._clock.now(), part: body}
+        self._endpoint.send(asked.route, encode(reply, errors="backslashreplace"))
 
     def _status(self) -> Reply:
         return {

@@ -148,8 +148,8 @@ class Audit:
         )
 
     def prune(self, plan: Pruning) -> None:
-        for run in plan.runs:
-            pruning.delete(self.store, run)
+        """Raises `OSError` if a file resists, once every other run is deleted."""
+        pruning.delete(self.store, plan.runs)
 
     def _checked(self, wanted: Filter) -> Filter:
         """A tool that the catalogue lacks may still be in the journal."""

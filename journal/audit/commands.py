@@ -6,6 +6,7 @@ import time
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
+from graphlib import TopologicalSorter
 from itertools import count
 from typing import Any
 
@@ -29,6 +30,8 @@ _SETTLING = ("as_before", "as_intended")
 class Command:
     """`status` is a take's or hold's last word on itself; `confirmed` means it was seen to start.
 
+    `empty` means that its receipt says that it captured nothing.
+
     `finding` is the latest inspection since it ended: an observation, which proves nothing.
     `left_on` is what it saw still on: `record`, `clip` or a control. `title` names what its run had
     open, and `world` is that Set's path.
@@ -43,6 +46,7 @@ class Command:
     outcome: Outcome
     final: bool
     status: str | None
+    empty: bool
     confirmed: bool
     finding: str | None
     left_on: tuple[str, ...] | None
@@ -82,7 +86,8 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
     findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == outcome]
     finding = str(findings[-1].get("finding")) if findings and outcome in _INSPECTED else None
     left_on = None if finding is None else _left_on(findings[-1])
-    status = story.observed.get("status") if isinstance(story.observed, dict) else None
+    receipt = story.observed if isinstance(story.observed, dict) else {}
+    status = receipt.get("status")
     # A take or hold that was cut short is expected to look like neither.
     explained = finding in _SETTLING or (finding == "neither" and status is not None)
     # An intent is on disk before any write, so a plan with none and no hole after it is no worry.
@@ -99,6 +104,7 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
         outcome=outcome,
         final=story.final,
         status=status if isinstance(status, str) else None,
+        empty=receipt.get("empty") is True,
         confirmed=story.confirmed,
         finding=finding,
         left_on=left_on,
@@ -199,20 +205,32 @@ class Commands:
         return True
 
     def _merged(self, since: datetime | None) -> Iterator[History]:
-        """Runs can overlap. Each is opened only once nothing newer than its end is left."""
-        heap: list[tuple[float, int, History | None, Iterator[History]]] = []
+        """A run comes after those that began once it was over. Only overlaps go by the clock.
+
+        Each is opened only once nothing newer than its end is left.
+        """
+        lasts = {run: self.files.last_record(run) for run in self.files.of_run}
+        ends = {run: last.at if last else math.inf for run, last in lasts.items()}
+        runs = TopologicalSorter[str]()
+        for run in reversed(ends):
+            runs.add(run)
+            for earlier in self.files.over_before(run):
+                runs.add(earlier, run)
+        runs.prepare()
+        heap: list[tuple[float, int, str, History | None, Iterator[History]]] = []
         order = count()
-        for run in reversed(self.files.of_run):
-            last = self.files.last_record(run)
-            end = last.at if last else math.inf
-            if not (since and moment(end) < since):
-                heapq.heappush(heap, (-end, next(order), None, self._backwards(run)))
-        while heap:
-            _, _, history, rest = heapq.heappop(heap)
+        while runs.is_active():
+            for run in runs.get_ready():
+                too_old = since and moment(ends[run]) < since
+                rest = iter(()) if too_old else self._backwards(run)
+                heapq.heappush(heap, (-ends[run], next(order), run, None, rest))
+            _, _, run, history, rest = heapq.heappop(heap)
             if history:
                 yield history
             if older := next(rest, None):
-                heapq.heappush(heap, (-older.records[0].at, next(order), older, rest))
+                heapq.heappush(heap, (-older.records[0].at, next(order), run, older, rest))
+            else:
+                runs.done(run)
 
     def _backwards(self, run: str) -> Iterator[History]:
         """Read from the end, a command is complete once its plan's place is passed."""

@@ -74,6 +74,8 @@ def _known(account: "Account") -> Iterator[str]:
             f" ({receipt['reason']})" if receipt.get("reason") not in (None, account.status) else ""
         )
         yield f"Its {'' if account.final else 'last recorded '}status is {account.status}{reason}."
+    if account.empty:
+        yield "It is empty: it captured nothing."
     for key in ("error", "observationError", "cleanupErrors"):
         errors = receipt.get(key) or []
         yield from (f"Error: {each}" for each in (errors if isinstance(errors, list) else [errors]))

@@ -17,8 +17,6 @@ from .folders import ignored
 
 Progress = Callable[[int, int], object]
 
-_TAIL_BYTES = 4096
-
 
 def tombstone(run: str) -> FileName:
     """The empty file that says a run is being pruned. A writer's files count from 1."""
@@ -138,10 +136,18 @@ class Files:
 
     def _ends(self, run: str) -> Iterator[Record]:
         for name in reversed(self.of_run.get(run, ())):
-            data = self.read(name)
-            for part in (data[-_TAIL_BYTES:], data):
-                found = [each for each in frames.scan(run, part) if isinstance(each, Record)]
-                yield from [each for each in found if each.kind != "file"][-1:]
+            if record := frames.last_record(run, self.read(name)):
+                yield record
+
+    def over_before(self, run: str) -> list[str]:
+        """The earlier runs that have written nothing since this one began."""
+        reached = self.start(run).get("reached")
+        return [
+            earlier
+            for earlier, sequence in (reached.items() if isinstance(reached, dict) else ())
+            if earlier in self.of_run and earlier < run
+            if (last := self.last_record(earlier)) and last.sequence == sequence
+        ]
 
     def afterwords(self, since: str = "") -> dict[str, dict[tuple[str, int], Record]]:
         """Inspections and repeated confirms of other runs' commands, at least those after a run."""

@@ -6,6 +6,8 @@ from datetime import datetime
 
 from attrs import frozen
 
+from ...core.text import counted
+from ..file_errors import why_not
 from ..reader import JournalReader
 from ..stores import Store
 from .commands import Command, Commands
@@ -89,7 +91,19 @@ def _why_keep(
     return UNRESOLVED if any(each not in give_up for each in unresolved) else None
 
 
-def delete(store: Store, run: str) -> None:
+def delete(store: Store, runs: Collection[str]) -> None:
+    failures: list[OSError] = []
+    for run in runs:
+        try:
+            _delete_run(store, run)
+        except OSError as error:
+            failures.append(error)
+    if failures:
+        found = f"Could not delete {len(failures)} of {counted(len(runs), 'run')}"
+        raise OSError(f"{found}: {why_not(failures[0])}. Put that right, then prune again.")
+
+
+def _delete_run(store: Store, run: str) -> None:
     """The tombstone comes first and goes last, so that a prune that is cut short hides the rest."""
     marker = tombstone(run)
     # A full disk may have no room for even an empty file, and that is when pruning matters most.

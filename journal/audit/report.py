@@ -23,8 +23,12 @@ _MOST_STEPS = 60
 _DAMAGED = tag("span", "damage", class_="badge unknown")
 _PAUSE = timedelta(minutes=10)
 _NARROWEST_BAR = 0.008
-_TONES = {**MEANINGS, "unconfirmed": "A plan that was waiting for its confirm when its run ended."}
-_LABELS = {"unconfirmed": "unknown, with no confirm"}
+_TONES = {
+    **MEANINGS,
+    "empty": "A recording that went as planned, and captured nothing.",
+    "unconfirmed": "A plan that was waiting for its confirm when its run ended.",
+}
+_LABELS = {"empty": "applied, but empty", "unconfirmed": "unknown, with no confirm"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -157,7 +161,7 @@ def _sittings(entries: Sequence[_Entry]) -> list[list[_Entry]]:
             sittings.append([])
             latest[run] = sittings[-1]
         latest[run].append(entry)
-    return sorted((sitting[::-1] for sitting in sittings), key=lambda sitting: sitting[0].start)
+    return [sitting[::-1] for sitting in reversed(sittings)]
 
 
 def _sitting(entries: Sequence[_Entry]) -> Html:
@@ -200,7 +204,8 @@ def _bars(entries: Sequence[_Entry], start: datetime, span: timedelta) -> Html:
 
 
 def _badge(command: Command) -> Html:
-    return tag("span", command.outcome, class_=f"badge {wording.tone(command)}")
+    tone = wording.tone(command)
+    return tag("span", tone if tone == "empty" else command.outcome, class_=f"badge {tone}")
 
 
 def _command(whole: Account, at: datetime, *, draw: bool) -> Html:

@@ -1,4 +1,4 @@
-"""Checking a journal: its bytes, its order, and that the core agrees with every event."""
+"""Checking a journal: its bytes, its order, and that the core agrees with every event and call."""
 
 import math
 from collections.abc import Collection, Iterator
@@ -158,8 +158,11 @@ def _first_fault(
 
     try:
         state = replay(workflow.machine, counting())
-        if same_release and (event := next(disagreements(workflow, counting()), None)):
-            return reached, f"its recorded input does not lead to event {event.body[0]!r}"
+        if same_release and (odd := next(disagreements(workflow, counting()), None)):
+            name = odd.body[0] if odd.kind == "event" else odd.body["name"]
+            return reached, f"its recorded input does not lead to this {odd.kind}, {name!r}"
+        if (index := _misreported_call(records)) is not None:
+            return index, "this call differs from the result that its machine was told"
         last = records[-1]
         claimed = last.body["outcome"] if last.kind == "receipt" and last.body["final"] else None
         if same_release and claimed in ("applied", "partial"):
@@ -168,4 +171,18 @@ def _first_fault(
                 return len(records) - 1, f"its receipt says {claimed}, but its events say {due}"
     except Exception as error:
         return reached, f"this {records[reached].kind} does not fold: {describe(error)}"
+    return None
+
+
+def _misreported_call(records: list[Record]) -> int | None:
+    """Each call is on record twice, which checks even a release whose decisions are gone."""
+    calls: list[int] = []
+    for index, record in enumerate(records):
+        if record.kind == "call":
+            calls.append(index)
+        elif record.kind == "input":
+            for at, result in zip(calls, record.body.get("calls", ()), strict=False):
+                if any(records[at].body.get(key) != value for key, value in result.items()):
+                    return at
+            calls = []
     return None

@@ -20,7 +20,9 @@ _FACTS = {"timeline.filling": "the range in the Arrangement", "slot.phrase": "th
 
 
 def tone(command: "Command") -> str:
-    """Its outcome, except that a plan which a crash left waiting is no incident."""
+    """Its outcome; but an empty take is no success, and a plan that a crash left no incident."""
+    if command.empty and command.outcome == "applied":
+        return "empty"
     idle = command.outcome == "unknown" and not (command.confirmed or command.unresolved)
     return "unconfirmed" if idle and command.finding in (None, "as_before") else command.outcome
 
@@ -35,11 +37,11 @@ def cut_short(run: "Run") -> str | None:
 
 def crashes(runs: "Iterable[Run]") -> str | None:
     """All of them in one sentence, which names the latest."""
-    crashed = sorted((run.last_at, run.name, run) for run in runs if run.last_at and cut_short(run))
+    crashed = sorted(filter(cut_short, runs), key=lambda run: run.name)
     if not crashed:
         return None
     earlier = f" The same goes for {counted(len(crashed) - 1, 'earlier run')}." * (len(crashed) > 1)
-    return f"{cut_short(crashed[-1][-1])}{earlier}"
+    return f"{cut_short(crashed[-1])}{earlier}"
 
 
 def standing(command: "Command") -> str:
@@ -51,11 +53,9 @@ def standing(command: "Command") -> str:
         return ", ".join(
             filter(None, [no_confirm, command.finding and f"inspected: {command.finding}"])
         )
-    return (
-        f"last seen {command.status}"
-        if command.status and command.outcome == "unknown"
-        else (command.status or "")
-    )
+    if command.status and command.outcome == "unknown":
+        return f"last seen {command.status}"
+    return ", ".join(filter(None, [command.status, "empty" * command.empty]))
 
 
 def place(command: "Command") -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 from zlib import crc32
 
-from punchin.cli import journal_display
+from punchin.cli.render import journal as journal_display
 from punchin.core.history import read_from_archive
 from punchin.core.ports import locate
 from punchin.journal import JournalReader, MemoryStore, frames

@@ -272,10 +272,30 @@ def test_an_input_that_no_longer_leads_to_its_event_is_damage_in_this_release_on
     assert "does not lead to" in problem.why
 
     older = {"format": 1, "release": "0.0.1"}
-    bodies = {0: older, performed.sequence: failed}
+    _, call = sample.find(sample.ids.hold, "call")
+    bodies = {0: older, performed.sequence: failed, call.sequence: failed["calls"][0]}
     sample.rewrite(lambda each: each._replace(body=bodies.get(each.sequence, each.body)))
     result = Audit(sample.store).verify()
     assert (result.ok, result.decided_again) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    "change", [{"name": "stop_playing"}, {"arguments": {"clip": "another"}}, {"attempted": False}]
+)
+def test_a_call_that_was_not_decided_or_not_so_reported_is_damage(sample, change):
+    offset, call = sample.find(sample.ids.hold, "call")
+
+    (problem,) = tampered(sample, call, body={**call.body, **change}).damage
+
+    assert (problem.offset, "this call" in problem.why) == (offset, True)
+
+
+def test_a_changed_call_is_damage_in_another_releases_journal_too(sample):
+    _, call = sample.find(sample.ids.hold, "call")
+    bodies = {0: {"format": 1, "release": "0.0.1"}, call.sequence: {**call.body, "name": "other"}}
+    sample.rewrite(lambda each: each._replace(body=bodies.get(each.sequence, each.body)))
+
+    assert Audit(sample.store).verify().damage_count == 1
 
 
 def test_a_receipt_that_its_events_contradict_is_damage(sample):
@@ -447,6 +467,29 @@ def test_a_prune_that_is_cut_short_leaves_nothing_half_told_and_is_finished_late
     assert sample.store.contents == {}
 
 
+def test_a_file_that_another_program_holds_is_named_and_the_other_runs_go(monkeypatch):
+    store = MemoryStore()
+    for seed in (1, 2):
+        punchin.simulate(journal=store, seed=seed).close()
+    audit, (held, _), delete = Audit(store), sorted(store.contents), store.delete
+
+    def as_on_windows(name):
+        if name == held:
+            error = PermissionError(13, "in use", str(name))
+            error.winerror = 32
+            raise error
+        delete(name)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "delete", as_on_windows)
+        with pytest.raises(OSError, match=f"1 of 2 runs: another program has {held} open"):
+            audit.prune(audit.prunable(LATER))
+
+    assert store.runs() == [held.run]
+    audit.prune(audit.prunable(LATER))
+    assert store.runs() == []
+
+
 # The page
 
 
@@ -479,6 +522,30 @@ def test_the_page_stands_alone_and_names_stay_text(simulation):
     assert not {"script", "img", "link", "iframe"} & set(page.tags)
     assert not [key for key, _ in page.attributes if key.startswith(("on", "src"))]
     assert all(value.startswith("#") for key, value in page.attributes if key == "href")
+
+
+def test_a_take_that_captured_nothing_is_marked_empty(sample):
+    _, receipt = sample.find(sample.ids.take, "receipt", -1)
+    observed = {**receipt.body["observed"], "empty": True}
+    tampered(sample, receipt, body={**receipt.body, "observed": observed})
+
+    page = Page(Audit(sample.store).report())
+
+    assert ("class", "badge empty") in page.attributes
+    assert "1applied, but empty" in page.text
+
+
+def test_a_name_with_a_lone_surrogate_is_escaped_in_replies_and_the_journal(simulation):
+    simulation.simulator.user.set_track("Keys", name="Ke\ud83cys")
+    live, audit, name = simulation.connect(), Audit(simulation.store), r"Ke\ud83cys"
+
+    live.plan_arm("Vocal").confirm()
+    live.plan_reverse(live.clip(name, "Phrase"), start=2, end=6).confirm()
+
+    assert name in [track.name for track in live.tracks()]
+    assert name in [target.name for target in audit.show("last").targets]
+    assert "ud83c" in Page(audit.report()).text
+    assert audit.verify().ok
 
 
 def test_a_long_page_is_bounded_says_so_and_keeps_the_unresolved(sample, monkeypatch):

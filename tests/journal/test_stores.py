@@ -1,8 +1,12 @@
 """One suite for both stores, through the writer and the reader."""
 
+import errno
+import os
+import shutil
 import stat
 import sys
 from itertools import count
+from types import SimpleNamespace as Module
 
 import pytest
 
@@ -202,3 +206,41 @@ def test_files_are_the_owners_alone_and_hold_no_secret(home):
     if sys.platform != "win32":
         paths = (store.folder, store.path(name).parent, store.path(name))
         assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o700, 0o600]
+
+
+@pytest.mark.parametrize("notices", [JournalWriter.tick, JournalWriter.sync])
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
+def test_a_deleted_journal_carries_on_in_a_fresh_file(tmp_path, notices):
+    store = DiskStore(tmp_path / "home" / "journal")
+    writer = writer_for(store)
+    plan = begin(writer)
+    shutil.rmtree(tmp_path / "home")
+
+    notices(writer)
+    receipt = end(writer, plan)
+
+    assert writer.fault is None
+    assert JournalReader(store).of_command(plan.command) == [plan, receipt]
+
+
+@pytest.mark.parametrize(
+    ("barrier", "synced", "falls_back"),
+    [(0, True, False), (errno.ENOTSUP, True, True), (None, True, True), (errno.EIO, False, False)],
+)
+def test_macos_syncs_with_a_barrier_where_it_can(
+    tmp_path, monkeypatch, barrier, synced, falls_back
+):
+    def fcntl(_, command):
+        assert command == 85
+        if barrier:
+            raise OSError(barrier, "no")
+
+    writer, plain_syncs = writer_for(DiskStore(tmp_path)), []
+    begin(writer)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        patch.setitem(sys.modules, "fcntl", None if barrier is None else Module(fcntl=fcntl))
+        patch.setattr(os, "fdatasync", plain_syncs.append, raising=False)
+
+        assert (writer.sync(), bool(plain_syncs)) == (synced, falls_back)
+    writer.close()
