@@ -28,18 +28,20 @@ def check_live(
     seconds: float | None = 30.0,
     steps: int | None = None,
     seed: int | None = None,
-    switches: Switches | None = None,
+    switches: Mapping[str, Any] | None = None,
     shrink: bool = True,
     progress: Callable[[Report], object] = lambda _: None,
 ) -> Report:
     """Play random scenarios until either budget is spent. Raises `Violation`, with its script.
 
-    With no `live_set`, they use the built-in Set and generated ones. With no `switches`, each
-    scenario draws its own. `progress` gets the report after each scenario, and so is the way to
-    see the figures of a run that fails.
+    With no `live_set`, they use the built-in Set and generated ones. `switches` pins some of
+    the simulator's switches by name, and each scenario draws the rest. `progress` gets the report
+    after each scenario, and so is the way to see the figures of a run that fails.
     """
     from .search.runner import search
 
+    pinned = dict(switches or {})
+    Switches(**pinned)  # refuses an unknown name before the search begins
     own_set = None if live_set is None else open_set(live_set)
     own_code = "live_set" if isinstance(live_set, LiveSet | None) else repr(fspath(live_set))
 
@@ -48,11 +50,11 @@ def check_live(
 
         def open_scenario(options: Mapping[str, Any]) -> Scenario:
             made = deepcopy(own_set) or (builtin_set() if number is None else generated_set(number))
-            return Scenario(made, switches=Switches(**options))
+            return Scenario(made, switches=Switches(**pinned, **options))
 
         code = own_code if own_set else "" if number is None else f"generated_set({number})"
-        chosen = _random_switches(rng) if switches is None else _unusual(switches)
-        return Script(open_scenario, lambda options: _heading(code, options), chosen)
+        drawn = {name: to for name, to in _random_switches(rng).items() if name not in pinned}
+        return Script(open_scenario, lambda options: _heading(code, pinned | {**options}), drawn)
 
     found = (*vars(refusals).values(), *vars(codes).values())
     names = (code.name for code in found if isinstance(code, Code))
@@ -63,13 +65,9 @@ def check_live(
 
 
 def _random_switches(rng: Random) -> dict[str, Any]:
-    share = rng.choice((0.0, 0.3, 1.0))
-    return {name: to for name, to in _unusual(Switches.random(rng)).items() if rng.random() < share}
-
-
-def _unusual(switches: Switches) -> dict[str, Any]:
-    defaults = asdict(Switches())
-    return {name: to for name, to in asdict(switches).items() if to != defaults[name]}
+    share, defaults = rng.choice((0.0, 0.3, 1.0)), asdict(Switches())
+    drawn = asdict(Switches.random(rng)).items()
+    return {name: to for name, to in drawn if rng.random() < share and to != defaults[name]}
 
 
 def _heading(set_code: str, switches: Mapping[str, Any]) -> str:
