@@ -168,4 +168,5 @@ def test_a_fault_in_a_handles_own_code_neither_stops_a_cancel_nor_passes_for_its
         else:
             live.plan("finish_session_clip_hold", hold_id=hold.id, cancel=True).confirm()
 
+    sim.step()
     assert not sim.set.track("Pad").slots[0].is_pressed
