@@ -1,73 +1,19 @@
 """Everything on record about one command."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ...core import Blocker, Catalogue, Workflow
 from ...core.codec import from_wire
 from ...core.ports import Record
-from .commands import Command, History
+from .commands import History
 from .explaining import Evidence, explain
-from .files import Problem
 from .plain import plain
-from .reversals import NoteChanges, has_reversals, note_changes, unpacked
+from .results import Account, Command, NativeCall, Step
+from .reversals import has_reversals, note_changes, unpacked
 from .times import moment
-
-
-@frozen
-class NativeCall:
-    """A call that raised may still have taken effect. One not `attempted` was never made."""
-
-    name: str
-    arguments: Any
-    attempted: bool
-    error: str | None
-
-    @property
-    def result(self) -> str:
-        if not self.attempted:
-            return f"not attempted ({self.error})" if self.error else "not attempted"
-        return f"raised {self.error}" if self.error else "returned"
-
-
-@frozen(kw_only=True)
-class Step:
-    """What the machine was told, the event that it decided on, and the calls made for that."""
-
-    at: datetime
-    cause: str | None = None
-    seen: Any = None
-    event: str | None = None
-    calls: tuple[NativeCall, ...] = ()
-
-
-@frozen(kw_only=True)
-class Account(Command):
-    """`observed` is the last receipt. `repeats` counts confirms that came again and did nothing.
-
-    `damage` is the first that was met in looking it up.
-    """
-
-    arguments: Any
-    plan: dict[str, Any]
-    warnings: Any
-    steps: tuple[Step, ...]
-    observed: Any
-    blockers: tuple[Blocker, ...]
-    repeats: int
-    inspections: tuple[dict[str, Any], ...]
-    notes: NoteChanges | None
-    known: tuple[str, ...] = ()
-    not_known: tuple[str, ...] = ()
-    next_step: str = ""
-    damage: Problem | None = None
-
-    @property
-    def calls(self) -> list[NativeCall]:
-        return [call for step in self.steps for call in step.calls]
 
 
 def workflow_of(catalogue: Catalogue, tool: str) -> Workflow[Any, Any, Any] | None:

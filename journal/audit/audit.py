@@ -14,13 +14,14 @@ from ...core.ports import locate
 from ...core.workflows.catalogue import CATALOGUE
 from ..stores import Store
 from . import pruning, report
-from .accounts import Account, account
-from .commands import Command, Commands, Listing, warn_of
+from .accounts import account
+from .commands import Commands, Listing, warn_of
 from .files import Files, Problem, Progress
 from .filters import Filter
 from .following import Follower
 from .plain import plain
 from .pruning import Pruning
+from .results import Account, Command
 from .reversals import has_reversals, unpacked
 from .runs import Run, run_in
 from .times import moment

@@ -12,49 +12,19 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ...core import Outcome, Target
+from ...core import Target
 from ...core.ports import Record, locate
 from ...core.stories import Story
 from .. import frames
 from .files import Files, Problem, has_hole, run_of
 from .filters import Filter
+from .results import Command
 from .runs import Run, run_in
 from .times import moment
 
 _TELLING = ("plan", "intent", "receipt")
 _INSPECTED = ("applied", "partial", "unknown")
 _SETTLING = ("as_before", "as_intended")
-
-
-@frozen(kw_only=True)
-class Command:
-    """`status` is a take's or hold's last word on itself; `confirmed` means it was seen to start.
-
-    `empty` means that its receipt says that it captured nothing.
-
-    `finding` is the latest inspection since it ended: an observation, which proves nothing.
-    `left_on` is what it saw still on: `record`, `clip` or a control. `title` names what its run had
-    open, and `world` is that Set's path.
-    """
-
-    command_id: str
-    tool: str
-    at: datetime | None
-    last_at: datetime | None
-    targets: tuple[Target, ...]
-    summary: str
-    outcome: Outcome
-    final: bool
-    status: str | None
-    empty: bool
-    confirmed: bool
-    finding: str | None
-    left_on: tuple[str, ...] | None
-    unresolved: bool
-    title: str
-    world: str
-    simulated: bool | None
-    run: Run
 
 
 @frozen

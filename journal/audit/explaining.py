@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ...core import Workflow
 from ...core.history import MEANINGS
 from ...core.text import counted
 from ...core.workflows.reversal.machine import REVERSAL
+from .results import Account
 from .wording import tone
-
-if TYPE_CHECKING:
-    from .accounts import Account
 
 _CHECK = re.compile(r"^verification\.|(verified|preserved|covered|returned)$", re.IGNORECASE)
 _NEVER_VERIFIED = {
@@ -49,12 +47,12 @@ class Evidence(NamedTuple):
     can_inspect: bool
 
 
-def explain(account: "Account", evidence: Evidence) -> tuple[tuple[str, ...], tuple[str, ...], str]:
+def explain(account: Account, evidence: Evidence) -> tuple[tuple[str, ...], tuple[str, ...], str]:
     known, not_known = tuple(_known(account)), tuple(_not_known(account, evidence))
     return known, not_known, _next_step(account, evidence)
 
 
-def _known(account: "Account") -> Iterator[str]:
+def _known(account: Account) -> Iterator[str]:
     receipt = account.observed if isinstance(account.observed, dict) else {}
     if account.outcome == "applied" and account.calls:
         yield "Written, and read back as planned."
@@ -97,7 +95,7 @@ def _false_flags(receipt: dict[str, Any]) -> list[str]:
     return [key for key in false if _CHECK.search(key) and key not in _NEVER_VERIFIED]
 
 
-def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
+def _not_known(account: Account, evidence: Evidence) -> Iterator[str]:
     workflow = evidence.workflow
     if account.at is None:
         yield "Whether it ran: it is not on record. It may be pruned, or in another folder."
@@ -128,7 +126,7 @@ def _not_known(account: "Account", evidence: Evidence) -> Iterator[str]:
     yield from (words for flag, words in _NEVER_VERIFIED.items() if receipt.get(flag) is False)
 
 
-def _next_step(account: "Account", evidence: Evidence) -> str:
+def _next_step(account: Account, evidence: Evidence) -> str:
     look = "See for yourself how things stand"
     if evidence.can_inspect and account.plan.get("changes"):
         look = f"Run `punchin journal inspect {account.command_id[:8]}` to see how things stand"
@@ -170,7 +168,7 @@ def _next_step(account: "Account", evidence: Evidence) -> str:
     return step
 
 
-def _after_applied(account: "Account", evidence: Evidence, look: str) -> str:
+def _after_applied(account: Account, evidence: Evidence, look: str) -> str:
     if found := _APPLIED_AND_INSPECTED.get(account.finding or ""):
         return found
     may_have_written = account.calls or not evidence.whole

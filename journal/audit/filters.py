@@ -2,16 +2,14 @@
 
 import unicodedata
 from datetime import datetime
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from attrs import field, frozen
 
 from ...core import Outcome, Target
+from .results import Command
+from .runs import Run
 from .times import local, parse_time
-
-if TYPE_CHECKING:
-    from .commands import Command
-    from .runs import Run
 
 _WORKFLOW_WORDS = {
     "reversal": "reverse",
@@ -51,7 +49,7 @@ class Filter:
         if self.outcome not in (None, *get_args(Outcome)):
             raise ValueError(f"{self.outcome!r} is not one of {', '.join(get_args(Outcome))}.")
 
-    def admits(self, command: "Command") -> bool:
+    def admits(self, command: Command) -> bool:
         return (
             (command.unresolved or not self.unresolved)
             and self.outcome in (None, command.outcome)
@@ -61,7 +59,7 @@ class Filter:
             and (not self.track or any(map(self._is_the_track, command.targets)))
         )
 
-    def admits_run(self, run: "Run") -> bool:
+    def admits_run(self, run: Run) -> bool:
         """Whether what it did not record could have been wanted."""
         return not (self.since and run.last_at and run.last_at < self.since)
 

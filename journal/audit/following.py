@@ -7,9 +7,10 @@ from ...core.ports import Record
 from .. import frames
 from ..reader import JournalReader
 from ..stores import FileName, Store
-from .commands import Command, Commands, History, summarize
+from .commands import Commands, History, summarize
 from .files import Files, run_of
 from .filters import Filter
+from .results import Command
 from .runs import Run
 from .times import moment
 

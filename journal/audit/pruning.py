@@ -10,9 +10,10 @@ from ...core.text import counted
 from ..file_errors import why_not
 from ..reader import JournalReader
 from ..stores import Store
-from .commands import Command, Commands
+from .commands import Commands
 from .files import Files, run_of, tombstone
 from .filters import Filter
+from .results import Command
 from .times import moment
 
 RECENT = "recent"

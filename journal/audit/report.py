@@ -10,11 +10,12 @@ from ...core import Catalogue
 from ...core.history import MEANINGS
 from ...core.text import counted
 from . import wording
-from .accounts import Account, account, workflow_of
-from .commands import Command, Commands
+from .accounts import account, workflow_of
+from .commands import Commands
 from .files import Problem, run_of
 from .filters import Filter
 from .markup import Html, tag
+from .results import Account, Command
 from .rolls import piano_rolls
 
 MOST_COMMANDS = 300

@@ -3,15 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...core.text import counted
+from .results import Account, Command, NativeCall, Step
+from .runs import Run
 from .times import local
-
-if TYPE_CHECKING:
-    from .accounts import Account, NativeCall, Step
-    from .commands import Command
-    from .runs import Run
 
 _LONGEST_VALUE = 60
 _DIGEST = re.compile("[0-9a-f]{16}")
@@ -19,7 +16,7 @@ _REF = re.compile(r"[a-z]+@[0-9a-z]+\.[0-9]+")
 _FACTS = {"timeline.filling": "the range in the Arrangement", "slot.phrase": "the copy's slot"}
 
 
-def tone(command: "Command") -> str:
+def tone(command: Command) -> str:
     """Its outcome; but an empty take is no success, and a plan that a crash left no incident."""
     if command.empty and command.outcome == "applied":
         return "empty"
@@ -27,7 +24,7 @@ def tone(command: "Command") -> str:
     return "unconfirmed" if idle and command.finding in (None, "as_before") else command.outcome
 
 
-def cut_short(run: "Run") -> str | None:
+def cut_short(run: Run) -> str | None:
     if run.state != "cut_short" or run.last_at is None:
         return None
     return (
@@ -35,7 +32,7 @@ def cut_short(run: "Run") -> str | None:
     )
 
 
-def crashes(runs: "Iterable[Run]") -> str | None:
+def crashes(runs: Iterable[Run]) -> str | None:
     """All of them in one sentence, which names the latest."""
     crashed = sorted(filter(cut_short, runs), key=lambda run: run.name)
     if not crashed:
@@ -44,7 +41,7 @@ def crashes(runs: "Iterable[Run]") -> str | None:
     return f"{cut_short(crashed[-1])}{earlier}"
 
 
-def standing(command: "Command") -> str:
+def standing(command: Command) -> str:
     """What a list adds to the outcome."""
     if command.left_on:
         return f"inspected: {', '.join(command.left_on)} left on"
@@ -58,7 +55,7 @@ def standing(command: "Command") -> str:
     return ", ".join(filter(None, [command.status, "empty" * command.empty]))
 
 
-def place(command: "Command") -> str:
+def place(command: Command) -> str:
     return f"{command.world or command.title}{' (simulated)' * bool(command.simulated)}".strip()
 
 
@@ -83,13 +80,13 @@ def _fact_name(fact: object) -> str:
     return _FACTS.get(str(fact)) or re.sub("[._]", " ", str(fact))
 
 
-def event_in_brief(step: "Step") -> str:
+def event_in_brief(step: Step) -> str:
     said = (step.event or "(calls whose event is lost to damage)").replace("_", " ")
     unreadable = step.cause == "unreadable" and isinstance(step.seen, dict)
     return f"{said}: {step.seen.get('error')}" if unreadable else said
 
 
-def call_in_brief(call: "NativeCall") -> str:
+def call_in_brief(call: NativeCall) -> str:
     arguments = call.arguments.items() if isinstance(call.arguments, dict) else ()
     shown = (
         f"{len(value)} {key}" if isinstance(value, list) else f"{key}={_literal(value)}"
@@ -99,7 +96,7 @@ def call_in_brief(call: "NativeCall") -> str:
     return f"{call.name}({', '.join(shown)})"
 
 
-def changes_in_brief(account: "Account") -> Iterator[str]:
+def changes_in_brief(account: Account) -> Iterator[str]:
     for change in account.plan.get("changes", ()):
         before, intended = change.get("before"), change.get("intended")
         if before != intended and not (_is_opaque(before) or _is_opaque(intended)):

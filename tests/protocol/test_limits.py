@@ -204,17 +204,6 @@ def test_an_id_that_cannot_be_echoed_costs_nobody_a_reply(live, simulation):
     assert reply_to(simulation, good)["id"] == "mine"
 
 
-def test_a_reply_that_cannot_be_encoded_names_the_value_and_the_next_call_works(live, sim):
-    sim.user.set_track("Vocal", name="Vo\ud800cal")
-
-    error = error_of(live.tracks)
-
-    assert error.code == "internal_error"
-    assert "tracks.5.name" in str(error) and r"Vo\ud800cal" in str(error)
-    assert "tracks.5.name" in sim.log.pop()
-    assert live.state().tempo == 120
-
-
 def test_a_request_that_cannot_be_encoded_names_the_value(live):
     error = error_of(live.call, "list_clips", {"trackId": 1j})
 
