@@ -1,15 +1,13 @@
-"""A simulated Ableton Live that can host any Remote Script, on the standard library alone."""
+"""A simulated Ableton Live that hosts Remote Scripts, on the standard library alone."""
 
+from ..als import NotALiveSet
 from .als import read_als
-from .als_xml import NotALiveSet
 from .builtin import builtin_set
 from .ledger import Call, LiveCrashed
-from .model import Clip, LiveSet, Route, Scene, Slot, Track
-from .notes import Note
+from .model import Clip, LiveSet, Note, Route, Scene, Slot, Track, WarpMarker
 from .simulator import Simulator
 from .switches import Switches
 from .user import User
-from .warp import WarpMarker
 
 __all__ = [
     "Call",
@@ -29,3 +27,5 @@ __all__ = [
     "builtin_set",
     "read_als",
 ]
+
+from .api import clip as live_clip  # noqa: F401

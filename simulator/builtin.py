@@ -1,7 +1,6 @@
 """A small Set with something for every workflow."""
 
-from .model import LiveSet
-from .notes import Note
+from .model import LiveSet, Note
 
 _BEAT = [(36, 0, 0.25), (38, 1, 0.25), (36, 2, 0.25), (38, 3, 0.25)]
 _ROLL = [(38, step / 4, 0.125) for step in range(4)]

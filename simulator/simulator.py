@@ -9,13 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from .audio import Recordings
-from .clock import MILLISECOND, SECOND, Clock
-from .document import Document, Studio
+from .api.members import ACCESSES
+from .api.module import build_live_module
 from .ledger import Access, Call, CallHook, Fault, When
-from .live_module import build_live_module
-from .members import ACCESSES
 from .model import LiveSet
+from .runtime.audio import Recordings
+from .runtime.clock import MILLISECOND, SECOND, Clock
+from .runtime.document import Document
+from .runtime.open_set import Studio
 from .switches import Switches
 from .user import User
 
@@ -65,6 +66,7 @@ class Simulator:
         self._ledger = self._studio.ledger
         self._doc = Document(live_set, self._studio)
         self._display_due = _DISPLAY_PERIOD
+        self._ticked_at = 0
         self._entry_points: list[CreateInstance] = []
         self._between_ticks = threading.RLock()
 
@@ -95,6 +97,16 @@ class Simulator:
     @property
     def now(self) -> float:
         return self._clock.now
+
+    @property
+    def started(self) -> bool:
+        """Whether Live plays, counts in or waits for Link, whatever `is_playing` reads."""
+        return self.set.is_started
+
+    @property
+    def failed_reads(self) -> int:
+        """How many reads a planted fault has made raise."""
+        return self._ledger.failed_reads
 
     @property
     def listener_count(self) -> int:
@@ -195,6 +207,7 @@ class Simulator:
             self._doc.close()
             self._clock.ns += _nanoseconds(_SET_LOAD_SECONDS)
             live_set.is_playing = live_set.is_counting_in = live_set.record_mode = False
+            live_set.link_wait = 0.0
             self._doc = Document(live_set, self._studio)
         for create_instance in entry_points:
             self.load_script(create_instance)
@@ -217,7 +230,9 @@ class Simulator:
 
     def step(self) -> None:
         """Advance to the next Timer or display tick, and run it."""
-        self._tick(self._next_tick())
+        while (due := self._next_tick()) < self._next_callback():
+            self._tick(due)
+        self._tick(due)
 
     def stall(self, seconds: float) -> None:
         """Let Live play and record while no script code runs, as under an open menu."""
@@ -241,6 +256,11 @@ class Simulator:
             return function()
 
     def _next_tick(self) -> int:
+        """Live lands writes and calls listeners at its own pace, with or without any Timer."""
+        own = self._ticked_at + self.switches.timer_period_ms * MILLISECOND
+        return min(own, self._next_callback())
+
+    def _next_callback(self) -> int:
         timers = self._clock.timers
         return min(self._display_due, *timers.values()) if timers else self._display_due
 
@@ -250,6 +270,7 @@ class Simulator:
     def _tick(self, ns: int) -> None:
         clock, doc = self._clock, self._doc
         doc.run_until(ns)
+        self._ticked_at = clock.ns
         display_is_due = self._display_due <= clock.ns
         if display_is_due:
             self._display_due = clock.next_turn(self._display_due, _DISPLAY_PERIOD)

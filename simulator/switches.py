@@ -86,6 +86,8 @@ class Switches:
     """How long a clip has been recording before `arrangement_clips` lists it."""
     growing_clip_end: Literal["recorded", "far"] = _switch("recorded", "far")
     """A growing clip's `end_time` is the recorded position, or beat 63,072,000."""
+    growing_clip_reads_recording: bool = _switch(False, True)
+    """`is_recording` of an Arrangement clip while it grows."""
     pre_roll_frames: int = _switch(8704, 0)
     """Audio in a recorded file before its clip begins."""
     file_ready_seconds: float = _switch(0.2, 0.0, 1.0)

@@ -2,10 +2,13 @@ import gzip
 import os
 import random
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from punchin.als import read_timeline
 from punchin.simulator import NotALiveSet, Simulator, read_als
 
 # Tracks (MIDI, audio, Group, return), Session clips and Arrangement clips (MIDI, audio), notes.
@@ -50,8 +53,14 @@ SMALL_SET = f"""<?xml version="1.0" encoding="UTF-8"?>
 <WarpMarkers><WarpMarker SecTime="0" BeatTime="0"/><WarpMarker SecTime="1" BeatTime="2"/>
 </WarpMarkers></AudioClip></Events></ArrangerAutomation></Sample>
 </MainSequencer></DeviceChain></AudioTrack></Tracks>
-<MainTrack><DeviceChain><Mixer><Tempo>{values(Manual=93)}</Tempo>
-<TimeSignature>{values(Manual=302)}</TimeSignature></Mixer></DeviceChain></MainTrack>
+<Locators><Locators><Locator>{values(Time=32, Name="Chorus")}</Locator>
+<Locator>{values(Time=0, Name="Intro")}</Locator></Locators></Locators>
+<MainTrack><AutomationEnvelopes><Envelopes><AutomationEnvelope>
+<EnvelopeTarget>{values(PointeeId=10)}</EnvelopeTarget><Automation><Events>
+<EnumEvent Time="-63072000" Value="302"/><EnumEvent Time="12" Value="200"/>
+</Events></Automation></AutomationEnvelope></Envelopes></AutomationEnvelopes>
+<DeviceChain><Mixer><Tempo>{values(Manual=93)}</Tempo>
+<TimeSignature>{values(Manual=201)}<AutomationTarget Id="10"/></TimeSignature></Mixer></DeviceChain></MainTrack>
 <Scenes><Scene/></Scenes>{values(GlobalQuantisation=7, AutoQuantisation=0)}
 <Transport>{values(LoopOn="true", LoopStart=8, LoopLength=16, CurrentTime=2)}
 {values(PunchIn="true", PunchOut="false")}</Transport></LiveSet></Ableton>""".encode()
@@ -191,3 +200,35 @@ def test_a_damaged_file_is_refused_or_plays(read):
         assert sim.song.is_playing or not sim.set.tracks[1].slots[0]
 
     assert 0 < opened < rounds
+
+
+def test_the_timeline_is_read_without_the_simulator(tmp_path):
+    path = tmp_path / "song.als"
+    path.write_bytes(gzip.compress(SMALL_SET))
+    code = "import sys, punchin.als; sys.exit('punchin.simulator' in sys.modules)"
+
+    assert read_timeline(path) == (((0, 6, 8), (12, 3, 4)), (("Chorus", 32), ("Intro", 0)))
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_huge_name_is_cut(read):
+    live_set = read(SMALL_SET.replace("ベース".encode(), b"x" * 2_000_000))
+
+    assert live_set.tracks[1].name == "x" * 255 + "…"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
+def test_millions_of_notes_are_refused_within_a_gibibyte(tmp_path):
+    note = b'<MidiNoteEvent Time="10.25" Duration="0.25" Velocity="99" NoteId="70"/>'
+    head, tag, tail = SMALL_SET.partition(b"<MidiNoteEvent")
+    path = tmp_path / "huge.als"
+    notes = gzip.compress(note * 19_000) * 100
+    path.write_bytes(gzip.compress(head) + notes + gzip.compress(tag + tail))
+    code = (
+        "import resource, sys; resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30));"
+        "from punchin.simulator import read_als; read_als(sys.argv[1])"
+    )
+
+    run = subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=False)
+
+    assert b"notes exceed 500,000 elements" in run.stderr

@@ -253,6 +253,9 @@ def test_a_quiet_tick_never_walks_the_tracks():
 
 def test_the_simulator_needs_only_the_standard_library():
     folder = Path(punchin.simulator.__file__).parents[1]
-    code = f"import sys; sys.path.append({str(folder)!r}); import simulator"
+    code = (
+        "import sys, types; sys.modules['bare'] = bare = types.ModuleType('bare');"
+        f"bare.__path__ = [{str(folder)!r}]; import bare.simulator"
+    )
 
     assert subprocess.run([sys.executable, "-I", "-S", "-c", code], check=False).returncode == 0

@@ -272,3 +272,14 @@ def test_a_new_tracks_routing_lists_can_stay_blank(start):
     sim.advance(1)
 
     assert track.available_input_routing_types[0].display_name == "Ext. In"
+
+
+def test_default_names_follow_the_tracks_position_until_renamed(sim, song):
+    first, second = song.create_audio_track(0), song.create_midi_track(1)
+    second.name = "2-Lead"
+
+    sim.user.move_track("Drums", 0)
+
+    assert (first.name, second.name) == ("2-Audio", "2-Lead")
+    sim.user.delete_track("Drums")
+    assert (first.name, second.name) == ("1-Audio", "2-Lead")

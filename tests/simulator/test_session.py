@@ -238,3 +238,26 @@ def test_idle_and_group_slot_indices_are_disputed(start):
     assert indices(sim, SYNTHS) == (-1, -1)
     sim.user.stop_clips("Keys", quantized=False)
     assert indices(sim, KEYS) == (-1, -1)
+
+
+def test_clips_fired_in_one_tick_while_stopped_start_together(sim, song):
+    for index in (0, 1):
+        song.tracks[index].clip_slots[0].fire()
+    sim.step()
+    song.tracks[3].clip_slots[0].fire()
+    sim.step()
+
+    assert [clip(sim, index).is_playing for index in (0, 1, 3)] == [True, True, False]
+
+
+@pytest.mark.parametrize("ticks", [1, 3])
+def test_a_launch_is_heard_as_soon_with_no_timer_as_with_one(start, ticks):
+    def heard_at(has_timer):
+        sim, heard = start(deferred_ticks=ticks), []
+        sim.live.Base.Timer(lambda: None, 10, repeat=True, start=has_timer)
+        sim.song.tracks[0].add_playing_slot_index_listener(lambda: heard.append(sim.now))
+        sim.song.tracks[0].clip_slots[0].fire()
+        sim.advance(1)
+        return heard
+
+    assert heard_at(False) == heard_at(True) == [pytest.approx(ticks / 100)]

@@ -8,6 +8,7 @@ from pytest import approx
 @pytest.mark.parametrize("ticks", [1, 3])
 def test_deferred_writes_read_back_on_a_later_tick(start, name, ticks):
     sim = start(deferred_ticks=ticks)
+    sim.live.Base.Timer(lambda: None, 10, repeat=True, start=True)
 
     setattr(sim.song, name, True)
 

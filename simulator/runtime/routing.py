@@ -2,18 +2,14 @@
 
 from typing import Literal
 
+from ..model import EXTERNAL, MAIN, NOTHING, PARENT_GROUP, RESAMPLING, TRACK, Route, Track
 from .document import Document
-from .model import EXTERNAL, MAIN, NOTHING, PARENT_GROUP, RESAMPLING, TRACK, Route, Track
 
 Side = Literal["input", "output"]
 SIDES: tuple[Side, ...] = ("input", "output")
 
 _NOWHERE = {"input": Route("No Input", NOTHING), "output": Route("Sends Only", NOTHING)}
 _MIDI_CHANNELS = ("All Channels", *(f"Ch. {number}" for number in range(1, 17)))
-
-
-def route_to(track: Track) -> Route:
-    return Route("", TRACK, track)
 
 
 def available_types(track: Track, side: Side) -> list[Route]:
@@ -24,13 +20,13 @@ def available_types(track: Track, side: Side) -> list[Route]:
     elif side == "output":
         routes = [Route("Ext. Out"), Route("Main", MAIN)]
         routes += [Route("Group", PARENT_GROUP, track.group)] if track.group else []
-        routes += [route_to(each) for each in others if each.kind == "audio"]
+        routes += [Route.to(each) for each in others if each.kind == "audio"]
     elif track.kind == "midi":
         routes = [Route("All Ins"), Route("Computer Keyboard")]
-        routes += [route_to(each) for each in others if each.kind == "midi"]
+        routes += [Route.to(each) for each in others if each.kind == "midi"]
     else:
         routes = [Route("Ext. In"), Route("Resampling", RESAMPLING)]
-        routes += [*map(route_to, others + live_set.return_tracks), Route("Main", MAIN)]
+        routes += [*map(Route.to, others + live_set.return_tracks), Route("Main", MAIN)]
     routes.append(_NOWHERE[side])
     current = getattr(track, f"{side}_routing_type")
     return routes if current in routes else [current, *routes]  # such as a saved Set's devices

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left, insort
+from collections.abc import Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .model import EPSILON, Clip, Slot, Track
-
-if TYPE_CHECKING:
-    from .document import Document
+from ..model import EPSILON, Clip, Note, Slot, Track, resolve_overlaps
+from .open_set import OpenSet
 
 _START = attrgetter("start")
 
 
-def copy_of(doc: Document, clip: Clip, **changes: Any) -> Clip:
+def copy_of(doc: OpenSet, clip: Clip, **changes: Any) -> Clip:
     copy = clip.copy(**changes)
     if not doc.switches.copies_keep_note_ids:
         for note_id, note in enumerate(reversed(copy.notes), copy.next_note_id):
@@ -23,7 +23,7 @@ def copy_of(doc: Document, clip: Clip, **changes: Any) -> Clip:
     return copy
 
 
-def put_in_slot(doc: Document, clip: Clip, slot: Slot) -> Clip:
+def put_in_slot(doc: OpenSet, clip: Clip, slot: Slot) -> Clip:
     if slot.clip:
         delete(doc, slot.clip)
     clip.track, clip.scene = slot.track, slot.scene
@@ -32,17 +32,17 @@ def put_in_slot(doc: Document, clip: Clip, slot: Slot) -> Clip:
     return clip
 
 
-def put_in_arrangement(doc: Document, clip: Clip) -> Clip:
+def put_in_arrangement(doc: OpenSet, clip: Clip) -> Clip:
     clear_span(doc, clip.track, clip.start, clip.end)
     _insert(doc, clip)
     return clip
 
 
-def lift(doc: Document, clip: Clip) -> None:
+def lift(doc: OpenSet, clip: Clip) -> None:
     """Take a clip out of its place, leaving the object alive."""
     track = clip.track
     if clip.scene:
-        doc.launcher.forget_clip(clip)
+        doc.before_leaving_slot(clip)
         track.slots[clip.scene.index] = None
         doc.listeners.notify(track.slot_in(clip.scene), "has_clip")
     else:
@@ -51,12 +51,12 @@ def lift(doc: Document, clip: Clip) -> None:
         _arrangement_changed(doc, track)
 
 
-def delete(doc: Document, clip: Clip) -> None:
+def delete(doc: OpenSet, clip: Clip) -> None:
     lift(doc, clip)
     doc.destroy(clip)
 
 
-def restore(doc: Document, deleted: Clip) -> Clip:
+def restore(doc: OpenSet, deleted: Clip) -> Clip:
     """Undo `delete`. The clip comes back as a new object."""
     clip = copy_of(doc, deleted)
     if clip.scene:
@@ -64,7 +64,7 @@ def restore(doc: Document, deleted: Clip) -> Clip:
     return put_in_arrangement(doc, clip)
 
 
-def lift_to_edit(doc: Document, clip: Clip) -> Clip:
+def lift_to_edit(doc: OpenSet, clip: Clip) -> Clip:
     """Lift a clip, and return the object that carries on in its stead."""
     lift(doc, clip)
     if doc.switches.edited_clips_keep_identity:
@@ -73,7 +73,7 @@ def lift_to_edit(doc: Document, clip: Clip) -> Clip:
     return clip.copy()
 
 
-def clear_span(doc: Document, track: Track, start: float, end: float) -> None:
+def clear_span(doc: OpenSet, track: Track, start: float, end: float) -> None:
     for clip in track.overlapping(start, end):
         has_head, has_tail = clip.start < start - EPSILON, clip.end > end + EPSILON
         if not (has_head or has_tail):
@@ -88,7 +88,7 @@ def clear_span(doc: Document, track: Track, start: float, end: float) -> None:
         _insert(doc, clip)
 
 
-def trim(doc: Document, clip: Clip, start: float, end: float) -> None:
+def trim(doc: OpenSet, clip: Clip, start: float, end: float) -> None:
     """Move a lifted clip's edges; its content stays where it is on the timeline."""
     units_per_beat = 1.0 if clip.warping else 60 / doc.set.tempo
     marker = clip.start_marker + (start - clip.start) * units_per_beat
@@ -102,7 +102,7 @@ def trim(doc: Document, clip: Clip, start: float, end: float) -> None:
     place(doc, clip, start, end)
 
 
-def place(doc: Document, clip: Clip, start: float, end: float) -> None:
+def place(doc: OpenSet, clip: Clip, start: float, end: float) -> None:
     if start != clip.start:
         doc.listeners.notify(clip, "start_time")
     if end != clip.end:
@@ -110,17 +110,34 @@ def place(doc: Document, clip: Clip, start: float, end: float) -> None:
     clip.start, clip.end = float(start), float(end)
 
 
-def timeline_length(doc: Document, clip: Clip) -> float:
+def timeline_length(doc: OpenSet, clip: Clip) -> float:
     if not clip.scene:
         return clip.end - clip.start
     return clip.length if clip.warping else clip.length * doc.set.tempo / 60
 
 
-def _insert(doc: Document, clip: Clip) -> None:
+def _insert(doc: OpenSet, clip: Clip) -> None:
     insort(clip.track.arrangement, clip, key=_START)
     _arrangement_changed(doc, clip.track)
 
 
-def _arrangement_changed(doc: Document, track: Track) -> None:
+def _arrangement_changed(doc: OpenSet, track: Track) -> None:
     doc.listeners.notify(track, "arrangement_clips")
     doc.listeners.notify(doc.set, "song_length")
+
+
+def notes_edited(doc: OpenSet, clip: Clip) -> None:
+    if doc.switches.same_pitch_overlaps != "held":
+        clip.notes = resolve_overlaps(clip.notes)
+    doc.listeners.notify(clip, "notes")
+
+
+def notes_on_timeline(clip: Clip) -> Iterator[Note]:
+    """An Arrangement clip's notes at the song beats where they sound, loops unrolled."""
+    shift, first = clip.start - clip.start_marker, clip.start_marker
+    while shift + first < clip.end:
+        last = min(clip.loop_end if clip.looping else math.inf, clip.end - shift)
+        yield from (note.copy(0, shift) for note in clip.notes if first <= note.start < last)
+        if not clip.looping:
+            return
+        shift, first = shift + clip.length, clip.loop_start

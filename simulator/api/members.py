@@ -11,9 +11,10 @@ from functools import partial, wraps
 from operator import attrgetter
 from typing import Any
 
-from .document import Document, Model
-from .ledger import Access, Call
-from .listeners import Listener
+from ..ledger import Access, Call
+from ..runtime.document import Document
+from ..runtime.listeners import Listener
+from ..runtime.open_set import Model
 from .native import ArgumentError, Enum, LiveObject, typed
 
 Method = Callable[..., Any]
@@ -27,6 +28,7 @@ def _begin_read(wrapper: LiveObject[Any], name: str) -> None:
     ledger.reads[name] += 1
     wrapper._alive(name)
     if ledger.faults and ledger.draw_fault(name, "read"):
+        ledger.failed_reads += 1
         raise RuntimeError(f"Simulated fault reading {name}")
 
 

@@ -1,24 +1,47 @@
 """Unpacking an `.als` file into the few XML elements that matter, within fixed limits."""
 
 import gzip
+import os
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
+from typing import TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
+
+T = TypeVar("T")
 
 _MEBIBYTE = 1 << 20
 MAX_UNPACKED_BYTES = 256 * _MEBIBYTE
 MAX_TAG_BYTES = 16 * _MEBIBYTE
 MAX_DEPTH = 256
-MAX_KEPT_ELEMENTS = 2_000_000
+MAX_KEPT_ELEMENTS = 500_000  # each costs about a kilobyte
+MAX_KEPT_CHARACTERS = 32 * _MEBIBYTE
+_ATTRIBUTE_COST = 4  # characters, so that empty attributes count too
 
 
 class NotALiveSet(ValueError):
     """The file cannot be read as a Live Set. The message says why."""
 
 
-def read_elements(path: Path, wanted: Collection[str]) -> Element:
+def read_set(
+    path: str | os.PathLike[str], wanted: Collection[str], interpret: Callable[[Element], T]
+) -> T:
+    """Interpret the file's `LiveSet` element, and put the file's name in any `NotALiveSet`."""
+    try:
+        root = _read_elements(Path(path), wanted)
+        version = root.get("MinorVersion", "").partition(".")[0]
+        if version in ("8", "9"):
+            raise NotALiveSet(f"it is from Live {version}; save it in Live 10 or later")
+        live_set = root.find("LiveSet")
+        if live_set is None:
+            raise NotALiveSet("it has no LiveSet")
+        return interpret(live_set)
+    except NotALiveSet as error:
+        raise NotALiveSet(f"Cannot open {os.fspath(path)!r} as a Live Set: {error}.") from None
+
+
+def _read_elements(path: Path, wanted: Collection[str]) -> Element:
     """The document's root, without any element (or its subtree) whose tag is not wanted."""
     try:
         if path.is_dir():
@@ -53,10 +76,10 @@ def _chunks(path: Path) -> Iterator[bytes]:
 
 def _parse(path: Path, wanted: Collection[str]) -> Element:
     builder = TreeBuilder()
-    depth = kept_depth = kept = 0
+    depth = kept_depth = kept = characters = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth, kept_depth, kept
+        nonlocal depth, kept_depth, kept, characters
         if not depth and tag != "Ableton":
             raise NotALiveSet(f"it is XML, but its root is {tag[:40]!r} and not 'Ableton'")
         if depth == kept_depth and (tag in wanted or not depth):
@@ -64,7 +87,12 @@ def _parse(path: Path, wanted: Collection[str]) -> Element:
             kept_depth += 1
             kept += 1
             if kept > MAX_KEPT_ELEMENTS:
-                raise NotALiveSet(f"its tracks and clips exceed {MAX_KEPT_ELEMENTS:,} elements")
+                raise NotALiveSet(
+                    f"its tracks, clips and notes exceed {MAX_KEPT_ELEMENTS:,} elements"
+                )
+            characters += sum(map(len, attributes.values())) + _ATTRIBUTE_COST * len(attributes)
+            if characters > MAX_KEPT_CHARACTERS:
+                raise NotALiveSet(f"its names and values exceed {MAX_KEPT_CHARACTERS:,} characters")
         depth += 1
         if depth > MAX_DEPTH:
             raise NotALiveSet(f"it nests deeper than {MAX_DEPTH} elements")

@@ -4,11 +4,16 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from . import live_clip, live_notes, live_slot, live_song, live_track
-from .clock import Timer
-from .document import Document, Studio
+from ..model import WarpMarker
+from ..runtime.clock import Timer
+from ..runtime.document import Document
+from ..runtime.open_set import Studio
+from . import clip as live_clip
+from . import notes as live_notes
+from . import slot as live_slot
+from . import song as live_song
+from . import track as live_track
 from .native import Vector
-from .warp import WarpMarker
 
 
 class Application:

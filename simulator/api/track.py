@@ -4,15 +4,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from . import clip_edits, model, routing
-from .clock import SECOND
-from .document import Document
-from .ledger import LiveCrashed
-from .live_clip import check_editable
-from .live_slot import duplicate_into_slot
+from .. import model
+from ..ledger import LiveCrashed
+from ..runtime import clip_edits, routing
+from ..runtime.clock import SECOND
+from ..runtime.document import Document
+from ..runtime.routing import Side
+from .clip import check_editable
 from .members import command, member
 from .native import Enum, LiveObject, Vector, typed, unwrap, wrap, wrap_all
-from .routing import Side
+from .slot import duplicate_into_slot
 
 # Stand-ins: what matters is that they are not the English names.
 _GERMAN = {"No Input": "Kein Eingang", "Sends Only": "Nur Sends", "All Ins": "Alle Eingänge"}
@@ -217,5 +218,5 @@ class Track(LiveObject[model.Track]):
             raise LiveCrashed("An Arrangement clip was duplicated over another")
         copy = clip_edits.copy_of(doc, source, track=track, scene=None, start=start, end=end)
         clip_edits.put_in_arrangement(doc, copy)
-        doc.transport.jump(start)
+        doc.playback.jump(start)
         return wrap("Clip", doc, copy)

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from . import live_notes, model
-from .document import Document
-from .ledger import LiveCrashed
+from .. import model
+from ..ledger import LiveCrashed
+from ..model import Note, Slot, along_markers
+from ..runtime.document import Document
+from . import notes as live_notes
 from .members import Signal, added_in, command, member, query
-from .model import Slot
 from .native import ArgumentError, Enum, LiveObject, Vector, typed, wrap
-from .notes import Note
-from .warp import along_markers
 
 _FAR_END = 63_072_000.0  # the last beat of Live's timeline
 
@@ -36,6 +35,10 @@ def _is_triggered(doc: Document, clip: model.Clip) -> bool:
     if clip.scene and clip.track.fired_slot_index == clip.scene.index:
         return True
     return doc.switches.triggered_includes_playing and reads_playing(doc, clip)
+
+
+def _is_recording(doc: Document, clip: model.Clip) -> bool:
+    return clip.is_recording or (clip.is_growing and doc.switches.growing_clip_reads_recording)
 
 
 def _parent(doc: Document, clip: model.Clip) -> Any:
@@ -99,6 +102,9 @@ class Clip(LiveObject[model.Clip]):
     is_midi_clip = member(observable=False)
     is_audio_clip = member(read=lambda doc, clip: not clip.is_midi_clip, observable=False)
     is_arrangement_clip = member(read=lambda doc, clip: not clip.scene, observable=False)
+    is_session_clip = member(
+        read=lambda doc, clip: bool(clip.scene), observable=False, since=(12, 2)
+    )
     is_take_lane_clip = member(read=lambda doc, clip: False, observable=False, since=(12, 2))
 
     start_time = member(float, read=lambda doc, clip: clip.start, observable=False)
@@ -118,7 +124,7 @@ class Clip(LiveObject[model.Clip]):
     legato = member(bool, edit=True)
     is_playing = member(read=reads_playing, observable=False)
     is_triggered = member(read=_is_triggered, observable=False)
-    is_recording = member()
+    is_recording = member(read=_is_recording)
     is_overdubbing = member(
         read=lambda doc, clip: clip.is_playing and clip.track.arm and doc.set.session_record,
         observable=False,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from .document import Document
-from .model import Clip
+from ..model import Clip, Note
+from ..runtime.clip_edits import notes_edited
+from ..runtime.document import Document
 from .native import ArgumentError, Vector, typed
-from .notes import Note, notes_edited
 
 
 def _field(name: str, kind: type) -> Any:
@@ -105,7 +105,8 @@ def add_new(doc: Document, clip: Clip, specifications: Iterable[object]) -> Vect
         notes.append(note)
     added = clip.add_notes(notes)
     notes_edited(doc, clip)
-    return Vector([note.note_id for note in added])
+    survivors = set(clip.notes)
+    return Vector([note.note_id for note in added if note in survivors])
 
 
 def remove(doc: Document, clip: Clip, notes: Iterable[Note]) -> None:
@@ -123,7 +124,7 @@ def _check(note: Note) -> None:
     if not (
         0 <= note.pitch <= 127
         and note.duration > 0
-        and 0 <= note.velocity <= 127
+        and 0 < note.velocity <= 127
         and 0 <= note.release_velocity <= 127
         and -127 <= note.velocity_deviation <= 127
         and 0 <= note.probability <= 1

@@ -1,20 +1,15 @@
-"""An open Set: the model, the machinery that plays it, and the writes that have yet to land."""
+"""An open Set: the model, its listeners, and the writes that have yet to land."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..ledger import Ledger
+from ..model import Clip, LiveSet, Note, Scene, Slot, Track
+from ..switches import Switches
 from .audio import Recordings
 from .clock import SECOND, Clock
-from .launcher import Launcher
-from .ledger import Ledger
 from .listeners import Listeners
-from .model import Clip, LiveSet, Scene, Slot, Track
-from .notes import Note, resolve_overlaps
-from .recorder import Recorder
-from .switches import Switches
-from .transport import Transport
 
 Model = LiveSet | Track | Scene | Slot | Clip
 Action = Callable[[], object]
@@ -52,7 +47,7 @@ class _Deferred(NamedTuple):
     action: Action
 
 
-class Document:
+class OpenSet:
     def __init__(self, live_set: LiveSet, studio: Studio) -> None:
         self.set = live_set
         self.studio = studio
@@ -61,19 +56,14 @@ class Document:
         self.ledger = studio.ledger
         self.closed = False
         self.listeners = Listeners(studio.escaped)
+        self.beats_played = 0.0  # never jumps or loops, so launches are timed against it
+        self.tracks_changed = True  # since the recorder last chose which ones to record
+        self.before_leaving_slot: Callable[[Clip], object] = lambda clip: None
         self.input_changed_at: dict[Track, int] = {}
         self.track_added_at: dict[Track, int] = {}
         self._pointers: dict[Model, int] = {}
         self._deferred: list[_Deferred] = []
         self._timed: list[tuple[int, Action]] = []
-        self.transport = Transport(self)
-        self.recorder = Recorder(self)
-        self.launcher = Launcher(self)
-        self.launcher.adopt_saved_state()
-        if self.switches.same_pitch_overlaps == "resolved":
-            for track in live_set.tracks:
-                for clip in track.clips():
-                    clip.notes = resolve_overlaps(clip.notes)
 
     def assign(self, subject: Model, name: str, value: Any) -> None:
         """Set a model field, and tell whoever listens to the property of that name."""
@@ -81,8 +71,9 @@ class Document:
             setattr(subject, name, value)
             self.listeners.notify(subject, name)
             if isinstance(subject, Track):
-                self.recorder.tracks_changed = True
+                self.tracks_changed = True
                 if name == "name":
+                    subject.is_numbered = False
                     self.notify_routing()
 
     def notify_routing(self) -> None:
@@ -114,30 +105,6 @@ class Document:
 
     def after(self, seconds: float, action: Action) -> None:
         self._timed.append((self.clock.ns + round(seconds * SECOND), action))
-
-    def run_until(self, ns: int) -> None:
-        """Let Live's engine run. Listeners are not called."""
-        clock = self.clock
-        if self._deferred:
-            self._land_deferred(clock.ticks)
-        if ns > clock.ns:
-            seconds, clock.ns = (ns - clock.ns) / SECOND, ns
-            self.transport.roll(seconds)
-        if self._timed:
-            self._run_timed(clock.ns)
-
-    def close(self) -> None:
-        """Let the last writes land, and leave the model to show what the scripts left behind."""
-        if self.closed:
-            return
-        self._land_deferred(math.inf)
-        self.recorder.finish()
-        self._run_timed(math.inf)
-        self.closed = True
-        self.listeners.clear()
-        self.ledger.reset_undo()
-        for pointer in reversed(self._pointers.values()):
-            self._free(pointer)
 
     def _free(self, pointer: int) -> None:
         if self.switches.pointers_reused:

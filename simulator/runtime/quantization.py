@@ -1,7 +1,6 @@
 """Launch and record quantization."""
 
-from .model import EPSILON, LiveSet
-from .notes import Note
+from ..model import EPSILON, LiveSet, Note
 
 UNQUANTIZED = 1  # as a clip's `launch_quantization`, where 0 follows the Song
 

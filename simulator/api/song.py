@@ -3,23 +3,24 @@
 from functools import partial
 from typing import Any
 
-from . import model, track_edits
-from .document import Document
+from .. import model
+from ..model import LiveSet
+from ..runtime import track_edits
+from ..runtime.document import Document
 from .members import command, member
-from .model import LiveSet
 from .native import Enum, LiveObject, Vector, typed, wrap, wrap_all
 
 
 def _check_within_song(doc: Document, beat: float, end: float, message: str) -> None:
     if beat < 0:
         raise RuntimeError(f"Invalid song position {beat}")
-    if end > doc.transport.song_length():
+    if end > doc.playback.song_length():
         raise RuntimeError(message)
 
 
 def _write_song_time(doc: Document, song: LiveSet, beat: float) -> None:
     _check_within_song(doc, beat, beat, "Cannot set the Songtime behind the Songlength")
-    doc.defer("song time", partial(doc.transport.write_song_time, beat))
+    doc.defer("song time", partial(doc.playback.write_song_time, beat))
 
 
 def _write_start_time(doc: Document, song: LiveSet, beat: float) -> None:
@@ -49,17 +50,17 @@ def _write_denominator(doc: Document, song: LiveSet, value: int) -> None:
 
 
 def _write_is_playing(doc: Document, song: LiveSet, on: bool) -> None:
-    doc.defer("transport", doc.transport.start if on else doc.transport.stop)
+    doc.defer("transport", doc.playback.start if on else doc.playback.stop)
 
 
 def _write_record_mode(doc: Document, song: LiveSet, on: bool) -> None:
-    doc.defer("record", partial(doc.transport.set_record, on))
+    doc.defer("record", partial(doc.playback.set_record, on))
 
 
 def _write_session_record(doc: Document, song: LiveSet, on: bool) -> None:
     if on and not song.session_record:
         doc.assign(song, "session_record_status", 2)
-    doc.defer("session record", partial(doc.transport.set_session_record, on))
+    doc.defer("session record", partial(doc.launcher.set_session_record, on))
 
 
 def _write_back_to_arranger(doc: Document, song: LiveSet, overridden: bool) -> None:
@@ -97,10 +98,10 @@ class Song(LiveObject[LiveSet]):
 
     is_playing = member(bool, write=_write_is_playing)
     current_song_time = member(
-        float, read=lambda doc, song: doc.transport.song_time(), write=_write_song_time
+        float, read=lambda doc, song: doc.playback.song_time(), write=_write_song_time
     )
     start_time = member(float, write=_write_start_time, since=(11, 2))
-    song_length = member(float, read=lambda doc, song: doc.transport.song_length())
+    song_length = member(float, read=lambda doc, song: doc.playback.song_length())
     loop = member(bool, deferred=True)
     loop_start = member(float, write=_write_loop_start, edit=True)
     loop_length = member(float, write=_write_loop_length, edit=True)
@@ -130,15 +131,15 @@ class Song(LiveObject[LiveSet]):
 
     @command()
     def start_playing(self) -> None:
-        self._doc.defer("transport", self._doc.transport.start)
+        self._doc.defer("transport", self._doc.playback.start)
 
     @command()
     def continue_playing(self) -> None:
-        self._doc.defer("transport", self._doc.transport.resume)
+        self._doc.defer("transport", self._doc.playback.resume)
 
     @command()
     def stop_playing(self) -> None:
-        self._doc.defer("transport", self._doc.transport.stop)
+        self._doc.defer("transport", self._doc.playback.stop)
 
     @command()
     def stop_all_clips(self, quantized: bool = True, /) -> None:

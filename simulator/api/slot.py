@@ -4,11 +4,11 @@ import sys
 from functools import partial
 from typing import Any
 
-from . import clip_edits
-from .document import Document
-from .live_clip import Clip, check_editable, reads_playing
+from ..model import Slot
+from ..runtime import clip_edits
+from ..runtime.document import Document
+from .clip import Clip, check_editable, reads_playing
 from .members import command, member
-from .model import Slot
 from .native import Enum, LiveObject, typed, unwrap, wrap
 
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
-from . import live_notes, routing
-from .model import Clip, LiveSet, Route, Slot, Track
-from .names import by_name, closest, in_lives_terms
-from .notes import Note
+from ..api import notes as live_notes
+from ..model import Clip, LiveSet, Note, Route, Slot, Track
+from ..names import by_name, closest, in_lives_terms
+from ..runtime import routing
 
 TrackLike = Track | str
 ClipLike = Clip | str

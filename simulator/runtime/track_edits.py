@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+from ..model import Clip, Scene, Track
 from . import clip_edits, routing
 from .document import Document
-from .model import Clip, Scene, Track
 
 
 def tracks_changed(doc: Document, track: Track) -> None:
     doc.listeners.notify(doc.set, "return_tracks" if track.kind == "return" else "tracks")
     doc.launcher.refresh_groups(doc.set.tracks)
-    doc.recorder.tracks_changed = True
+    doc.tracks_changed = True
+    for number, each in enumerate(doc.set.tracks, 1):
+        if each.is_numbered:
+            doc.assign(each, "name", f"{number}-{each.name.partition('-')[2]}")
+            each.is_numbered = True
     for each in (*doc.set.tracks, *doc.set.return_tracks):
         for side in routing.SIDES:
             doc.listeners.notify(each, f"available_{side}_routing_types")

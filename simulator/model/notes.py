@@ -2,14 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from .document import Document
-    from .model import Clip
+from typing import Any
 
 _TOLERATED_OVERLAP = 2e-7  # Sets saved by Live hold overlaps up to this size
 
@@ -70,20 +64,3 @@ def resolve_overlaps(notes: list[Note]) -> list[Note]:
                 earlier.duration = gap
         earlier = note
     return [note for note in notes if note not in lost] if lost else notes
-
-
-def notes_edited(doc: Document, clip: Clip) -> None:
-    if doc.switches.same_pitch_overlaps != "held":
-        clip.notes = resolve_overlaps(clip.notes)
-    doc.listeners.notify(clip, "notes")
-
-
-def notes_on_timeline(clip: Clip) -> Iterator[Note]:
-    """An Arrangement clip's notes at the song beats where they sound, loops unrolled."""
-    shift, first = clip.start - clip.start_marker, clip.start_marker
-    while shift + first < clip.end:
-        last = min(clip.loop_end if clip.looping else math.inf, clip.end - shift)
-        yield from (note.copy(0, shift) for note in clip.notes if first <= note.start < last)
-        if not clip.looping:
-            return
-        shift, first = shift + clip.length, clip.loop_start

@@ -1,27 +1,20 @@
-"""The Set as plain data: the simulator's truth, under Live's own property names.
-
-Build and edit these freely before a `Simulator` opens them. After that, read them, and make
-changes through `Simulator.user`, so that listeners fire and Live's rules apply.
-"""
+"""A Set with its tracks, scenes and clips, which all refer to each other."""
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any
 
-from .names import by_name, in_lives_terms
+from ..names import by_name, in_lives_terms
+from .constants import EPSILON, EXTERNAL, MAIN, PARENT_GROUP, SAMPLE_RATE, TRACK, TRIGGER, Kind
 from .notes import Note, NoteLike, as_note
 from .warp import WarpMarker, with_hidden_marker
 
-Kind = Literal["midi", "audio", "group", "return", "main"]
-
-TRIGGER, GATE, TOGGLE, REPEAT = range(4)
-EXTERNAL, _, RESAMPLING, MAIN, TRACK, PARENT_GROUP, NOTHING, INVALID = range(8)
-SAMPLE_RATE = 44100
-EPSILON = 1e-9  # beats; absorbs the rounding of many small steps
+_DEFAULT_NAME = re.compile(r"\d+-(Audio|MIDI|Group)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +24,10 @@ class Route:
     label: str
     category: int = EXTERNAL
     track: Track | None = None
+
+    @classmethod
+    def to(cls, track: Track) -> Route:
+        return cls("", TRACK, track)
 
     @property
     def display_name(self) -> str:
@@ -87,6 +84,7 @@ class Clip:
     sample_length: int = -1
     sample_rate: float = float(SAMPLE_RATE)
     is_recording: bool = False
+    recorded_at: float | None = None  # when Arrangement recording made it, or its original
     is_growing: bool = False  # an Arrangement recording is still writing it
     is_pressed: bool = False  # the launch button, which Live's API cannot read back
     deleted: bool = False
@@ -132,6 +130,7 @@ class Track:
     name: str
     kind: Kind = "midi"
     group: Track | None = field(default=None, repr=False)
+    is_numbered: bool = False  # its name starts with its position, as in 3-Audio
     arm: bool = False
     implicit_arm: bool = False
     is_frozen: bool = False
@@ -146,6 +145,7 @@ class Track:
     playing_slot_index: int = -1
     fired_slot_index: int = -1
     playing_clip: Clip | None = field(default=None, repr=False)  # kept while the transport rests
+    launched_at: float = field(default=0.0, repr=False)  # in beats played
     slots: list[Clip | None] = field(default_factory=list, repr=False)
     arrangement: list[Clip] = field(default_factory=list, repr=False)  # ordered by start
     known_slots: dict[Scene, Slot] = field(default_factory=dict, repr=False)
@@ -248,6 +248,7 @@ class LiveSet:
     signature_denominator: int = 4
     is_playing: bool = False
     is_counting_in: bool = False
+    link_wait: float = 0.0  # beats until a start that waits for Link
     current_song_time: float = 0.0
     start_time: float = 0.0
     loop: bool = False
@@ -284,6 +285,10 @@ class LiveSet:
         return any(track.back_to_arranger for track in self.tracks)
 
     @property
+    def is_started(self) -> bool:
+        return self.is_playing or self.is_counting_in or self.link_wait > 0
+
+    @property
     def loop_end(self) -> float:
         return self.loop_start + self.loop_length
 
@@ -304,6 +309,7 @@ class LiveSet:
         if group and group.kind != "group":
             raise ValueError(f"{group.name!r} is not a Group")
         defaults: dict[str, Any] = {"slots": [] if kind == "return" else [None] * self.scenes}
+        defaults["is_numbered"] = bool(_DEFAULT_NAME.fullmatch(name))
         if kind != "midi":
             defaults |= {"input_routing_type": Route("Ext. In"), "input_routing_channel": "1"}
         if group:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
-from . import clip_edits, live_notes, lookup, routing, track_edits
-from .document import Document
+from ..api import notes as live_notes
+from ..model import Clip, Kind, LiveSet, Note, NoteLike, Scene, Track, as_note
+from ..names import closest
+from ..runtime import clip_edits, routing, track_edits
+from ..runtime.clip_edits import notes_edited
+from ..runtime.document import Document
+from . import lookup
 from .lookup import ClipLike, SlotLike, TrackLike
-from .model import Clip, Kind, LiveSet, Scene, Track
-from .names import closest
-from .notes import Note, NoteLike, as_note, notes_edited
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -26,6 +28,7 @@ def _action(method: Callable[Concatenate["User", P], R]) -> Callable[Concatenate
     @wraps(method)
     def act(user: "User", *args: P.args, **kwargs: P.kwargs) -> R:
         result = method(user, *args, **kwargs)
+        user._doc.launcher.end_batch()
         user._doc.listeners.deliver()
         return result
 
@@ -51,39 +54,39 @@ class User:
 
     @_action
     def play(self) -> None:
-        self._doc.transport.start()
+        self._doc.playback.start()
 
     @_action
     def stop(self) -> None:
-        self._doc.transport.stop()
+        self._doc.playback.stop()
 
     @_action
     def locate(self, beat: float) -> None:
         """Move the playhead and, while stopped, the start marker."""
         doc, beat = self._doc, lookup.number(beat, "beat")
-        if not doc.transport.started:
+        if not doc.set.is_started:
             doc.assign(doc.set, "start_time", beat)
-        doc.transport.jump(beat)
+        doc.playback.jump(beat)
 
     @_action
     def set(self, **properties: Any) -> None:
         """Set Song properties in the order given, free of the API's song-length limits."""
-        doc, transport = self._doc, self._doc.transport
+        doc, playback = self._doc, self._doc.playback
         for name, value in lookup.properties(LiveSet, properties, back_to_arranger="bool").items():
             if name in _UNDOABLE:
                 doc.ledger.undo_step_open = False
             if name == "is_playing":
-                if value != transport.started:
-                    (transport.start if value else transport.stop)()
+                if value != doc.set.is_started:
+                    (playback.start if value else playback.stop)()
             elif name == "is_counting_in":
                 if value != doc.set.is_counting_in:
-                    (transport.begin_count_in if value else transport.stop)()
+                    (playback.begin_count_in if value else playback.stop)()
             elif name == "record_mode":
-                transport.set_record(value)
+                playback.set_record(value)
             elif name in ("session_record", "overdub"):
-                transport.set_session_record(value)
+                doc.launcher.set_session_record(value)
             elif name == "current_song_time":
-                transport.jump(float(value))
+                playback.jump(float(value))
             elif name == "back_to_arranger" and not value:
                 doc.launcher.back_to_arrangement(doc.set.tracks)
             elif name == "loop_length":
@@ -124,7 +127,7 @@ class User:
 
     @_action
     def launch(self, track: TrackLike, slot: SlotLike) -> None:
-        """Click a slot. Launch quantization applies while the transport runs."""
+        """Click a slot. Launch quantization applies while the playback runs."""
         self._doc.launcher.fire(lookup.slot(self._track(track), slot))
 
     @_action

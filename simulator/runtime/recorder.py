@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from ..model import (
+    EPSILON,
+    NOTHING,
+    SAMPLE_RATE,
+    Clip,
+    Note,
+    Track,
+    WarpMarker,
+    resolve_overlaps,
+    with_hidden_marker,
+)
 from . import clip_edits
 from .audio import AudioFile
-from .grids import as_recorded
-from .model import EPSILON, NOTHING, SAMPLE_RATE, Clip, Track
-from .notes import Note, notes_on_timeline, resolve_overlaps
-from .warp import WarpMarker, with_hidden_marker
-
-if TYPE_CHECKING:
-    from .document import Document
+from .open_set import OpenSet
+from .quantization import as_recorded
 
 _LATE_SECONDS = 0.05
 
@@ -37,11 +42,10 @@ class _Take:
 
 
 class Recorder:
-    def __init__(self, doc: Document) -> None:
+    def __init__(self, doc: OpenSet) -> None:
         self._doc = doc
         self._takes: dict[Track, _Take] = {}
         self._trailing: list[_Take] = []  # over at the playhead, with material yet to arrive
-        self.tracks_changed = True
 
     def roll(self, here: float, there: float) -> None:
         """Record the part of this stretch that lies between the punch points."""
@@ -57,8 +61,8 @@ class Recorder:
             for track, take in tuple(self._takes.items()):
                 if take.disturbed:
                     self._finish(self._takes.pop(track))
-                    self.tracks_changed = True
-            if self.tracks_changed:
+                    self._doc.tracks_changed = True
+            if self._doc.tracks_changed:
                 self._choose_tracks(start, start - here)
             for take in self._takes.values():
                 take.until = end
@@ -83,7 +87,7 @@ class Recorder:
             self._finish(self._trailing.pop(0))
 
     def _end_takes(self) -> None:
-        self.tracks_changed = True
+        self._doc.tracks_changed = True
         self._trailing += self._takes.values()
         self._takes.clear()
 
@@ -113,10 +117,11 @@ class Recorder:
                     if source
                     else self._record_input(track, start)
                 )
-        self.tracks_changed = False
+                self._takes[track].clip.recorded_at = self._doc.clock.now
+        self._doc.tracks_changed = False
 
     def _play_in(self, source: Clip, start: float, beats_ahead: float) -> _Take:
-        launch = start - beats_ahead - self._doc.launcher.beats_since_launch(source.track)
+        launch = start - beats_ahead - (self._doc.beats_played - source.track.launched_at)
         clip = clip_edits.copy_of(self._doc, source, scene=None, start=launch)
         clip_edits.trim(self._doc, clip, start, start)
         return _Take(clip, source)
@@ -134,7 +139,9 @@ class Recorder:
             take.clip.start_marker = pre_roll * take.tempo / 60
         elif doc.set.arrangement_overdub:
             covered = track.overlapping(start, math.inf)
-            take.overdubbed = [note for clip in covered for note in notes_on_timeline(clip)]
+            take.overdubbed = [
+                note for clip in covered for note in clip_edits.notes_on_timeline(clip)
+            ]
         return take
 
     def _extend(self, take: _Take, arrived: float) -> None:

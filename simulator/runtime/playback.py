@@ -2,37 +2,31 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from ..model import EPSILON
 from .clock import SECOND
-from .grids import beats_to_grid
-from .model import EPSILON
-
-if TYPE_CHECKING:
-    from .document import Document
+from .launcher import Launcher
+from .open_set import OpenSet
+from .quantization import beats_to_grid
+from .recorder import Recorder
 
 _COUNT_IN_BARS = (0, 1, 2, 4)
 _REPEAT_SECONDS = 0.1
 
 
-class Transport:
-    def __init__(self, doc: Document) -> None:
+class Playback:
+    def __init__(self, doc: OpenSet, launcher: Launcher, recorder: Recorder) -> None:
+        self._launcher = launcher
+        self._recorder = recorder
         self._doc = doc
         self._set = doc.set
-        self.beats_played = 0.0  # never jumps or loops, so launches are timed against it
         self._stop_point = doc.set.current_song_time
         self._count_in_left = 0.0
-        self._link_wait = 0.0  # beats until a start that waits for Link
         self._count_in_to = doc.set.current_song_time
         self._stale_time, self._stale_until = 0.0, 0
 
-    @property
-    def started(self) -> bool:
-        return self._set.is_playing or self._set.is_counting_in or self._link_wait > 0
-
     def song_time(self) -> float:
         """The playhead as a script reads it."""
-        stale = self.started and self._doc.clock.ns < self._stale_until
+        stale = self._set.is_started and self._doc.clock.ns < self._stale_until
         return self._stale_time if stale else self._set.current_song_time
 
     def song_length(self) -> float:
@@ -45,17 +39,17 @@ class Transport:
 
     def start(self) -> None:
         live_set, switches = self._set, self._doc.switches
-        if self.started and not switches.start_restarts_playback:
+        if self._set.is_started and not switches.start_restarts_playback:
             return
         from_loop = live_set.loop and switches.loop_overrides_start_marker
         self._play_from(live_set.loop_start if from_loop else live_set.start_time)
 
     def resume(self) -> None:
-        if not self.started:
+        if not self._set.is_started:
             self._play_from(self._stop_point)
 
     def stop(self) -> None:
-        if self.started:
+        if self._set.is_started:
             self._halt()
         else:
             self._stop_point = 0.0
@@ -65,11 +59,11 @@ class Transport:
             self._assign("record_mode", False)
 
     def _halt(self) -> None:
-        self._link_wait = 0.0
+        self._set.link_wait = 0.0
         if self._set.is_counting_in:
             self._end_count_in()
-        self._doc.recorder.finish()
-        self._doc.launcher.transport_stopped()
+        self._recorder.finish()
+        self._launcher.transport_stopped()
         self._stop_point = self._set.current_song_time
         self._assign("is_playing", False)
 
@@ -80,8 +74,8 @@ class Transport:
             self._end_count_in()
         self._assign("record_mode", on)
         if not on:
-            self._doc.recorder.finish()
-        elif not self.started and self._doc.switches.record_starts_playback:
+            self._recorder.finish()
+        elif not self._set.is_started and self._doc.switches.record_starts_playback:
             if self._doc.switches.record_starts_at_playhead:
                 self._play_from(self._set.current_song_time)
             else:
@@ -96,19 +90,14 @@ class Transport:
         self._assign("is_playing", switches.count_in_reads_playing)
         self._assign("record_mode", switches.count_in_reads_recording)
 
-    def set_session_record(self, on: bool) -> None:
-        self._assign("session_record", on)
-        self._assign("overdub", on)
-        self._assign("session_record_status", int(on))
-
     def jump(self, beat: float) -> None:
-        self._doc.recorder.finish()
+        self._recorder.finish()
         self._count_in_to = beat
         self._assign("current_song_time", beat)
 
     def write_song_time(self, beat: float) -> None:
         switches = self._doc.switches
-        if not self.started:
+        if not self._set.is_started:
             beat = round(beat / switches.song_time_grid) * switches.song_time_grid
             if switches.song_time_moves_start_marker:
                 self._assign("start_time", beat)
@@ -116,35 +105,35 @@ class Transport:
 
     def roll(self, seconds: float) -> None:
         live_set, doc = self._set, self._doc
-        if not self.started or not doc.studio.has_audio_device:
+        if not self._set.is_started or not doc.studio.has_audio_device:
             return
         beats = seconds * live_set.tempo / 60
-        if self._link_wait:
+        if self._set.link_wait:
             beats = self._wait_for_link(beats)
-            if self._link_wait:
+            if self._set.link_wait:
                 return
         if live_set.is_counting_in:
             beats = self._count_in(beats)
-        launcher = doc.launcher
+        launcher = self._launcher
         while beats > 0:
             here = live_set.current_song_time
-            step = max(0.0, min(beats, launcher.next_due - self.beats_played))
+            step = max(0.0, min(beats, launcher.next_due - doc.beats_played))
             there = here + step
-            if step < beats:
+            if launcher.next_due <= doc.beats_played + step + EPSILON:
                 there = round(there, 9)  # a launch falls on its grid line
             wraps = live_set.loop and here < live_set.loop_end <= there + EPSILON
             if wraps:
                 there = live_set.loop_end
                 step = there - here
             if live_set.record_mode and step > 0:
-                doc.recorder.roll(here, there)
+                self._recorder.roll(here, there)
             live_set.current_song_time = there
-            self.beats_played += step
+            doc.beats_played += step
             beats -= step
             if wraps:
-                doc.recorder.end_pass()
+                self._recorder.end_pass()
                 self.jump(live_set.loop_start)
-            if launcher.next_due <= self.beats_played + EPSILON:
+            if launcher.next_due <= doc.beats_played + EPSILON:
                 launcher.run_due()
         doc.listeners.notify(live_set, "current_song_time")
 
@@ -156,28 +145,28 @@ class Transport:
             and (switches.count_in_with_punch_in or not live_set.punch_in)
             and (switches.count_in_with_link or not live_set.is_ableton_link_enabled)
         )
-        if not self.started:
+        if not self._set.is_started:
             self._stale_time = live_set.current_song_time
             self._stale_until = self._doc.clock.ns + round(switches.song_time_lag_seconds * SECOND)
             if switches.link_start_waits and live_set.is_ableton_link_enabled:
                 peers_beat = self._doc.clock.now * live_set.tempo / 60
-                self._link_wait = beats_to_grid(live_set, 0, peers_beat)
+                self._set.link_wait = beats_to_grid(live_set, 0, peers_beat)
         if switches.playing_notice_repeats:
             self._doc.after(_REPEAT_SECONDS, self._repeat_notice)
         self.jump(beat)
         if counts_in:
             self.begin_count_in()
         else:
-            self._assign("is_playing", not self._link_wait or switches.link_wait_reads_playing)
-        self._doc.launcher.transport_started()
+            self._assign("is_playing", not self._set.link_wait or switches.link_wait_reads_playing)
+        self._launcher.transport_started()
 
     def _wait_for_link(self, beats: float) -> float:
         """Spend beats on the wait, and return those left over."""
-        waited = min(beats, self._link_wait)
-        self._link_wait -= waited
-        if not self._link_wait and not self._set.is_counting_in:
+        waited = min(beats, self._set.link_wait)
+        self._set.link_wait -= waited
+        if not self._set.link_wait and not self._set.is_counting_in:
             self._assign("is_playing", True)
-            self._doc.launcher.transport_started()
+            self._launcher.transport_started()
         return beats - waited
 
     def _repeat_notice(self) -> None:

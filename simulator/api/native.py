@@ -9,7 +9,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
-from .document import Document, Model
+from ..runtime.document import Document
+from ..runtime.open_set import Model
 
 M = TypeVar("M", bound=Model)
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ..model import EPSILON, GATE, REPEAT, TOGGLE, Clip, Scene, Slot, Track
 from .clip_edits import timeline_length
-from .grids import UNQUANTIZED, beats_to_grid
-from .model import EPSILON, GATE, REPEAT, TOGGLE, Clip, Scene, Slot, Track
-
-if TYPE_CHECKING:
-    from .document import Document
+from .open_set import OpenSet
+from .quantization import UNQUANTIZED, beats_to_grid
 
 _NOTHING_FIRED, _STOP_FIRED = -1, -2
 
@@ -23,13 +21,15 @@ class _Event(NamedTuple):
 
 
 class Launcher:
-    def __init__(self, doc: Document) -> None:
+    def __init__(self, doc: OpenSet, start_playback: Callable[[], object]) -> None:
+        self._start_playback = start_playback
+        self._starting = False  # a launch of this batch has just started playback
         self._doc = doc
         self._set = doc.set
         self.next_due = math.inf
         self._fired: dict[Track, _Event] = {}
         self._endings: dict[Track, _Event] = {}
-        self._launched_at: dict[Track, float] = {}  # every track with a playing clip
+        self._playing: dict[Track, None] = {}  # every track with a playing clip
         self._pressed: dict[Clip, None] = {}
 
     def adopt_saved_state(self) -> None:
@@ -43,7 +43,7 @@ class Launcher:
                 self._show(track)
 
     def beats_since_launch(self, track: Track) -> float:
-        return self._doc.transport.beats_played - self._launched_at[track]
+        return self._doc.beats_played - track.launched_at
 
     def fire(
         self, slot: Slot, quantization: int | None = None, record_beats: float = math.inf
@@ -62,10 +62,20 @@ class Launcher:
         if toggles_off or not (clip or records):
             self.stop(track, quantization)
             return
-        wait = self._wait(quantization)
-        if not self._doc.transport.started:
-            self._doc.transport.start()
+        if not self._set.is_started:
+            self._starting = True
+            self._start_playback()
+        wait = 0.0 if self._starting else self._wait(quantization)
         self._queue(track, wait, lambda: self._launch(slot, record_beats), slot.scene, slot.index)
+
+    def end_batch(self) -> None:
+        """Launches of one tick, or one click, start together. Later ones wait for their grid."""
+        self._starting = False
+
+    def set_session_record(self, on: bool) -> None:
+        self._doc.assign(self._set, "session_record", on)
+        self._doc.assign(self._set, "overdub", on)
+        self._doc.assign(self._set, "session_record_status", int(on))
 
     def press(self, slot: Slot) -> None:
         if not slot.deleted and slot.clip:
@@ -149,7 +159,7 @@ class Launcher:
                 self._cancel(track)
             elif event.scene and track.fired_slot_index >= 0:
                 self._doc.assign(track, "fired_slot_index", event.scene.index)
-        for track in self._launched_at:
+        for track in self._playing:
             if track.playing_clip and track.playing_clip.scene:
                 self._doc.assign(track, "playing_slot_index", track.playing_clip.scene.index)
         self.refresh_groups(self._set.tracks)
@@ -167,18 +177,18 @@ class Launcher:
                     self._doc.assign(group, name, max(shown, default=-1))
 
     def transport_started(self) -> None:
-        for track in self._launched_at:
+        for track in self._playing:
             self._notify_status(track.playing_clip)
 
     def transport_stopped(self) -> None:
         for track in tuple(self._fired):
             self._cancel(track)
-        for track in self._launched_at:
+        for track in self._playing:
             self._end_recording(track)
             self._notify_status(track.playing_clip)
 
     def run_due(self) -> None:
-        now = self._doc.transport.beats_played + EPSILON
+        now = self._doc.beats_played + EPSILON
         for events in (self._fired, self._endings):
             for track, event in tuple(events.items()):
                 if event.due <= now and events.get(track) is event:
@@ -192,7 +202,7 @@ class Launcher:
 
     def _wait(self, quantization: int) -> float:
         """Beats until the next grid line; none while the transport rests."""
-        if not self._doc.transport.started:
+        if not self._set.is_started:
             return 0.0
         return beats_to_grid(self._set, quantization, self._set.current_song_time)
 
@@ -214,7 +224,7 @@ class Launcher:
     def _event(
         self, wait: float, action: Callable[[], object], scene: Scene | None = None
     ) -> _Event:
-        due = self._doc.transport.beats_played + wait
+        due = self._doc.beats_played + wait
         self.next_due = min(self.next_due, due)
         return _Event(due, action, scene)
 
@@ -243,7 +253,7 @@ class Launcher:
         doc.assign(track, "playing_slot_index", slot.index)
         self.override(track, True)
         if clip.is_recording:
-            doc.transport.set_session_record(True)
+            self.set_session_record(True)
             self._endings[track] = self._event(record_beats, lambda: self._end_recording(track))
         elif not clip.looping:
             beats = timeline_length(doc, clip)
@@ -263,20 +273,21 @@ class Launcher:
     def _play(self, track: Track, clip: Clip | None) -> None:
         self._end_recording(track)
         self._endings.pop(track, None)
-        self._launched_at.pop(track, None)
+        self._playing.pop(track, None)
         if track.playing_clip is not clip:
             self._notify_status(track.playing_clip)
             self._notify_status(clip)
         self._doc.assign(track, "playing_clip", clip)
         if clip:
-            self._launched_at[track] = self._doc.transport.beats_played
+            self._playing[track] = None
+            track.launched_at = self._doc.beats_played
 
     def _end_recording(self, track: Track) -> None:
         clip = track.playing_clip
         if clip and clip.is_recording:
             clip.loop_end = clip.end_marker = max(self.beats_since_launch(track), 1.0)
             self._doc.assign(clip, "is_recording", False)
-            self._doc.transport.set_session_record(False)
+            self.set_session_record(False)
 
     def _show_fired(self, track: Track, index: int, scene: Scene | None) -> None:
         self._doc.assign(track, "fired_slot_index", index)

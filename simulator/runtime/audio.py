@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from .model import SAMPLE_RATE
+from ..model import SAMPLE_RATE
 
 _CYCLE_FRAMES = 100  # a 441 Hz tone
 _FRAME_BYTES = 2

@@ -1,0 +1,1 @@
+"""The `Live` module that scripts see: throwaway wrappers around the model."""

@@ -1,0 +1,5 @@
+"""The simulated person at Live."""
+
+from .user import User
+
+__all__ = ["User"]
