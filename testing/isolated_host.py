@@ -1,6 +1,7 @@
 """The program behind `serve_script`. It is run by its path, with no site-packages.
 
-It imports nothing of Punchin's but the simulator, and hides even that from the script.
+It imports nothing of Punchin's but the simulator and its `.als` reader, and hides even those from
+the script.
 """
 
 import _thread
@@ -28,7 +29,9 @@ _NOT_STARTED = ("failed to start", "is not running")
 def isolate(folder: Path, live_set: Path | None = None, *, windows: bool = False) -> Any:
     """Make this interpreter like Live's, for good, and return a simulator with no script yet."""
     already_loaded = set(sys.modules)
-    package = _load("simulator", _HERE.parent / "simulator" / "__init__.py")
+    root = sys.modules["_host"] = ModuleType("_host")  # Punchin, without its `__init__`
+    root.__path__ = [str(_HERE.parent)]
+    package = importlib.import_module("_host.simulator")
     opened = package.read_als(live_set) if live_set else package.builtin_set()
     simulator = package.Simulator(opened, package.Switches(timer_period_ms=34 if windows else 10))
     # The simulator keeps the modules that it has. The script must import them afresh.

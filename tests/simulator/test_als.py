@@ -60,7 +60,8 @@ SMALL_SET = f"""<?xml version="1.0" encoding="UTF-8"?>
 <EnumEvent Time="-63072000" Value="302"/><EnumEvent Time="12" Value="200"/>
 </Events></Automation></AutomationEnvelope></Envelopes></AutomationEnvelopes>
 <DeviceChain><Mixer><Tempo>{values(Manual=93)}</Tempo>
-<TimeSignature>{values(Manual=201)}<AutomationTarget Id="10"/></TimeSignature></Mixer></DeviceChain></MainTrack>
+<TimeSignature>{values(Manual=201)}<AutomationTarget Id="10"/></TimeSignature>
+</Mixer></DeviceChain></MainTrack>
 <Scenes><Scene/></Scenes>{values(GlobalQuantisation=7, AutoQuantisation=0)}
 <Transport>{values(LoopOn="true", LoopStart=8, LoopLength=16, CurrentTime=2)}
 {values(PunchIn="true", PunchOut="false")}</Transport></LiveSet></Ableton>""".encode()

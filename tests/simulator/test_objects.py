@@ -192,7 +192,7 @@ def test_a_listener_is_added_once_and_removed_once(song):
 def test_a_new_midi_track_can_appear_armed(song):
     assert song.create_midi_track(-1).arm
     assert not song.create_audio_track(0).arm
-    assert (song.tracks[0].name, song.tracks[7].name) == ("1-Audio", "7-MIDI")
+    assert (song.tracks[0].name, song.tracks[7].name) == ("1-Audio", "8-MIDI")
 
 
 def test_listing_channels_just_after_changing_the_input_crashes_live(sim, song):
