@@ -11,7 +11,7 @@ from ...faults import FaultyStore
 from ..errors import Invariant
 from .engine import Command, EngineOracle, Message
 from .ground_truth import RECORD, STOP, GroundTruth, material
-from .spec import Breaches, Findings, Spec, TimedSpec
+from .spec import END_UNDO, Breaches, Findings, Spec, TimedSpec
 
 _MOST_HANDLES = 16
 _CLIP_EDITS = ("Clip.name", "Clip.apply_note_modifications")
@@ -96,7 +96,7 @@ class LiveOracle(EngineOracle):
         if spec:
             what = f"{spec.command.tool} called {_spoken(call)}"
             self._forbid("ownership", what, spec.disowned(call))
-            self._forbid("guards_hold", what, spec.obstacles(call))
+            self._forbid("guards_hold", what, {} if call.name == END_UNDO else spec.obstacles(call))
             self._forbid("guards_hold", what, self._rivals(spec, call))
             self._forbid("safe_stop", what, self._unsafe_stop(call))
             self.wrote(spec.command, call)

@@ -16,6 +16,8 @@ Findings = dict[str, object]
 # Broken invariants, each with what the command did.
 Breaches = Iterable[tuple[Invariant, str]]
 
+BEGIN_UNDO, END_UNDO = "Song.begin_undo_step", "Song.end_undo_step"
+
 
 class Handle(NamedTuple):
     """The tools that read and finish a command that goes on after its reply."""
@@ -45,6 +47,8 @@ class Spec:
     # It may start whatever else is under way.
     is_emergency = False
     needs_unheld_track = False
+    # How many undo steps it may open. Live closes one only at a second, unmatched end.
+    undo_steps = 0
     # A call that another running command could have made is put down to that one.
     blamed_last = False
 
@@ -80,7 +84,7 @@ class Spec:
 
     def most(self, call: Call) -> int:
         """How often this same call may be made."""
-        return 1
+        return {BEGIN_UNDO: self.undo_steps, END_UNDO: 2 * self.undo_steps}.get(call.name, 1)
 
     def obstacles(self, call: Call) -> Findings:
         """Each true entry is a reason not to make this call now."""
@@ -124,6 +128,8 @@ class Spec:
         return [c for c in self.command.writes if c.name == name and c.args[: len(args)] == args]
 
     def permits(self, call: Call) -> bool:
+        if call.name in (BEGIN_UNDO, END_UNDO):
+            return self.undo_steps > 0
         return any(
             (name, target) == (call.name, call.target) and (not value or (*value,) == call.args)
             for name, target, *value in self.writes()

@@ -11,6 +11,7 @@ from ..search.picker import Picker
 
 class SetTiming(Spec):
     tool = "set_clip_timing"
+    undo_steps = 1
     weak_spots = ("Clip.launch_mode",)
 
     @staticmethod

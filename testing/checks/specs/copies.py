@@ -13,6 +13,7 @@ _TO_SLOT, _TO_BEAT = "ClipSlot.duplicate_clip_to", "Track.duplicate_clip_to_arra
 
 class Copy(Spec):
     weak_spots = (_TO_SLOT, _TO_BEAT, "Clip.name")
+    undo_steps = 4
 
     def bind(self) -> None:
         self.clip = self.clip or self.truth.find(self.arguments.get("sourceClipId"))
@@ -40,8 +41,6 @@ class Copy(Spec):
         return asked and super().permits(call)
 
     def obstacles(self, call: Call) -> Findings:
-        if call.name == "Song.end_undo_step":
-            return {}
         found = super().obstacles(call) | on_track(self.track)
         if call.name == _TO_SLOT:
             found["the slot holds a clip"] = call.args[0].clip

@@ -22,6 +22,7 @@ _NOTE_TOLERANCE = 1e-6
 class Reversal(Copy):
     tool = "reverse_midi_phrase"
     weak_spots = (*Copy.weak_spots, *_EDIT_CALLS)
+    undo_steps = 2
 
     @staticmethod
     def example(pick: Picker) -> Message:
@@ -53,7 +54,6 @@ class Reversal(Copy):
     def writes(self) -> Iterator[Write]:
         yield from super().writes()
         if not _alike(self.before, self.expected, ids=True, within=0):
-            yield from (("Song.begin_undo_step", self.set), ("Song.end_undo_step", self.set))
             yield from ((_EDIT, clip) for clip in self.edited)
 
     def obstacles(self, call: Call) -> Findings:

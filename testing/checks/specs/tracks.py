@@ -29,6 +29,7 @@ class Arm(Spec):
 
 class Route(Spec):
     tool = "set_track_routing"
+    undo_steps = 1
     weak_spots = ("Track.input_routing_type", "Track.current_monitoring_state")
 
     @staticmethod
@@ -56,6 +57,7 @@ class Route(Spec):
 
 class CreateTrack(Spec):
     tool = "create_track"
+    undo_steps = 1
     weak_spots = ("Song.create_midi_track", "Song.create_audio_track", "Track.name")
 
     @staticmethod
