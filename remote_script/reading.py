@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     import Live
 
 _COUNT_IN_BARS = (0, 1, 2, 4)
-_RESAMPLING = 2
+# Categories of routing types. Their names depend on Live's language.
+_RESAMPLING, _NO_INPUT = 2, 6
 _NOTE_ROW = attrgetter(
     "note_id", "pitch", "start_time", "duration", "velocity", "velocity_deviation",
     "release_velocity", "probability", "mute",
@@ -79,6 +80,7 @@ def music(song: Live.Song.Song) -> Music:
         recording_quantization=Choice.of(RECORDING_QUANTIZATION, song.midi_recording_quantization),
         session_overdub=song.overdub,
         follows_others=song.is_ableton_link_enabled or song.tempo_follower_enabled,
+        link=song.is_ableton_link_enabled,
     )
 
 
@@ -144,6 +146,7 @@ def routing(native: Live.Track.Track, refs: Refs) -> Routing:
         output_channel=output_channel,
         monitoring=Choice.of(MONITORING, native.current_monitoring_state),
         resampling=source.category == _RESAMPLING,
+        no_input=source.category == _NO_INPUT,
     )
 
 

@@ -159,10 +159,14 @@ class OpenSet(LiveWorld):
             choices = getattr(native, f"available_{side}_routing_{part}")
             return tuple(reading.port(choice, self._refs) for choice in choices)
 
+        # Until Live has filled in a new track's lists, they hold one empty name.
+        types = listed("types")
+        if not any(port.name for port in types):
+            return Ports((), None)
         # Without listeners, a change of type by the user would go unnoticed.
         ref = self._refs.of("track", native)
         settled = not self._watch.deaf and self._settling.routing_settled(ref)
-        return Ports(listed("types"), listed("channels") if settled else None)
+        return Ports(types, listed("channels") if settled else None)
 
     def slots(self, track: str) -> tuple[Slot, ...]:
         native = self._find.track(track)

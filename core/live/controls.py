@@ -10,7 +10,7 @@ from ..codec import from_wire, to_wire
 from ..machine import Effect
 from ..stories import Story
 from .facts import same
-from .observations import Setup, Transport
+from .observations import Music, Setup, Transport
 from .world import LiveContext
 
 SWITCHES = ("loop", "arrangement_overdub", "automation_arm", "punch_in", "punch_out")
@@ -24,6 +24,17 @@ STOP = "stop"
 
 # After a longer wait nobody expects Live to start any more.
 STALL_SECONDS = 5.0
+
+_LAUNCH_BARS = {"none": 0, "8_bars": 8, "4_bars": 4, "2_bars": 2}
+
+
+def link_wait_seconds(music: Music) -> float:
+    """How long a Link peer can hold up a start: one period of the launch quantization."""
+    bar = 4 * music.numerator / music.denominator
+    # Any other setting is one bar, or at most a half note.
+    bars = _LAUNCH_BARS.get(music.launch_quantization.name)
+    beats = max(bar, 2.0) if bars is None else bars * bar
+    return beats * 60 / music.tempo if music.link else 0.0
 
 
 def set_control(name: str, value: float | bool) -> Effect:

@@ -94,8 +94,13 @@ def outside(rows: Iterable[Row], start: float, end: float) -> list[Row]:
 
 
 def mirror(rows: Iterable[Row], start: float, end: float) -> dict[int, float]:
-    """Each note's new start, once its whole span is reflected in the window."""
-    return {row[0]: start + (end - (row[2] + row[3])) for row in rows}
+    """Each note's new start, once its whole span is reflected in the window.
+
+    A rounded triplet can end a hair past the window. It must not start a hair before it, where a
+    loop would not play it.
+    """
+    gaps = ((row[0], end - (row[2] + row[3])) for row in rows)
+    return {id: start if -2 * NOTE_TOLERANCE <= gap < 0 else start + gap for id, gap in gaps}
 
 
 def moved(packed: bytes, moves: Moves) -> list[int]:

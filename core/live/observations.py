@@ -136,6 +136,7 @@ class Music:
     # Sources disagree on what Live's `overdub` is, so no plan depends on it.
     session_overdub: bool = field(eq=False)
     follows_others: bool
+    link: bool = field(default=False, eq=False)
 
 
 @frozen(kw_only=True)
@@ -199,11 +200,16 @@ class Routing:
     output_channel: Port
     monitoring: Choice | None = None
     resampling: bool = False
+    no_input: bool = False
 
 
 @frozen
 class Ports:
-    """What one side of a track can be routed to. `channels` is None just after a type change."""
+    """What one side of a track can be routed to.
+
+    `channels` is None just after Live has reported a routing change. A new track can list no
+    `types` for some seconds.
+    """
 
     types: tuple[Port, ...]
     channels: tuple[Port, ...] | None

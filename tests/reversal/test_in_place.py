@@ -17,7 +17,7 @@ from probes import (
 )
 
 from punchin import Refused
-from punchin.simulator import LiveSet, live_clip
+from punchin.simulator import LiveSet
 
 EDIT = "Clip.apply_note_modifications"
 ONE_EDIT = ["Song.begin_undo_step", EDIT, "Song.end_undo_step"]
@@ -126,7 +126,7 @@ def test_a_symmetric_phrase_makes_no_write_and_no_undo_step():
         ([(60, 0.1, 1)], (0.1, 0.1 + 1024), [1023.1]),
         ([(60, -2, 0.5)], (-2, 0), [-0.5]),
         ([(60, 2 - 1e-7, 1)], (2, 6), [5 + 1e-7]),
-        ([(60, 5, 1 + 1e-7)], (2, 6), [2 - 1e-7]),
+        ([(60, 5, 1 + 1e-7)], (2, 6), [2]),
         ([(60, 2, 1), (60, -1, 0.5)], (2, 6), [5, -1]),
         ([(60, 2, 1), (60, 6, 1), (60, 4, 1)], (2, 6), [5, 6, 4]),
         ([(60, 2, 1), (60, 6 - 1e-7, 1)], (2, 6), [5, 6 - 1e-7]),
@@ -310,7 +310,7 @@ def test_an_unsafe_state_refuses_the_plan_and_the_confirm(live, sim, code, provo
 
 
 def test_a_live_that_cannot_modify_notes_is_refused(live, monkeypatch):
-    monkeypatch.delattr(live_clip.Clip, "apply_note_modifications")
+    monkeypatch.delattr(live.simulator.live.Clip.Clip, "apply_note_modifications")
 
     with refused(live, "notes_not_editable"):
         reverse(live)

@@ -16,7 +16,7 @@ from punchin.core.live import codes, destinations
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.core.workflows.return_tracks import plan as return_plan
 from punchin.core.workflows.reversal import selection
-from punchin.simulator import live_clip
+from punchin.core.workflows.steps import tracks
 
 # The remedies that repeat the refused call. Each says what must be different first.
 FIRST_STEPS = re.compile(
@@ -33,7 +33,7 @@ def codes_in(*modules):
 
 CLIENT = walk_packages(punchin.adapters.client.__path__, "punchin.adapters.client.")
 EVERY_CODE = codes_in(refusals, codes, *(import_module(module.name) for module in CLIENT))
-VARIANTS = codes_in(destinations, selection, return_plan)
+VARIANTS = codes_in(destinations, selection, return_plan, tracks)
 EVERY_REMEDY = pytest.mark.parametrize(
     "code", [*EVERY_CODE.values(), *VARIANTS.values()], ids=lambda code: code.name
 )
@@ -178,7 +178,7 @@ def follow(live, call):
 @pytest.mark.parametrize("code", PROVOKED)
 def test_the_next_call_of_a_real_refusal_works(live, sim, monkeypatch, code):
     if code == "notes_not_editable":
-        monkeypatch.delattr(live_clip.Clip, "apply_note_modifications")
+        monkeypatch.delattr(live.simulator.live.Clip.Clip, "apply_note_modifications")
     with pytest.raises((Refused, punchin.OutcomeUnknown)) as caught:
         PROVOKED[code](live, sim)
 

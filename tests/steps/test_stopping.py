@@ -124,6 +124,33 @@ def test_a_stop_at_any_tick_of_another_clients_start_leaves_live_at_rest(start, 
             assert "Song.start_playing" not in written(sim)[made:]
 
 
+@pytest.fixture(params=[False, True], ids=["reads stopped", "reads playing"])
+def linked(request):
+    """A Live whose starts wait up to eight seconds for a Link peer."""
+    with simulated(link_start_waits=True, link_wait_reads_playing=request.param) as live:
+        live.simulator.user.set(is_ableton_link_enabled=True, clip_trigger_quantization=2)
+        yield live
+
+
+@pytest.mark.parametrize("start", ["play", "launch", "audition"])
+def test_a_start_that_waits_for_link_is_applied(linked, start):
+    plan, sim = STARTS[start](linked), linked.simulator
+
+    assert linked.call(plan.tool, plan.confirmation)["outcome"] == "applied"
+    assert sim.set.is_playing and (sim.switches.link_wait_reads_playing or sim.now > 7)
+
+
+@pytest.mark.parametrize("start", ["play", "launch", "audition"])
+def test_a_stop_outlasts_a_start_that_waits_for_link(linked, start):
+    sim = linked.simulator
+    post(linked.simulation, confirm_request(linked.simulation, STARTS[start](linked)))
+    sim.advance(1)
+
+    assert linked.plan_stop().confirm().verified
+    sim.advance(9)
+    assert at_rest(sim)
+
+
 def test_a_stop_calls_off_an_audition_before_it_sounds(live, sim):
     stop, sent = confirm_request(live.simulation, live.plan_stop()), []
     after(sim, "Song.loop_start", lambda: sent.append(post(live.simulation, stop)))

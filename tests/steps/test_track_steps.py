@@ -112,6 +112,38 @@ def test_a_type_changed_after_a_channel_was_planned_refuses_without_a_crash(live
         plan.confirm()
 
 
+@pytest.mark.parametrize(
+    "notice",
+    [lambda user: user.set_track("Keys", name="Piano"), lambda user: user.change_devices("Keys")],
+    ids=["rename", "devices"],
+)
+def test_a_routing_notice_that_changed_nothing_says_to_retry(live, sim, notice):
+    notice(sim.user)
+
+    with refused(live, "routing_unsettled") as caught:
+        route(live, input_channel_id="2")
+
+    (blocker,) = caught.value.blockers
+    assert "rename" in blocker.message and "Retry" in blocker.remedy
+    assert sim.reads["Track.available_input_routing_channels"] == 0
+    sim.advance(1.1)
+    assert route(live, input_channel_id="2").confirm()["verified"]
+
+
+@pytest.mark.parametrize("setting", [{"input_type_id": "Resampling"}, {"input_channel_id": "2"}])
+def test_a_new_track_that_lists_no_inputs_yet_says_to_retry(setting):
+    with simulated(new_track_routing_seconds=6) as live:
+        live.plan("create_track", type="audio", name="New").confirm()
+
+        with refused(live, "routing_unsettled") as caught:
+            live.plan("set_track_routing", track_id="New", **setting)
+
+        assert "Retry" in caught.value.blockers[0].remedy
+        assert live.routing("New").input.available_types == ()
+        live.simulator.advance(7.5)
+        assert live.plan("set_track_routing", track_id="New", **setting).confirm()["verified"]
+
+
 def test_namesake_inputs_are_told_apart_by_id(live, sim):
     twin = sim.user.add_track("Drums")
     with refused(live, "unknown_routing"):

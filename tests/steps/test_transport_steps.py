@@ -256,6 +256,19 @@ def test_a_marker_past_the_sets_end_holds_up_nothing_else(live, sim, start, mark
     assert any("beat 100" in warning for warning in plan.warnings) == (marker != 100)
 
 
+@pytest.mark.parametrize(("marker", "restored"), [(100, 0), (92.5, 0), (92, 92)])
+def test_a_marker_comes_back_only_as_far_as_the_users_brace_makes_room(live, sim, marker, restored):
+    sim.user.set(loop_start=40.0, loop_length=20.0)
+    sim.user.locate(marker)
+    sim.user.set(start_time=float(marker))
+    plan = live.plan_restore(listen(live, 0, 4))
+
+    plan.confirm()
+
+    assert (sim.set.loop_start, sim.set.start_time) == (40, restored)
+    assert bool(plan.warnings) == (restored != marker)
+
+
 def test_controls_that_the_user_has_changed_since_are_kept(live, sim):
     take = record(live)
     sim.user.set(loop_length=3.0, start_time=2.0)

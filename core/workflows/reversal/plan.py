@@ -9,11 +9,11 @@ from ... import Change, Proposal, argument
 from ...live import codes, destinations, guards, limits, notes
 from ...live.destinations import Destination
 from ...live.guards import Blockers
-from ...live.observations import Clip, Range, Track, Transport
+from ...live.observations import Clip, Music, Range, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
 from ...text import counted
-from . import selection
+from . import repeats, selection
 from .state import Reversal, examples
 
 _START = "In the clip's own quarter notes: not song time, not an offset from the loop."
@@ -80,6 +80,7 @@ class Bound:
     note_count: int
     destination: Destination | None
     transport: Transport = field(eq=False)
+    music: Music = field(eq=False)
     launching: tuple[Track, ...] = field(eq=False)
     track_count: int = field(eq=False)
     clip_count: int = field(eq=False)
@@ -101,6 +102,7 @@ def bind(context: LiveContext, request: ReversePhrase) -> Bound:
         note_count=count,
         destination=_destination(world, request, track, clip) if request.mode == "copy" else None,
         transport=world.transport(),
+        music=world.music(),
         launching=others_launching(world, track),
         track_count=world.track_count(),
         clip_count=world.clip_count(track.ref, arrangement=clip.slot is None),
@@ -235,5 +237,7 @@ def _warnings(
             yield f"This exactly undoes the reversal by command {bound.earlier[0]}."
         yield from selection.overlap_warnings(packed, in_place=bound.destination is None)
         yield from selection.loop_warnings(packed, request.window, moves, timing)
+        if bound.destination is None:
+            yield from repeats.warnings(packed, moves, timing, bound.music)
     if bound.destination and bound.destination.slot is None:
         yield destinations.MOVES_PLAYHEAD

@@ -63,8 +63,8 @@ def _where_the_notes_are(packed: bytes, timing: Timing) -> str:
     )
     if timing.timeline is None:
         return found
-    song_beat = timing.timeline.start_beats
-    return f"{found} It starts at song beat {song_beat:.9g}, with its beat {_entry(timing):.9g}."
+    song_beat, entry = timing.timeline.start_beats, entry_beat(timing)
+    return f"{found} It starts at song beat {song_beat:.9g}, with its beat {entry:.9g}."
 
 
 def _no_new_overlap(packed: bytes, moves: notes.Moves) -> Blockers:
@@ -118,14 +118,14 @@ def loop_warnings(
             yield f"The clip plays only its beats {part}. {count} will move {what}."
 
 
-def _entry(timing: Timing) -> float:
+def entry_beat(timing: Timing) -> float:
     """Live ignores the start marker of a clip that does not loop."""
     return (timing.markers if timing.looping else timing.loop).start_beats
 
 
 def _played(timing: Timing) -> list[Window]:
     """An Arrangement clip can end before it has been round its loop."""
-    entry, span = _entry(timing), timing.timeline
+    entry, span = entry_beat(timing), timing.timeline
     start, end = timing.loop.start_beats, timing.loop.end_beats
     reach = entry + (span.end_beats - span.start_beats if span else math.inf)
     if not timing.looping or reach <= end:

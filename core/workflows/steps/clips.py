@@ -35,6 +35,7 @@ class OnClip:
     clip: Clip
     playing: bool
     transport: Transport = field(eq=False)
+    link_wait: float = field(eq=False)
 
     @property
     def launched(self) -> bool:
@@ -62,7 +63,9 @@ class OnClip:
 def _bind(context: LiveContext, request: WhichClip) -> OnClip:
     world = context.world
     track, transport = world.track(request.track_id), world.transport()
-    return OnClip(track, world.clip(track.ref, request.clip_id), transport.playing, transport)
+    link_wait = 0.0 if transport.playing else controls.link_wait_seconds(world.music())
+    clip = world.clip(track.ref, request.clip_id)
+    return OnClip(track, clip, transport.playing, transport, link_wait)
 
 
 @frozen
@@ -135,8 +138,9 @@ def _guard_launch(_: WhichClip, bound: OnClip) -> Blockers:
 def _propose_launch(_: WhichClip, bound: OnClip) -> Proposal[Writes]:
     """A clip that plays is not fired again: nothing would show it, and a Toggle clip would stop."""
     fire = Effect("fire_clip", {"clip": bound.clip.ref})
+    playing = Change("transport.playing", bound.playing, True)
     return writing(
-        write([fire], bound.becomes(True), Change("transport.playing", bound.playing, True)),
+        write([fire], bound.becomes(True), playing, patience=bound.link_wait),
         reports=bound.reports(),
         summary=f"Launch {bound.words}, in place of whatever that track plays.",
         targets=(bound.track.target, bound.clip.target),

@@ -18,9 +18,9 @@ B = TypeVar("B")
 NOT_RECORDING = Change("transport.recording", False, False)
 
 
-def write(effects: Iterable[Effect], *shows: Change) -> Step:
+def write(effects: Iterable[Effect], *shows: Change, patience: float = 0.0) -> Step:
     """If all the facts already hold there is no write, but they are still read back."""
-    return Step(() if facts.already_so(shows) else tuple(effects), shows)
+    return Step(() if facts.already_so(shows) else tuple(effects), shows, patience=patience)
 
 
 def together(steps: Iterable[Step]) -> Step:

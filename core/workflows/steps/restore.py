@@ -5,6 +5,7 @@ from attrs import evolve, field, frozen
 from ... import Claims, Proposal, Refusal, argument
 from ...live import codes, controls, guards
 from ...live.controls import TRANSPORT, SetupChange
+from ...live.limits import BEATS_PAST_BRACE
 from ...live.observations import Setup, Transport
 from ...live.wording import spoken
 from ...live.world import LiveContext
@@ -83,7 +84,7 @@ def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
     kept = controls.differing(users, change.user, (*controls.differing(change.user, change.ours),))
     # The marker cannot pass the song's end, which only a brace on its way out moves further.
     past_the_end = users.start_marker > bound.transport.song_length
-    stranded = past_the_end and users.loop_end <= now.loop_end
+    stranded = past_the_end and users.start_marker > users.loop_end + BEATS_PAST_BRACE
     wanted = evolve(users, start_marker=now.start_marker) if stranded else users
     back, steps = controls.differing(now, wanted), _steps(now, wanted, marker_last=past_the_end)
     warning = (

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ... import Change, Claims, Effect, Proposal, argument
 from ...live import codes, facts, guards, limits
@@ -15,6 +15,11 @@ from .declaring import in_words, simple_write, together, write, writing
 from .machine import Step, Writes
 
 _REARMS = "A controller such as Push may arm it again: then select another track in Live."
+
+NOT_LISTED_YET = evolve(
+    codes.ROUTING_UNSETTLED,
+    remedy="Retry set_track_routing in a few seconds. If this stays, ask the user to set it.",
+)
 
 
 def _set_track(track: str, setting: str, value: object) -> Effect:
@@ -87,7 +92,7 @@ class Routed(OnTrack):
     type: tuple[Port, ...]
     channel: tuple[Port, ...]
     monitoring: Choice | None
-    settled: bool = field(eq=False)
+    offered: Ports = field(eq=False)
 
 
 def _bind_routing(context: LiveContext, request: SetRouting) -> Routed:
@@ -101,7 +106,7 @@ def _bind_routing(context: LiveContext, request: SetRouting) -> Routed:
         _matching(inputs.types, request.input_type_id),
         _matching(inputs.channels or (), request.input_channel_id),
         choose("monitoring", MONITORING, request.monitoring),
-        settled=inputs.channels is not None,
+        offered=inputs,
     )
 
 
@@ -118,10 +123,19 @@ def _guard_routing(request: SetRouting, bound: Routed) -> Blockers:
         yield INVALID_ARGUMENTS("Give inputTypeId, inputChannelId or monitoring.")
     yield from guards.editable(bound.track)
     yield from guards.not_recording(bound.transport)
+    name, offered = bound.track.name, bound.offered
+    if not offered.types and offered.channels is None:
+        yield NOT_LISTED_YET(f"Live lists no inputs for {name!r} yet, as is usual for a new track.")
+        return
     if type is not None:
         yield from _exactly_one(bound.track, "type", type, bound.type)
-    if channel is not None and (type is not None or not bound.settled):
+    if channel is not None and type is not None:
         yield codes.ROUTING_UNSETTLED("A new input type's channels cannot be read at once.")
+    elif channel is not None and offered.channels is None:
+        yield NOT_LISTED_YET(
+            f"Live has just reported a routing change on {name!r}, as it also does after a rename "
+            "or a device change. Its channels are not safe to read for a second."
+        )
     elif channel is not None:
         yield from _exactly_one(bound.track, "channel", channel, bound.channel)
 

@@ -32,12 +32,24 @@ class Play:
     )
 
 
-def _propose_play(request: Play, transport: Transport) -> Proposal[Writes]:
-    from_marker = request.from_ == "start"
+@frozen
+class Playing:
+    transport: Transport
+    link_wait: float = field(eq=False)
+
+
+def _bind_play(context: LiveContext, _: Play) -> Playing:
+    return Playing(context.world.transport(), controls.link_wait_seconds(context.world.music()))
+
+
+def _propose_play(request: Play, bound: Playing) -> Proposal[Writes]:
+    transport, from_marker = bound.transport, request.from_ == "start"
     play = Effect("start_playing" if from_marker else "continue_playing")
     where = f"beat {transport.setup.start_marker:g}" if from_marker else "where it stopped"
     return writing(
-        write([play], Change("transport.playing", transport.playing, True)),
+        write(
+            [play], Change("transport.playing", transport.playing, True), patience=bound.link_wait
+        ),
         summary="Live is already playing." if transport.playing else f"Play from {where}.",
         leaves_alone="The loop, record and every clip.",
     )
@@ -47,8 +59,8 @@ TRANSPORT_PLAY = simple_write(
     name="transport_play",
     description="Start playback, with record off. Launched Session clips resume too.",
     arguments=Play,
-    bind=lambda context, _: context.world.transport(),
-    guard=lambda _, transport: guards.not_recording(transport),
+    bind=_bind_play,
+    guard=lambda _, bound: guards.not_recording(bound.transport),
     propose=_propose_play,
     claims=lambda _: Claims([TRANSPORT, START], [TRANSPORT]),
 )
@@ -66,6 +78,7 @@ class Auditioning:
     targets: tuple[Track, ...]
     transport: Transport
     other_overrides: tuple[str, ...]
+    link_wait: float = field(eq=False)
     users_setup: Setup = field(eq=False)
     setup_keys: tuple[str, ...] = field(eq=False)
 
@@ -80,6 +93,7 @@ def _bind_audition(context: LiveContext, request: Audition) -> Auditioning:
         targets=tuple(targets.values()),
         transport=transport,
         other_overrides=tuple(track.name for track in others if track.arrangement_override),
+        link_wait=controls.link_wait_seconds(world.music()),
         users_setup=controls.users_setup(context, transport.setup),
         setup_keys=controls.setup_keys(context),
     )
@@ -105,6 +119,7 @@ def _propose_audition(request: Audition, bound: Auditioning) -> Proposal[Writes]
     length = max(end - start, 1.0)
     wanted = evolve(now, loop=True, loop_start=start, loop_length=length, start_marker=start)
     setup = controls.setup_details(bound.users_setup, wanted)
+    playing = Change("transport.playing", False, True)
     others = ", ".join(map(repr, bound.other_overrides))
     returned = "".join(
         f" Return {t.name!r} first." for t in bound.targets if t.arrangement_override
@@ -114,7 +129,7 @@ def _propose_audition(request: Audition, bound: Auditioning) -> Proposal[Writes]
         set_controls(now, wanted, ["loop"]),
         walk_brace(now, wanted),
         set_controls(now, wanted, ["start_marker"]),
-        write([Effect("start_playing")], Change("transport.playing", False, True)),
+        write([Effect("start_playing")], playing, patience=bound.link_wait),
         transport=bound.transport,
         conditions=(NOT_RECORDING,),
         timely=True,
