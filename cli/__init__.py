@@ -1,13 +1,14 @@
 """The `punchin` command: parsing, wiring and display. Each command loads only when it is run."""
 
-import io
-import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
 from ..core.version import VERSION
 from .failures import reporting_failures
+from .quoting import ESCAPED, unescaped
+from .streams import standard_streams
 
 # Name: its module in commands/, and the function in it.
 _COMMANDS = {
@@ -46,14 +47,27 @@ class _Commands(click.Group):
         module, function = _COMMANDS[cmd_name].rsplit(".", 1)
         return getattr(import_module(f".commands.{module}", __name__), function)
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        with standard_streams():
+            # On Windows click would expand *, $NAME and %NAME% in the names of tracks and clips.
+            return super().main(*arguments, windows_expand_args=False, **options)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            words = [*map(unescaped, args)] if ctx.params.get("escaped") else args
+        except UnicodeDecodeError as error:
+            raise click.UsageError(f"With {ESCAPED}, a word has a {error.reason}.") from None
+        return super().resolve_command(ctx, words)
+
     def invoke(self, ctx: click.Context) -> object:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
         with reporting_failures():
             return super().invoke(ctx)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="punchin")
-def main() -> None:
+@click.option(ESCAPED, is_flag=True, help=r"Decode escapes, such as \u0024 for $, in what follows.")
+def main(escaped: bool) -> None:
     """Drive Ableton Live safely: every change is planned, confirmed, tried once and journaled."""

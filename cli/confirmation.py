@@ -16,6 +16,7 @@ from .render.json_errors import reporting_as_json
 from .render.page import Page
 from .render.remedies import in_shell_terms, in_shell_words
 from .render.terminal import console, print_json
+from .streams import ignore_output_failures, is_terminal
 
 if TYPE_CHECKING:
     from ..adapters.client.live import Live
@@ -49,13 +50,14 @@ class Review:
             raise SystemExit(0)
         if self.yes:
             return
-        if not sys.stdin.isatty():
+        if not is_terminal(sys.stdin):
             self.page.say("stopped", "There is no terminal to ask in, so nothing was written.")
             self.page.say("", "Pass --yes to go ahead without asking.")
             self.answer(proposal)
             raise SystemExit(Exit.USAGE)
         try:
             if click.confirm("Go ahead?", err=True):
+                ignore_output_failures()
                 return
             code = Exit.FAILED
         except click.Abort:
@@ -77,7 +79,7 @@ class Review:
         """A look at the result that fails must not make the command seem refused."""
         try:
             yield
-        except PunchinError as error:
+        except (PunchinError, OSError) as error:
             self.page.say("warning", f"It is done, but a later look at it failed. {error}")
 
     def answer(self, value: object) -> None:
@@ -85,8 +87,11 @@ class Review:
             print_json(value)
 
     def answer_with_receipt(self, command_id: str, **more: object) -> None:
+        """For a command that was applied, which is still said if its receipt cannot be read."""
         if self.as_json:
-            receipt = self.live.call("get_command_receipt", {"commandId": command_id})
+            receipt = {"commandId": command_id, "outcome": "applied"}
+            with self.afterwards():
+                receipt = self.live.call("get_command_receipt", {"commandId": command_id})
             print_json(receipt | to_wire(more))
 
 
@@ -125,6 +130,9 @@ def reviewed(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
     @wraps(command)
     def run(*, yes: bool, dry_run: bool, as_json: bool, **own: Any) -> None:
+        if yes and not dry_run:
+            # Nobody needs to read the plan, and a stop must get through.
+            ignore_output_failures()
         with connected(as_json=as_json) as live:
             review = Review(live, yes=yes, dry_run=dry_run, as_json=as_json)
             if live.state().simulated:

@@ -15,9 +15,9 @@ from ..adapters.client.errors import (
     PunchinError,
     Refused,
 )
-from ..core.text import printable
 from .render.command_lines import step_line
-from .render.terminal import console, one_line
+from .render.terminal import console, one_line, shown
+from .streams import ignore_output_failures
 
 
 class Exit(IntEnum):
@@ -52,6 +52,7 @@ def reporting_failures() -> Iterator[None]:
     try:
         yield
     except PunchinError as error:
+        ignore_output_failures()
         _explain(error)
         raise SystemExit(exit_code(error)) from None
     except (KeyboardInterrupt, click.Abort):
@@ -59,14 +60,14 @@ def reporting_failures() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise click.ClickException(printable(error)) from None
+        raise click.ClickException(shown(error)) from None
 
 
 def _explain(error: PunchinError) -> None:
     out = console(stderr=True)
     out.print(_kind(error)[1], style="bold red")
     if not isinstance(error, CommandError):
-        out.print(printable(error), soft_wrap=True)
+        out.print(shown(error), soft_wrap=True)
         return
     for blocker in error.blockers:
         out.print(one_line(f"- {blocker.message} ({blocker.code})"), soft_wrap=True)

@@ -20,6 +20,15 @@ def reworded(text: str, words: Mapping[str, str]) -> str:
     return re.sub(pattern, lambda found: words.get(found[0], found[0]), text)
 
 
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, so that a closing quote or the end of a sentence stays."""
+    return text if len(text) <= most else f"{text[: most // 2]}[...]{text[-(most // 2) :]}"
+
+
+def with_names_shortened(text: str, most: int) -> str:
+    return re.sub(_QUOTED, lambda name: shortened(name[0], most), text)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

@@ -1,17 +1,23 @@
 """The Set that a command opens in the simulator."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ...core.text import printable
+from ..render.terminal import shown
 
 if TYPE_CHECKING:
     from ...simulator import LiveSet
 
+# Windows shells leave a leading ~ for the program to expand.
 set_argument = click.argument(
-    "als", metavar="[SET.als]", required=False, type=click.Path(path_type=Path)
+    "als",
+    metavar="[SET.als]",
+    required=False,
+    type=click.Path(path_type=Path),
+    callback=lambda _context, _parameter, path: path and Path(os.path.expanduser(path)),  # noqa: PTH111 - never raises
 )
 
 
@@ -22,7 +28,7 @@ def read_set(als: Path | None) -> "LiveSet":
     try:
         return open_set(als)
     except NotALiveSet as error:
-        raise click.ClickException(printable(error)) from None
+        raise click.ClickException(shown(error)) from None
 
 
 def scratch_set() -> "LiveSet":

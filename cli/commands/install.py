@@ -1,6 +1,5 @@
 """`punchin install` and `punchin uninstall`."""
 
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,9 +63,7 @@ def for_same_library(command: str, user_library: Path | None) -> str:
 
 
 def say(line: str) -> None:
-    """Print a line that may hold a path which the terminal's encoding cannot."""
-    encoding = sys.stdout.encoding or "utf-8"
-    click.echo(one_line(line).encode(encoding, "backslashreplace").decode(encoding))
+    click.echo(one_line(line))
 
 
 def _list(heading: str, paths: list[Path]) -> None:

@@ -12,7 +12,7 @@ from ...core.codec import Reply
 from ...core.text import counted
 from ..confirmation import connected
 from ..render.page import Page, beats
-from ..render.terminal import console, one_line, print_json, print_trimmed
+from ..render.terminal import console, print_json, print_trimmed, short_name
 
 if TYPE_CHECKING:
     from ...adapters.client.live import Live
@@ -109,7 +109,7 @@ def _track_table(tracks: list[Reply], out: Console) -> Table:
     depths: dict[str | None, int] = {}
     for track in tracks:
         depth = depths[track["id"]] = depths.get(track["groupTrackId"], -1) + 1
-        name = Text("  " * depth + one_line(track["name"]), "bold")
+        name = Text("  " * depth + short_name(track["name"]), "bold")
         clips = _in_brief(track["sessionClips"]), _in_brief(track["arrangementClips"])
         table.add_row(Text(track["id"], "dim"), name, track["type"], _state(track), *clips)
     return table
@@ -143,7 +143,7 @@ def _is_launched(clip: Reply) -> bool:
 
 
 def _clip_name(clip: Reply) -> Text:
-    name = one_line(clip["name"]) or clip["id"]
+    name = short_name(clip["name"]) or clip["id"]
     if _is_launched(clip):
         return Text(f"({'playing' if clip['isPlaying'] else 'launching'}) {name}", "green")
     return Text(name)

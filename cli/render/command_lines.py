@@ -1,16 +1,13 @@
 """Command lines that a person can paste."""
 
-import json
-import os
-import shlex
-import subprocess
 from collections.abc import Mapping
 from typing import Any
 
+from ..quoting import joined
+
 
 def pasted(*words: str) -> str:
-    line = ["punchin", *words]
-    return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)
+    return f"punchin {joined(words)}"
 
 
 def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
@@ -43,10 +40,7 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
 def call_line(tool: str, arguments: Mapping[str, Any], *, confirm: bool = True) -> str:
     """The `punchin call` for a tool. It ends in --confirm only if that tool needs a plan."""
     from ...core.workflows.catalogue import CATALOGUE
+    from ..tool_arguments import to_words
 
-    words = ["call", tool]
-    if arguments:
-        words.append(json.dumps(arguments))
-    if confirm and CATALOGUE.is_guarded(tool):
-        words.append("--confirm")
-    return pasted(*words)
+    confirming = confirm and CATALOGUE.is_guarded(tool)
+    return pasted("call", tool, *to_words(tool, arguments), *["--confirm"] * confirming)

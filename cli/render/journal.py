@@ -27,7 +27,7 @@ from ...journal.audit.pruning import UNRESOLVED
 from ...journal.audit.times import local
 from .page import Page
 from .remedies import in_shell_words
-from .terminal import console, one_line
+from .terminal import console, one_line, short_name
 
 _COLOURS = {
     "applied": "green",
@@ -45,7 +45,7 @@ def show_rows(commands: Iterable[Command]) -> bool:
     """One line each, as it comes, then a note of crashed runs. False if there were none."""
     runs = {}
     for command in commands:
-        names = [target.name for target in command.targets[:_MOST_NAMES]]
+        names = [short_name(target.name) for target in command.targets[:_MOST_NAMES]]
         if len(command.targets) > _MOST_NAMES:
             names.append(f"{len(command.targets) - _MOST_NAMES} more")
         standing = ", ".join(
@@ -90,7 +90,7 @@ def show_account(account: Account) -> None:
     if ending := wording.cut_short(account.run):
         page.say("run", ending, "yellow")
     page.say("plan", account.summary)
-    _say_all(page, "targets", [f"{each.name} ({each.id})" for each in account.targets])
+    _say_all(page, "targets", [f"{short_name(each.name)} ({each.id})" for each in account.targets])
     _say_all(page, "changes", wording.changes_in_brief(account))
     _say_all(
         page,

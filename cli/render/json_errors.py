@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...adapters.client.errors import CommandError, NotConnected, Partial
+from ..streams import ignore_output_failures
 from .terminal import print_json
 
 
@@ -12,11 +13,16 @@ def reporting_as_json() -> Iterator[None]:
     try:
         yield
     except CommandError as error:
-        print_json({"error": error.error})
+        _report({"error": error.error})
         raise
     except Partial as partial:
-        print_json(partial.reply)
+        _report(partial.reply)
         raise
     except NotConnected as absent:
-        print_json({"error": {"code": "not_connected", "message": str(absent)}})
+        _report({"error": {"code": "not_connected", "message": str(absent)}})
         raise
+
+
+def _report(reply: object) -> None:
+    ignore_output_failures()
+    print_json(reply)

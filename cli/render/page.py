@@ -34,7 +34,7 @@ class Page:
     def suggest(self, why: str, command_line: str) -> None:
         """The line is never wrapped, so that it can be copied whole."""
         self.say("next", why)
-        self.out.print(" " * _MARGIN + one_line(command_line), style="cyan", soft_wrap=True)
+        self.out.print(" " * _MARGIN + command_line, style="cyan", soft_wrap=True)
 
 
 def beats(start: float, end: float) -> str:

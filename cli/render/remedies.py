@@ -20,7 +20,6 @@ _REMEDIES = {
     "outcome_unknown": "Do not repeat it. To see what is on record, and the safe next step:",
     "handle_lost": "Check in Live what is still running, and read `punchin journal list`.",
     "command_in_flight": f"Wait until it has settled. {_AGAIN} then. To see how it stands:",
-    "start_in_flight": f"Wait until playback has started. {_AGAIN} then.",
     "journal_unavailable": f"Free disk space, or make the journal's folder writable. {_AGAIN}.",
     "state_unreadable": f"Close any open dialog in Live. {_AGAIN} then.",
     "internal_error": "Read `punchin journal show last` before you repeat it. Please report this.",

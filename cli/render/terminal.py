@@ -7,7 +7,10 @@ import click
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from ...core.text import printable
+from ...core.text import printable, shortened, with_names_shortened
+
+_LONGEST_NAME = 300
+_LONGEST_MESSAGE = 8_000
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -15,8 +18,19 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def shown(message: object) -> str:
+    """A message that is safe to print, with any enormous name in it cut."""
+    text = shortened(str(message), _LONGEST_MESSAGE)
+    return printable(with_names_shortened(text, _LONGEST_NAME))
+
+
+def short_name(name: str) -> str:
+    """For a name that is printed without quotes."""
+    return one_line(shortened(name, _LONGEST_NAME))
+
+
 def one_line(text: object) -> str:
-    return printable(text).replace("\n", "\\n").replace("\t", " ")
+    return shown(text).replace("\n", "\\n").replace("\t", " ")
 
 
 def print_trimmed(out: Console, content: RenderableType) -> None:

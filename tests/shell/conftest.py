@@ -66,24 +66,23 @@ def spawn():
     """Start a command as a process of its own."""
     started = []
 
-    def spawn(*words, **environment):
+    def spawn(*words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **environment):
         process = subprocess.Popen(
             [sys.executable, "-m", "punchin", *map(str, words)],
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            stdout=stdout,
+            stderr=stderr,
             encoding="utf-8",
             errors="replace",
-            env=os.environ | {"COLUMNS": "200", "PYTHONIOENCODING": "utf-8"} | environment,
+            env=os.environ | {"COLUMNS": "200"} | environment,
         )
         started.append(process)
         return process
 
     yield spawn
     for process in started:
-        process.kill()
-        process.wait()
-        process.stdout.close()
+        with process:
+            process.kill()
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """No command writes without the user's word, and a refusal says what to do."""
 
 import json
-import os
 import shlex
 import time
 
@@ -87,7 +86,6 @@ def test_an_edit_made_during_the_question_voids_the_plan(served, run):
     assert served.calls == []
 
 
-@pytest.mark.skipif(os.name == "nt", reason="It splits the lines as a POSIX shell does.")
 def test_pasting_a_refusals_lines_in_order_clears_it(playing, run):
     playing.submit(lambda: playing.user.set_track("Drums", name="it's $(here) `too`"))
     take = ("take", "track-0", 16, 20, "--yes")

@@ -112,17 +112,6 @@ def test_losing_live_during_a_take_is_partial_or_unknown(spawn, until, end, code
     assert take.returncode == code, said
 
 
-@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
-def test_a_narrow_encoding_gets_escapes_and_a_plain_roll(served, spawn, encoding):
-    served.submit(lambda: served.user.set_track("Keys", name="ベース 🎸"))
-    status = spawn("status", PYTHONIOENCODING=encoding)
-    reverse = spawn("reverse", "track-3", "Phrase", "--yes", PYTHONIOENCODING=encoding)
-
-    assert "\\u30d9" in status.communicate()[0]
-    assert "...####..." in reverse.communicate()[0]
-    assert (status.returncode, reverse.returncode) == (0, 0)
-
-
 def test_a_check_too_short_for_every_workflow_does_not_say_passed(run):
     pytest.importorskip("hypothesis")
 

@@ -16,6 +16,7 @@ import click
 from ...failures import Exit
 from ...render.json_errors import reporting_as_json
 from ...render.terminal import one_line, print_json
+from ...streams import ignore_output_failures
 from .options import (
     filter_options,
     folder_was_given,
@@ -197,6 +198,7 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
     from ....journal.audit import DamageWarning, Filter
     from ...render import journal as display
 
+    output = output.expanduser()
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(one_line(f"{output} exists and is not a page, so it is left alone."))
     if not output.absolute().parent.is_dir():
@@ -239,6 +241,7 @@ def prune(before: datetime, give_up: tuple[str, ...], yes: bool, as_json: bool) 
     display.show_pruning(plan, audit.runs(), before, stderr=as_json)
     agreed = bool(plan.runs) and (yes or _agrees())
     if agreed:
+        ignore_output_failures()
         audit.prune(plan)
     if as_json:
         print_json({"deleted": agreed, **plain(plan)})

@@ -14,6 +14,7 @@ import click
 
 from ....core import Outcome
 from ...render.terminal import console, one_line
+from ...streams import is_terminal
 
 if TYPE_CHECKING:
     from ....adapters.auditing import LocalAudit
@@ -119,7 +120,7 @@ def progress_bar(audit: "Audit", *, streaming: bool = False) -> Iterator[None]:
         console=console(stderr=True),
         transient=True,
         redirect_stdout=False,
-        disable=not sys.stderr.isatty() or (streaming and sys.stdout.isatty()),
+        disable=not is_terminal(sys.stderr) or (streaming and is_terminal(sys.stdout)),
     ) as bar:
         task = bar.add_task("", total=None)
         audit.progress = lambda done, total: bar.update(task, completed=done, total=total)
