@@ -6,6 +6,7 @@ from itertools import islice
 from ... import Confirmed, Effect, Facts, Machine, Observed, Performed, Row, Unreadable, overdue
 from ...live import destinations, notes
 from ...live.receipts import NotesSeen
+from ...live.undo import undo_step
 from .state import EXAMPLES, Findings, Look, Reversal, ReversalSeen, examples
 
 # Conditions
@@ -46,14 +47,12 @@ def copy_is_unusable(reversal: Reversal, look: Look) -> bool:
 
 def make_copy(reversal: Reversal, _: Confirmed) -> tuple[Effect, ...]:
     assert reversal.copy_to
-    return reversal.copy_to.copy_here(reversal.clip.ref, reversal.copy_name)
+    return undo_step(reversal.copy_to.copy_here(reversal.clip.ref, reversal.copy_name))
 
 
 def _edit(reversal: Reversal, clip: str, moves: bytes) -> Iterator[Effect]:
     if reversal.changes_anything:
-        yield Effect("begin_undo_step")
-        yield Effect("move_notes", {"clip": clip, "moves": moves})
-        yield Effect("end_undo_step", always=True)
+        yield from undo_step([Effect("move_notes", {"clip": clip, "moves": moves})])
 
 
 def edit_source(reversal: Reversal, _: Confirmed) -> Iterator[Effect]:

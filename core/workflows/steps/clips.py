@@ -19,7 +19,7 @@ from ...live.observations import (
 from ...live.wording import label
 from ...live.world import LiveContext
 from ...refusals import INVALID_ARGUMENTS
-from .declaring import in_words, simple_write, together, write, writing
+from .declaring import edit, in_words, simple_write, write, writing
 from .machine import Step, Writes
 
 
@@ -105,7 +105,7 @@ def _set_clip(clip: Clip, name: str, wanted: Choice | bool) -> Step:
 def _propose_timing(request: SetClipTiming, bound: OnClip) -> Proposal[Writes]:
     settings = request.settings()
     return writing(
-        together(_set_clip(bound.clip, *setting) for setting in settings.items()),
+        edit(*(_set_clip(bound.clip, *setting) for setting in settings.items())),
         summary=f"For {bound.words}, set {in_words(settings)}.",
         targets=(bound.track.target, bound.clip.target),
         leaves_alone="Its notes, loop and markers. It is not launched.",

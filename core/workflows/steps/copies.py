@@ -12,7 +12,7 @@ from ...live.limits import MAX_NOTES, MAX_VARIATIONS
 from ...live.observations import Clip, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
-from .declaring import simple_write, together, write, writing
+from .declaring import edit, simple_write, write, writing
 from .machine import Step, Writes
 
 
@@ -88,7 +88,7 @@ def _guard_variations(request: DuplicateVariations, bound: Copying) -> Blockers:
 def _propose_variations(request: DuplicateVariations, bound: Copying) -> Proposal[Writes]:
     pairs = zip(bound.destinations, request.variants, strict=True)
     return writing(
-        together(bound.copy(destination.place, variant.name) for destination, variant in pairs),
+        edit(*(bound.copy(destination.place, variant.name) for destination, variant in pairs)),
         summary=bound.summary,
         targets=(bound.track.target, bound.clip.target),
         leaves_alone="The source and every other clip.",
@@ -126,7 +126,7 @@ def _bind_arrangement(context: LiveContext, request: DuplicateToArrangement) -> 
 def _propose_arrangement(request: DuplicateToArrangement, bound: Copying) -> Proposal[Writes]:
     place = bound.destinations[0].place
     return writing(
-        bound.copy(place, bound.clip.name if request.name is None else request.name),
+        edit(bound.copy(place, bound.clip.name if request.name is None else request.name)),
         reports={"copied_clip_id": place.change("clip_id", None)},
         summary=bound.summary,
         targets=(bound.track.target, bound.clip.target),

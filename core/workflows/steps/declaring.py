@@ -9,6 +9,7 @@ from ... import Blocker, Change, Claims, Effect, Proposal, Workflow
 from ...live import controls, facts
 from ...live.observations import Setup, Transport
 from ...live.receipts import WriteReceipt
+from ...live.undo import undo_step
 from ...live.world import LiveContext
 from .machine import WRITE, Step, Writes, WritesSeen, next_step, observe, once_landed, report
 
@@ -28,6 +29,12 @@ def together(steps: Iterable[Step]) -> Step:
     steps = tuple(steps)
     effects = tuple(effect for step in steps for effect in step.effects)
     return Step(effects, tuple(change for step in steps for change in step.shows))
+
+
+def edit(*steps: Step) -> Step:
+    """Writes in one tick that the user can undo together, and apart from any other."""
+    step = together(steps)
+    return evolve(step, effects=undo_step(step.effects))
 
 
 def set_controls(now: Setup, wanted: Setup, names: Iterable[str]) -> Step:

@@ -11,7 +11,7 @@ from ...live.guards import Blockers
 from ...live.observations import MONITORING, Choice, Port, Ports, Routing, Track, Transport
 from ...live.world import LiveContext
 from ...refusals import INVALID_ARGUMENTS
-from .declaring import in_words, simple_write, together, write, writing
+from .declaring import edit, in_words, simple_write, write, writing
 from .machine import Step, Writes
 
 _REARMS = "A controller such as Push may arm it again: then select another track in Live."
@@ -165,7 +165,7 @@ def _propose_routing(_: SetRouting, bound: Routed) -> Proposal[Writes]:
     }
     settings = {name: value for name, value in wanted.items() if value}
     return writing(
-        together(_route(bound, *setting) for setting in settings.items()),
+        edit(*(_route(bound, *setting) for setting in settings.items())),
         summary=f"On {bound.track.name!r}, set {in_words(settings)}.",
         targets=(bound.track.target,),
         leaves_alone="The output, the arm and the transport.",
@@ -210,13 +210,14 @@ def _propose_create(request: CreateTrack, bound: Roster) -> Proposal[Writes]:
     count, name = bound.track_count, request.name
     at = (float(count),)
     create = Effect("create_track", {"type": request.type, "index": count})
+    named_track = write(
+        [create, _set_track(f"track-{count}", "name", name)],
+        Change("song.track_count", count, count + 1),
+        Change("song.track_type", None, request.type, at=at),
+        Change("song.track_name", None, name, at=at),
+    )
     return writing(
-        write(
-            [create, _set_track(f"track-{count}", "name", name)],
-            Change("song.track_count", count, count + 1),
-            Change("song.track_type", None, request.type, at=at),
-            Change("song.track_name", None, name, at=at),
-        ),
+        edit(named_track),
         reports={
             "track_id": Change("song.track_id", None, None, at=at),
             "armed": Change("song.track_armed", None, None, at=at),
