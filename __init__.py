@@ -33,10 +33,10 @@ if TYPE_CHECKING:
     from .adapters.client.plan import Plan
     from .adapters.client.reading import Clip
     from .adapters.client.transport import Transport
-    from .core.history import Update
+    from .core.builtin.history import Update
+    from .core.kernel.refusals import Blocker
     from .core.live.observations import Track
     from .core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
-    from .core.refusals import Blocker
     from .core.version import VERSION as VERSION
     from .core.workflows.take.material import TakeInspection
     from .testing.simulation import simulate
@@ -48,7 +48,7 @@ _HOMES = {
     "AsyncLive": ".adapters.client.asynchronous",
     "AsyncPlan": ".adapters.client.asynchronous",
     "AsyncTake": ".adapters.client.asynchronous",
-    "Blocker": ".core.refusals",
+    "Blocker": ".core.kernel.refusals",
     "Client": ".adapters.client.client",
     "Clip": ".adapters.client.reading",
     "Events": ".adapters.client.events",
@@ -69,7 +69,7 @@ _HOMES = {
     "TakeInspection": ".core.workflows.take.material",
     "Track": ".core.live.observations",
     "Transport": ".adapters.client.transport",
-    "Update": ".core.history",
+    "Update": ".core.builtin.history",
     "VERSION": ".core.version",
     "WriteReceipt": ".core.live.receipts",
     "audit": ".adapters.auditing",

@@ -7,8 +7,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import attrs
 
 from ..core import Tool, Workflow
-from ..core.codec import to_wire, wire_name
-from ..core.engine import Envelope
+from ..core.engine.engine import Envelope
+from ..core.kernel.codec import to_wire, wire_name
 
 Schema = dict[str, Any]
 

@@ -12,8 +12,8 @@ from measure import at_least, at_most, medians, rate, verdict
 
 from punchin.adapters.host.rig import SystemClock
 from punchin.core import Machine, Row
-from punchin.core.codec import facts_to_wire, to_wire
-from punchin.core.replay import replay
+from punchin.core.kernel.codec import facts_to_wire, to_wire
+from punchin.core.kernel.replay import replay
 from punchin.journal import DiskStore, JournalWriter, frames
 
 RUN = "benchmarkrun"

@@ -10,7 +10,7 @@ from measure import at_most, medians, ms, seconds, within
 
 import punchin
 from punchin.adapters.host.rig import Rig, SystemClock
-from punchin.core.ports import new_command_id, new_run
+from punchin.core.kernel.ports import new_command_id, new_run
 from punchin.journal import DiskStore, JournalReader, JournalWriter
 from punchin.remote_script.process import Process
 from punchin.simulator import Simulator, builtin_set

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..adapters.client.errors import PunchinError
-from ..core.codec import to_wire
+from ..core.kernel.codec import to_wire
 from .failures import Exit
 from .render.command_lines import pasted
 from .render.json_errors import reporting_as_json

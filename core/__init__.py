@@ -3,27 +3,33 @@
 Punchin's own workflows are in `punchin.core.workflows`, built from the names below.
 """
 
-from .engine import Engine
-from .finishing import CANCEL_ALL, handle_finisher
-from .handles import handle_reader
-from .history import GET_COMMAND_RECEIPT, GET_EVENTS
-from .inputs import (
+from .builtin.cancellation import CANCEL_ALL, handle_finisher
+from .builtin.handles import handle_reader
+from .builtin.history import GET_COMMAND_RECEIPT, GET_EVENTS
+from .engine.engine import Engine
+from .kernel import composition
+from .kernel.catalogue import Catalogue, Feature
+from .kernel.composition import Subcommand
+from .kernel.context import CommandView, Context
+from .kernel.inputs import (
     Call,
     Cancel,
     Confirmed,
+    Elapsed,
     Observed,
     Performed,
+    Started,
     Unload,
     Unreadable,
     a_call_failed,
+    after,
     overdue,
 )
-from .machine import Decision, Effect, Event, Facts, Machine, Row, State
-from .ports import World
-from .proposals import EVERYTHING, Change, Claims, Proposal, Target
-from .refusals import Blocker, Code, Outcome, Refusal
-from .runner import Context
-from .tools import Catalogue, HandleRules, NoArguments, Reader, Snapshot, Tool, Workflow, argument
+from .kernel.machine import Decision, Effect, Event, Facts, Machine, Row, State
+from .kernel.ports import World
+from .kernel.proposals import EVERYTHING, Change, Claims, Proposal, Target
+from .kernel.refusals import Blocker, Code, Outcome, Refusal
+from .kernel.tools import HandleRules, NoArguments, Reader, Snapshot, Tool, Workflow, argument
 
 __all__ = [
     "CANCEL_ALL",
@@ -37,13 +43,16 @@ __all__ = [
     "Change",
     "Claims",
     "Code",
+    "CommandView",
     "Confirmed",
     "Context",
     "Decision",
     "Effect",
+    "Elapsed",
     "Engine",
     "Event",
     "Facts",
+    "Feature",
     "HandleRules",
     "Machine",
     "NoArguments",
@@ -55,7 +64,9 @@ __all__ = [
     "Refusal",
     "Row",
     "Snapshot",
+    "Started",
     "State",
+    "Subcommand",
     "Target",
     "Tool",
     "Unload",
@@ -63,7 +74,9 @@ __all__ = [
     "Workflow",
     "World",
     "a_call_failed",
+    "after",
     "argument",
+    "composition",
     "handle_finisher",
     "handle_reader",
     "overdue",

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import punchin.adapters.client
 from punchin.adapters.schemas import json_schema
-from punchin.core import Code, Reader, Workflow, refusals
+from punchin.core import Code, Reader, Workflow
+from punchin.core.kernel import refusals
 from punchin.core.live import codes
 from punchin.core.workflows.catalogue import CATALOGUE
 

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import msgpack
 
-from ..core.ports import Kind, Record
+from ..core.kernel.ports import Kind, Record
 from .shapes import is_well_formed
 
 FORMAT = 1

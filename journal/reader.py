@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from ..core.ports import Kind, Record, locate
+from ..core.kernel.ports import Kind, Record, locate
 from . import frames
 from .stores import FileName, Store
 

@@ -2,8 +2,8 @@
 
 from typing import Any, get_args
 
-from ..core.ports import Kind
-from ..core.refusals import Outcome
+from ..core.kernel.ports import Kind
+from ..core.kernel.refusals import Outcome
 
 _OUTCOMES = get_args(Outcome)
 

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from ..core.ports import Clock, Kind, Record
-from ..core.refusals import describe
+from ..core.kernel.ports import Clock, Kind, Record
+from ..core.kernel.refusals import describe
 from ..core.version import VERSION
 from .frames import FORMAT, Encoder, new_record
 from .stores import FileName, OpenFile, Store

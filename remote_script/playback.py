@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..core.ports import Clock
+from ..core.kernel.ports import Clock
 from .reading import or_none
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from ..core.codec import digest
+from ..core.kernel.codec import digest
 from ..core.live import notes
 from ..core.live.observations import (
     CLIP_QUANTIZATION,

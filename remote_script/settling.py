@@ -1,7 +1,7 @@
 """What one reading of Live cannot show: things that have been so for a while, or only just."""
 
-from ..core.inputs import is_overdue
-from ..core.ports import Clock
+from ..core.kernel.inputs import is_overdue
+from ..core.kernel.ports import Clock
 
 _ROUTING_SECONDS = 1.0
 _ROUTING_TICKS = 10

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..core import Effect
+from ..core.kernel.ports import Clock
 from ..core.live.observations import (
     About,
     Audio,
@@ -24,7 +25,6 @@ from ..core.live.observations import (
     Transport,
 )
 from ..core.live.world import LiveWorld
-from ..core.ports import Clock
 from . import reading
 from .finder import Finder, arrangement_clips, reaching_into
 from .playback import Playback

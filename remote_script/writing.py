@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..core import Effect
 from ..core.live import notes
-from ..core.live.facts import same
+from ..core.live.properties import same
 from . import reading
 from .finder import Finder, reaching_into
 from .playback import Playback

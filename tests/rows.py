@@ -1,11 +1,8 @@
 """Which rows of a machine's table a journal shows to have been taken."""
 
-from punchin.core.replay import apply_record, disagreements
-from punchin.core.runner import INPUT_NAMES
+from punchin.core.kernel.replay import apply_record, disagreements, inputs_by_name
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.journal import JournalReader, frames
-
-_INPUTS = {name: kind for kind, name in INPUT_NAMES.items()}
 
 
 def rows_taken(machine, store):
@@ -16,7 +13,7 @@ def rows_taken(machine, store):
         state = input = None
         for record in records:
             if record.kind == "input":
-                input = _INPUTS[record.body["input"]]
+                input = inputs_by_name(machine)[record.body["input"]]
             elif record.kind == "event":
                 rows = machine.rows_for(state.phase, input)
                 (row,) = (row for row in rows if row.event == record.body[0])
@@ -34,6 +31,6 @@ def _commands(machine, store):
     for run in store.runs():
         for name in store.files(run):
             for intent in frames.of_kind(run, store.read(name), "intent"):
-                workflow = CATALOGUE[intent.body["tool"]]
+                workflow = CATALOGUE.workflows[intent.body["tool"]]
                 if workflow.machine is machine:
                     yield workflow, JournalReader(store).of_command(intent.command)

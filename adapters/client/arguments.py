@@ -5,8 +5,8 @@ from contextlib import suppress
 from reprlib import repr as brief
 from typing import Any
 
-from ...core.codec import camel_case
-from ...core.refusals import INVALID_ARGUMENTS, Refusal
+from ...core.kernel.codec import camel_case
+from ...core.kernel.refusals import INVALID_ARGUMENTS, Refusal
 from .errors import CommandError, from_refusal
 
 

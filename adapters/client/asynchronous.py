@@ -8,8 +8,9 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 from attrs import asdict, field, frozen
 
-from ...core.codec import Reply
-from ...core.history import Update
+from ...core.builtin.history import Update
+from ...core.kernel.codec import Reply
+from ...core.kernel.refusals import Blocker, Outcome
 from ...core.live.receipts import (
     HoldReceipt,
     ReturnReceipt,
@@ -17,7 +18,6 @@ from ...core.live.receipts import (
     TakeReceipt,
     WriteReceipt,
 )
-from ...core.refusals import Blocker, Outcome
 from . import workers
 from .errors import Partial
 from .events import Events

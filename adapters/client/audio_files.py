@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.live.readings import AudioSource
+from ...core.live.results import AudioSource
 from ...core.workflows.take.material import CapturedAudio, FileState, Window
 
 if TYPE_CHECKING:

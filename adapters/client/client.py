@@ -10,10 +10,10 @@ from typing import Any, Self, TypeVar
 import msgpack
 from attrs import evolve
 
-from ...core.codec import Reply, camel_case, from_wire
-from ...core.ports import Archive
-from ...core.refusals import INVALID_ARGUMENTS, STALE_VERSION, Code, Refusal
-from ...core.stories import look_up
+from ...core.kernel.codec import Reply, camel_case, from_wire
+from ...core.kernel.ports import Archive
+from ...core.kernel.projections import look_up
+from ...core.kernel.refusals import INVALID_ARGUMENTS, STALE_VERSION, Code, Refusal
 from ...core.version import PROTOCOL
 from ..host.messages import DEADLINE_SECONDS, check_size, encode, token_of
 from .abandoning import abandoned_when, no_later_than, stop_if_abandoned
@@ -181,12 +181,12 @@ class Client:
         if self.archive and tool == "get_command_receipt":
             return history.read_from_archive(self.archive, arguments)
         if self.archive and (token := token_of(arguments)):
-            story = look_up(self.archive, token)
-            if story.is_confirmed_by(tool, arguments):
-                if story.final:
-                    return {**story.result(replayed=True), "stateVersion": None}
+            recorded = look_up(self.archive, token)
+            if recorded.is_confirmed_by(tool, arguments):
+                if recorded.final:
+                    return {**recorded.result(replayed=True), "stateVersion": None}
                 # This call was not sent, but an earlier one was, and "not connected" would hide it.
-                if story.confirmed and isinstance(otherwise, NotConnected):
+                if recorded.confirmed and isinstance(otherwise, NotConnected):
                     found = f"{otherwise} The {tool} had been started."
                     blocker = NO_REPLY(found, commandId=token)
                     otherwise = Refusal(blocker, outcome="unknown", command_id=token)

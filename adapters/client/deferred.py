@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["engine", "handles", "history", "observations", "readings", "receipts", "take_material"]
+__all__ = ["engine", "handles", "history", "observations", "receipts", "results", "take_material"]
 
 if TYPE_CHECKING:
-    from ...core import engine, history
-    from ...core.live import observations, readings, receipts
+    from ...core.builtin import history
+    from ...core.engine import engine
+    from ...core.live import observations, receipts, results
     from ...core.workflows.take import material as take_material
     from . import handles
 else:
@@ -21,10 +22,10 @@ else:
         def __getattr__(self, name):
             return getattr(import_module(self._module, __package__), name)
 
-    engine = _Deferred("...core.engine")
-    history = _Deferred("...core.history")
+    engine = _Deferred("...core.engine.engine")
+    history = _Deferred("...core.builtin.history")
     observations = _Deferred("...core.live.observations")
-    readings = _Deferred("...core.live.readings")
+    results = _Deferred("...core.live.results")
     receipts = _Deferred("...core.live.receipts")
     take_material = _Deferred("...core.workflows.take.material")
     handles = _Deferred(".handles")

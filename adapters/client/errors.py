@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...core.codec import from_wire, refusal_to_wire
-from ...core.refusals import STARTED, Blocker, Outcome, Refusal
+from ...core.kernel.codec import from_wire, refusal_to_wire
+from ...core.kernel.refusals import STARTED, Blocker, Outcome, Refusal
 from ...core.text import reworded
 from .terms import in_python_terms
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from attrs import evolve
 
-from ...core.codec import from_wire
+from ...core.kernel.codec import from_wire
 from .deferred import engine, history
 from .errors import NoAnswer
 

@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Self
 
 from attrs import asdict, field, fields, frozen
 
-from ...core.codec import Reply, from_wire, to_wire, wire_name
+from ...core.kernel.codec import Reply, from_wire, to_wire, wire_name
+from ...core.kernel.projections import look_up
+from ...core.kernel.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
 from ...core.live.receipts import HoldReceipt, TakeReceipt
-from ...core.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
-from ...core.stories import look_up
 from .abandoning import no_later_than
 from .arguments import mistaken, plain
 from .client import Client
@@ -128,11 +128,11 @@ class _Following:
 
     def _ended_on_record(self) -> Self | None:
         archive = self.client.archive
-        story = look_up(archive, self.id) if archive else None
-        if not (story and story.final and story.outcome != "unknown"):
+        recorded = look_up(archive, self.id) if archive else None
+        if not (recorded and recorded.final and recorded.outcome != "unknown"):
             return None
         note = "Read from the journal's files."
-        return self._newer({**story.observed, "retained": False, "note": note})
+        return self._newer({**recorded.observed, "retained": False, "note": note})
 
     def _unknown(self, why: str) -> Exception:
         blocker = OUTCOME_UNKNOWN(f"{self.id} was not seen to end. {why}", commandId=self.id)

@@ -9,15 +9,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from ...core.codec import Reply, camel_case, from_wire, parse_arguments, to_wire
-from ...core.refusals import Blocker
+from ...core.kernel.codec import Reply, camel_case, from_wire, parse_arguments, to_wire
+from ...core.kernel.refusals import Blocker
 from ...journal import DiskStore, JournalReader
 from ..host.home import home as default_home
 from ..host.home import journal_folder
 from ..host.messages import DEADLINE_SECONDS
 from .arguments import mistaken, one_by_one, plain
 from .client import TIMEOUT_SECONDS
-from .deferred import handles, readings, receipts, take_material
+from .deferred import handles, receipts, results, take_material
 from .plan import Plan
 from .reading import Reading
 from .zeromq import ZmqTransport
@@ -175,9 +175,9 @@ class Live(Reading):
         ended = self.call("cancel_all_workflows")["observed"]["handles"]
         return tuple(handles.typed_handle(self, raw) for raw in ended)
 
-    def inspect(self, command_id: str) -> readings.Inspection:
+    def inspect(self, command_id: str) -> results.Inspection:
         """Compare Live now with how a command found it and meant to leave it."""
-        return self._read("inspect_command", readings.Inspection, commandId=command_id)
+        return self._read("inspect_command", results.Inspection, commandId=command_id)
 
     def inspect_take(self, take: TakeReceipt | str) -> take_material.TakeInspection:
         """What an ended take captured, and whether that is empty, silent or short.

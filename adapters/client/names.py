@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
-from ...core.refusals import Code, Refusal
+from ...core.kernel.refusals import Code, Refusal
 from .errors import from_refusal
 
 AMBIGUOUS_NAME = Code(

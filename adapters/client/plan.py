@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ...core.codec import Reply
-from ...core.refusals import NEVER_RAN
+from ...core.kernel.codec import Reply
+from ...core.kernel.refusals import NEVER_RAN
 from .arguments import mistaken
 from .errors import Partial, Refused
 from .terms import in_python_terms

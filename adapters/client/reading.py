@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
-from ...core.codec import from_wire
+from ...core.kernel.codec import from_wire
+from ...core.kernel.refusals import Refusal
 from ...core.live import codes
 from ...core.live.limits import MAX_NOTES
-from ...core.refusals import Refusal
 from .abandoning import no_later_than
 from .arguments import mistaken, one_by_one, plain
 from .client import Client
-from .deferred import observations, readings
+from .deferred import observations, results
 from .errors import Refused, StillRunning, from_refusal
 from .names import find
 
@@ -45,14 +45,14 @@ class Clip:
 
 
 class Reading(Client):
-    def state(self) -> readings.LiveState:
-        return self._read("get_live_state", readings.LiveState)
+    def state(self) -> results.LiveState:
+        return self._read("get_live_state", results.LiveState)
 
-    def transport_state(self) -> readings.RecordingContext:
-        return self._read("get_transport_recording_context", readings.RecordingContext)
+    def transport_state(self) -> results.RecordingContext:
+        return self._read("get_transport_recording_context", results.RecordingContext)
 
     def tracks(self) -> tuple[Track, ...]:
-        return self._read("list_tracks", readings.Tracks).tracks
+        return self._read("list_tracks", results.Tracks).tracks
 
     def track(self, track: Track | str) -> Track:
         """A track as it is now. A name that fits several is refused, with the candidates."""
@@ -63,15 +63,15 @@ class Reading(Client):
             )
         return find(self.tracks(), plain(track), "track", codes.UNKNOWN_TRACK)
 
-    def routing(self, track: Track | str) -> readings.TrackRouting:
-        return self._read("get_track_routing", readings.TrackRouting, trackId=self._track(track))
+    def routing(self, track: Track | str) -> results.TrackRouting:
+        return self._read("get_track_routing", results.TrackRouting, trackId=self._track(track))
 
     def slots(self, track: Track | str) -> tuple[Slot, ...]:
-        return self._read("list_clips", readings.Slots, trackId=self._track(track)).clips
+        return self._read("list_clips", results.Slots, trackId=self._track(track)).clips
 
     def spans(self, track: Track | str) -> tuple[Span, ...]:
         track = self._track(track)
-        return self._read("list_arrangement_clips", readings.Spans, trackId=track).clips
+        return self._read("list_arrangement_clips", results.Spans, trackId=track).clips
 
     def clips(self, track: Track | str) -> tuple[Clip, ...]:
         """A track's Session clips, then its Arrangement clips."""
@@ -100,13 +100,13 @@ class Reading(Client):
                 return find(session, wanted, "clip", codes.UNKNOWN_CLIP)
         return find(clips, wanted, "clip", codes.UNKNOWN_CLIP)
 
-    def timing(self, clip: AnyClip) -> readings.ClipTiming:
-        return self._read("get_clip_timing", readings.ClipTiming, **self._named(clip))
+    def timing(self, clip: AnyClip) -> results.ClipTiming:
+        return self._read("get_clip_timing", results.ClipTiming, **self._named(clip))
 
-    def notes(self, clip: AnyClip) -> tuple[readings.NoteRow, ...]:
+    def notes(self, clip: AnyClip) -> tuple[results.NoteRow, ...]:
         """All of a MIDI clip's notes. If it is edited between two pages, reading starts over."""
         which = {**self._named(clip), "limit": MAX_NOTES}
-        read = partial(self._read, "get_midi_clip_notes_extended", readings.NotePage, **which)
+        read = partial(self._read, "get_midi_clip_notes_extended", results.NotePage, **which)
         pages = [read()]
         while (offset := pages[-1].next_offset) is not None:
             page = read(offset=offset)

@@ -6,12 +6,12 @@ from typing import Any
 
 from attrs import evolve
 
-from ...core.codec import from_wire, parse_arguments
+from ...core.kernel.codec import from_wire, parse_arguments
+from ...core.kernel.ports import locate
 from ...core.live import codes
 from ...core.live.observations import Range, Span
-from ...core.live.readings import AudioClipState
 from ...core.live.receipts import TakeReceipt
-from ...core.ports import locate
+from ...core.live.results import AudioClipState
 from ...core.workflows.take.material import (
     SILENCE_DB,
     CapturedAudio,

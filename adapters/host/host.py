@@ -9,10 +9,10 @@ from typing import Any
 from attrs import define, field
 
 from ...core import Catalogue, Engine, Refusal, Workflow, World
-from ...core.codec import Reply, refusal_to_wire, to_wire
-from ...core.engine import Later
-from ...core.ports import new_run
-from ...core.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe
+from ...core.engine.engine import Later
+from ...core.kernel.codec import Reply, refusal_to_wire, to_wire
+from ...core.kernel.ports import new_run
+from ...core.kernel.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe
 from ...core.version import PROTOCOL, VERSION
 from ...journal import JournalReader, JournalWriter
 from .messages import DEADLINE_SECONDS, Request, decode, encode, parse_request, token_of
@@ -137,7 +137,7 @@ class Host:
         if request.deadline is None:
             # Counted from some ticks ago, so that a stall which has just ended counts too.
             return self._recent_ticks[0] + DEADLINE_SECONDS
-        same_clock = request.run is None or request.run in self.engine.ledger.runs
+        same_clock = request.run is None or request.run in self.engine.index.runs
         return request.deadline if same_clock else -math.inf
 
     def _answer_waiting(self, until: float) -> bool:
@@ -171,7 +171,7 @@ class Host:
     def _fail(self, asked: _Asked, refusal: Refusal, *, may_have_acted: bool) -> None:
         """An error that does not know its command's outcome must not pass for a refusal of it."""
         if refusal.command_id is None and (token := asked.token):
-            refusal.command_id, refusal.outcome = token, self.engine.ledger.story(token).outcome
+            refusal.command_id, refusal.outcome = token, self.engine.index.find(token).outcome
         elif may_have_acted and (tool := self._workflow(asked)) and not tool.needs_plan:
             refusal.outcome = "unknown"
         error = {**refusal_to_wire(refusal), "stateVersion": self.engine.state_version}

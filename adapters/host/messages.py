@@ -7,8 +7,8 @@ from typing import Any
 import msgpack
 from attrs import field, frozen
 
-from ...core.codec import parse_arguments
-from ...core.refusals import INVALID_REQUEST, PROTOCOL_MISMATCH, Refusal
+from ...core.kernel.codec import parse_arguments
+from ...core.kernel.refusals import INVALID_REQUEST, PROTOCOL_MISMATCH, Refusal
 from ...core.version import PROTOCOL, VERSION
 
 DEADLINE_SECONDS = 5.0

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from attrs import define, field, frozen
 
-from ...core.ports import Clock, Ids
+from ...core.kernel.ports import Clock, Ids
 from ...core.version import PROTOCOL
 from ...journal import DiskStore, Store
 from .connection import Connection, new_secret, publish, read_settings, withdraw

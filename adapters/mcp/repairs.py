@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...core import Refusal
-from ...core.codec import Reply
-from ...core.plans import MAX_OPEN_PLANS
-from ...core.refusals import PLAN_MISMATCH, Blocker, NextCall
+from ...core.engine.plans import MAX_OPEN_PLANS
+from ...core.kernel.codec import Reply
+from ...core.kernel.refusals import PLAN_MISMATCH, Blocker, NextCall
 from ..client.errors import Refused
 from ..coercion import coerced
 from ..schemas import Schema

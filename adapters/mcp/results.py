@@ -8,9 +8,9 @@ from attrs import evolve
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from ...core import Blocker, Catalogue, Code, Refusal, Tool
-from ...core.codec import Reply, refusal_to_wire
-from ...core.history import MEANINGS
-from ...core.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe
+from ...core.builtin.history import MEANINGS
+from ...core.kernel.codec import Reply, refusal_to_wire
+from ...core.kernel.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe
 from ..client.errors import CommandError, NotConnected, OutcomeUnknown, Partial
 
 NOT_CONNECTED = Code(

@@ -11,7 +11,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from ...core import Catalogue, Code, Refusal, Tool
-from ...core.codec import Reply
+from ...core.kernel.codec import Reply
 from ...core.version import VERSION
 from ...core.workflows.prompts import GET_PRODUCER_WORKFLOW, Prompt
 from ..client import workers

@@ -7,7 +7,7 @@ import click
 from rich.table import Table
 
 from ...adapters.client.errors import NotConnected, from_refusal
-from ...core.codec import Reply
+from ...core.kernel.codec import Reply
 from ..confirmation import interruptible
 from ..render.command_lines import call_line
 from ..render.json_errors import reporting_as_json
@@ -83,7 +83,7 @@ def _served(live: "Live") -> list[Reply]:
 
 
 def _declaration(live: "Live", name: str) -> Reply:
-    from ...core.tools import unknown_tool
+    from ...core.kernel.catalogue import unknown_tool
     from ...core.workflows.catalogue import CATALOGUE
 
     # Live's own tools are known without asking, and some work with it absent.

@@ -69,7 +69,7 @@ def cancel(live: "Live", review: Review, which: str | None, everything: bool) ->
 
 def _named(handles: "list[Take | Hold]", wanted: str) -> "Take | Hold":
     from ...adapters.client.names import find
-    from ...core.refusals import UNKNOWN_COMMAND
+    from ...core.kernel.refusals import UNKNOWN_COMMAND
     from ..render.progress import is_open, name_of
 
     candidates = [

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ...adapters.host.home import home
-from ...core.codec import to_wire
+from ...core.kernel.codec import to_wire
 from ..failures import Exit
 from ..render.terminal import print_json
 from .install import for_same_library, say, user_library_option

@@ -3,7 +3,7 @@
 import click
 from rich.table import Table
 
-from ...core.codec import to_wire
+from ...core.kernel.codec import to_wire
 from ...core.text import counted, pitch_name
 from ..arguments.clips import find_clip
 from ..confirmation import connected

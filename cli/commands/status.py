@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ...core.codec import Reply
+from ...core.kernel.codec import Reply
 from ...core.text import counted
 from ..confirmation import connected
 from ..render.page import Page, beats

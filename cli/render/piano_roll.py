@@ -12,7 +12,7 @@ from rich.text import Text
 from ...core.text import pitch_name
 
 if TYPE_CHECKING:
-    from ...core.live.readings import NoteRow
+    from ...core.live.results import NoteRow
 
 _MOST_ROWS = 12
 _MOST_COLUMNS = 32

@@ -1,6 +1,6 @@
 """Reading a caller's choice from one of Live's lists, by name or by value."""
 
-from ..refusals import INVALID_ARGUMENTS, Refusal
+from ..kernel.refusals import INVALID_ARGUMENTS, Refusal
 from .observations import Choice
 
 

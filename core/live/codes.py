@@ -6,7 +6,7 @@ Where one case needs another remedy, its guard keeps a variant of the code.
 
 from attrs import evolve
 
-from ..refusals import Code
+from ..kernel.refusals import Code
 
 _IF_AGREED = "If the user agrees,"
 

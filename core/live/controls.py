@@ -6,21 +6,23 @@ from typing import Any
 
 import attrs
 
-from ..codec import from_wire, to_wire
-from ..machine import Effect
-from ..stories import Story
-from .facts import same
+from ..kernel.codec import from_wire, to_wire
+from ..kernel.machine import Effect
+from ..kernel.projections import Projection
 from .observations import Music, Setup, Transport
+from .properties import same
 from .world import LiveContext
 
 SWITCHES = ("loop", "arrangement_overdub", "automation_arm", "punch_in", "punch_out")
 BRACE = ("loop_start", "loop_length")
 CONTROLS = (*SWITCHES, *BRACE, "start_marker")
 
-# Claims: on the transport and its controls, and on a start or a stop that is yet to come.
+# Claims: on the transport and its controls, on a start or a stop that is yet to come, and on a
+# recording that we asked for.
 TRANSPORT = "transport"
 START = "start"
 STOP = "stop"
+RECORD = "record"
 
 # After a longer wait nobody expects Live to start any more.
 STALL_SECONDS = 5.0
@@ -97,21 +99,21 @@ def setup_keys(context: LiveContext) -> tuple[str, ...]:
 
     Its run outlasts a save under a new name, and its path outlasts a restart.
     """
-    names = (context.ledger.journal.run, context.world.identity())
+    names = (context.history.run, context.world.identity())
     return tuple(f"setup/{name}" for name in names if name)
 
 
 def last_change(context: LiveContext) -> tuple[str, SetupChange] | None:
     """The last command that set this Set's controls, and what it left."""
-    if (mark := next(filter(None, map(context.ledger.recall, setup_keys(context))), None)) is None:
+    if (mark := next(filter(None, map(context.history.recall, setup_keys(context))), None)) is None:
         return None
-    story = context.ledger.story(mark[0])
-    return None if story.outcome == "refused" else (story.id, as_left(story, mark[1]))
+    recorded = context.history.find(mark[0])
+    return None if recorded.outcome == "refused" else (recorded.id, as_left(recorded, mark[1]))
 
 
-def as_left(story: Story, planned: object) -> SetupChange:
+def as_left(recorded: Projection, planned: object) -> SetupChange:
     """A command that ended early left some controls on their way; its receipt says where."""
-    change, receipt = from_wire(planned, SetupChange), story.observed or {}
+    change, receipt = from_wire(planned, SetupChange), recorded.observed or {}
     reached = receipt.get("setupRequested") or receipt.get("setupReached")
     return attrs.evolve(change, ours=from_wire(reached, Setup)) if reached else change
 

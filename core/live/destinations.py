@@ -3,7 +3,7 @@
 from attrs import evolve, field, frozen
 
 from .. import Change, Claims, Effect
-from . import codes, controls, facts, guards, limits
+from . import codes, controls, guards, limits, properties
 from .guards import Blockers
 from .observations import Clip, Slot, Span, Timeline, Track, Transport
 from .wording import label, listed
@@ -37,11 +37,11 @@ class Place:
 
     def clip(self, world: LiveWorld) -> Clip | None:
         if self.beat is not None:
-            return facts.clip_starting_at(world, self.track, self.beat)
+            return properties.clip_starting_at(world, self.track, self.beat)
         scenes = world.scenes()
         if self.scene not in scenes:
             return None
-        return facts.clip_in_slot(world, self.track, scenes.index(self.scene))
+        return properties.clip_in_slot(world, self.track, scenes.index(self.scene))
 
     def copy_here(self, clip: str, name: str) -> tuple[Effect, Effect]:
         where = {"track": self.track, "slot": self.slot, "beat": self.beat}
@@ -73,7 +73,7 @@ def in_slot(world: LiveWorld, track: Track, slot: Slot) -> Destination:
 
 def on_timeline(world: LiveWorld, clip: Clip, beat: float) -> Destination:
     length = _longest_copy(clip)
-    occupants = facts.occupants(world, clip.track, beat, beat + length)
+    occupants = properties.occupants(world, clip.track, beat, beat + length)
     return Destination(
         Place(clip.track, beat=beat),
         end=beat + length,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sized
 
-from ..refusals import Blocker, Refusal
+from ..kernel.refusals import Blocker, Refusal
 from . import codes
 from .limits import MAX_BEATS_PAST_SONG, MAX_PASSAGE_BEATS, MAX_SONG_BEATS, SPAN_TOLERANCE
 from .observations import STOP_FIRED, Clip, Span, Track, Transport

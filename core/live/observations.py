@@ -8,7 +8,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from ..proposals import Target
+from ..kernel.proposals import Target
 
 NOTHING_FIRED = -1
 STOP_FIRED = -2

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from ..proposals import Target
-from ..refusals import Outcome
+from ..kernel.proposals import Target
+from ..kernel.refusals import Outcome
 from .observations import Range, Setup, Span
 
 TakeStatus = Literal[

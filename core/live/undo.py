@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..machine import Effect
+from ..kernel.machine import Effect
 
 _END = Effect("end_undo_step", always=True)
 

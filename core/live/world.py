@@ -7,8 +7,8 @@ the `find_` methods, which give None.
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from ..ports import World
-from ..runner import Context
+from ..kernel.context import Context
+from ..kernel.ports import World
 from .observations import (
     About,
     Audio,

@@ -5,14 +5,14 @@ from typing import Any
 from attrs import evolve, frozen
 
 from .. import Change, Refusal, Target, argument
-from ..codec import camel_case, from_wire, to_wire
-from ..live import controls, facts
-from ..live.readings import Finding, Inspection
+from ..kernel.codec import camel_case, from_wire
+from ..kernel.projections import Projection
+from ..kernel.refusals import UNKNOWN_COMMAND
+from ..live import controls, properties
 from ..live.receipts import Readback
+from ..live.results import Finding, Inspection
 from ..live.wording import spoken
 from ..live.world import LiveContext, LiveWorld
-from ..refusals import UNKNOWN_COMMAND
-from ..stories import Story
 from .hold import tools as hold
 from .readers import reader
 from .take import tools as take
@@ -54,33 +54,34 @@ class _CannotIdentify(Exception):
 
 @reader(
     "Compare Live now with how a command found it and meant to leave it, without repeating it. "
-    "Use it when an outcome is unknown. The finding is an observation, not proof."
+    "Use it when an outcome is unknown. The finding is an observation, not proof.",
+    evidence=lambda inspection: [(inspection.command_id, inspection)],
 )
 def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
-    story = context.ledger.story(which.command_id)
-    if not story.plan:
+    recorded = context.history.find(which.command_id)
+    if not recorded.plan:
         raise Refusal(UNKNOWN_COMMAND(f"The journal holds no plan for {which.command_id!r}."))
     try:
-        found = _read_again(context, story)
+        found = _read_again(context, recorded)
         finding = _compare(found)
-        explanation, left = _explain(finding, story), _setup_left(context.world, story)
+        explanation, left = _explain(finding, recorded), _setup_left(context.world, recorded)
     except (_CannotIdentify, Refusal, LookupError) as why:
         found, finding, explanation, left = (), "cannot_identify", f"Cannot tell: {why}", ()
     if left and finding == "as_before":
         finding, explanation = "neither", _ONLY_THE_SETUP
     if left:
         explanation += f" Still as it set them, until restore_setup: {spoken(left)}."
-    unsettled = story.tool == take.RECORD_TAKE.name and story.outcome in _UNSETTLED
+    unsettled = recorded.tool == take.RECORD_TAKE.name and recorded.outcome in _UNSETTLED
     recording = unsettled and context.world.transport().recording
-    if recording and story.outcome != "pending":
+    if recording and recorded.outcome != "pending":
         explanation += _STILL_RECORDING
-    is_hold = story.tool == hold.HOLD_CLIP.name
+    is_hold = recorded.tool == hold.HOLD_CLIP.name
     playing = is_hold and any(each.fact == _LAUNCHED and each.observed for each in found)
     if playing:
         explanation = _STILL_PLAYING
-    inspection = Inspection(
-        command_id=story.id,
-        outcome=story.outcome,
+    return Inspection(
+        command_id=recorded.id,
+        outcome=recorded.outcome,
         finding=finding,
         explanation=explanation,
         still_recording=recording,
@@ -88,64 +89,64 @@ def inspect_command(context: LiveContext, which: WhichCommand) -> Inspection:
         setup_left=tuple(map(camel_case, left)),
         facts=found,
     )
-    context.ledger.record("finding", story.id, to_wire(inspection))
-    return inspection
 
 
-def _explain(finding: Finding, story: Story) -> str:
-    if finding == "as_before" and _may_have_written(story):
-        return _LOST_SINCE if story.outcome == "applied" else _NO_TRACE
+def _explain(finding: Finding, recorded: Projection) -> str:
+    if finding == "as_before" and _may_have_written(recorded):
+        return _LOST_SINCE if recorded.outcome == "applied" else _NO_TRACE
     return _EXPLANATIONS[finding]
 
 
-def _may_have_written(story: Story) -> bool:
-    return story.confirmed and story.outcome != "refused"
+def _may_have_written(recorded: Projection) -> bool:
+    return recorded.confirmed and recorded.outcome != "refused"
 
 
-def _setup_left(world: LiveWorld, story: Story) -> tuple[str, ...]:
+def _setup_left(world: LiveWorld, recorded: Projection) -> tuple[str, ...]:
     """The loop and punch controls that still hold its values. A take's changes leave them out."""
-    if "setup" not in story.plan or not _may_have_written(story):
+    if "setup" not in recorded.plan or not _may_have_written(recorded):
         return ()
-    change = controls.as_left(story, story.plan["setup"])
+    change = controls.as_left(recorded, recorded.plan["setup"])
     return tuple(controls.restorable(world.transport().setup, change))
 
 
-def _read_again(context: LiveContext, story: Story) -> tuple[Readback, ...]:
-    if story.outcome == "pending":
+def _read_again(context: LiveContext, recorded: Projection) -> tuple[Readback, ...]:
+    if recorded.outcome == "pending":
         raise _CannotIdentify("the command is still running, so it is too early to compare.")
     world = context.world
-    changes = from_wire(story.plan["changes"], tuple[Change, ...])
-    if story.tool == hold.HOLD_CLIP.name and story.outcome == "unknown":
+    changes = from_wire(recorded.plan["changes"], tuple[Change, ...])
+    if recorded.tool == hold.HOLD_CLIP.name and recorded.outcome == "unknown":
         # What matters most is whether its clip was ever let go, which its plan's changes omit.
-        changes += (Change(_LAUNCHED, False, False, story.targets[-1]["ref"]),)
-    elif facts.already_so(changes):
+        changes += (Change(_LAUNCHED, False, False, recorded.targets[-1]["ref"]),)
+    elif properties.already_so(changes):
         raise _CannotIdentify("this command leaves no lasting difference to look for.")
-    refs = {} if context.ledger.of_this_run(story.id) else _new_refs(world, story, changes)
+    refs = {} if context.history.of_this_run(recorded.id) else _new_refs(world, recorded, changes)
     return tuple(
         Readback(
             change.fact,
             change.target,
             change.before,
             change.intended,
-            facts.read(world, evolve(change, target=refs.get(change.target, change.target))),
+            properties.read(world, evolve(change, target=refs.get(change.target, change.target))),
         )
         for change in changes
     )
 
 
-def _new_refs(world: LiveWorld, story: Story, changes: tuple[Change, ...]) -> dict[Any, str]:
+def _new_refs(
+    world: LiveWorld, recorded: Projection, changes: tuple[Change, ...]
+) -> dict[Any, str]:
     """Refs die with their run. After a restart, the same name at the same position must do."""
-    if not story.world:
+    if not recorded.world:
         raise _CannotIdentify("it was planned in a Set that had never been saved.")
-    if (opened := world.identity()) != story.world:
+    if (opened := world.identity()) != recorded.world:
         now = repr(opened) if opened else "an unsaved Set"
-        raise _CannotIdentify(f"it was planned in {story.world!r}, and Live now has {now} open.")
+        raise _CannotIdentify(f"it was planned in {recorded.world!r}, and Live now has {now} open.")
     inputs = [(c.before, c.intended) for c in changes if c.fact == "routing.input_type"]
     if any(str(port).startswith("track@") for pair in inputs for port in pair):
         raise _CannotIdentify("its input was another track, known only by a ref of that run.")
     # A copy's source is left out: the copy itself can have renumbered it.
     changed = {change.target for change in changes}
-    targets = from_wire(story.targets, tuple[Target, ...])
+    targets = from_wire(recorded.targets, tuple[Target, ...])
     needed = (target for target in targets if target.ref in changed or ":" not in target.id)
     return {target.ref: _namesake_in_place(world, target) for target in needed}
 
@@ -159,6 +160,6 @@ def _namesake_in_place(world: LiveWorld, target: Target) -> str:
 
 
 def _compare(found: tuple[Readback, ...]) -> Finding:
-    if all(facts.same(each.observed, each.intended) for each in found):
+    if all(properties.same(each.observed, each.intended) for each in found):
         return "as_intended"
-    return "as_before" if all(facts.same(e.observed, e.before) for e in found) else "neither"
+    return "as_before" if all(properties.same(e.observed, e.before) for e in found) else "neither"

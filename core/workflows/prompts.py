@@ -9,8 +9,8 @@ import attrs
 from attrs import frozen
 
 from .. import Refusal, Tool, argument
-from ..codec import MAX_TEXT, parse_arguments, to_wire, wire_name
-from ..refusals import INVALID_ARGUMENTS
+from ..kernel.codec import MAX_TEXT, parse_arguments, to_wire, wire_name
+from ..kernel.refusals import INVALID_ARGUMENTS
 from . import prompt_texts as texts
 
 # JSON leaves these as they are, though they break a line or turn its direction.

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import frozen
 
 from .. import NoArguments, Reader, Refusal, argument
-from ..live import codes, guards, notes, readings
+from ..live import codes, guards, notes, results
 from ..live.limits import MAX_NOTES
 from ..live.observations import Clip
 from ..live.wording import label
@@ -22,14 +22,21 @@ NOTES_A_PAGE = 1024
 DEFAULT_PAGE = 256
 
 
-def reader(description: str) -> Callable[[Callable[[LiveContext, Any], object]], Reader]:
+def reader(
+    description: str, **options: Any
+) -> Callable[[Callable[[LiveContext, Any], object]], Reader]:
     """Declare a tool that takes its name, arguments and result from a function."""
 
     def declare(read: Callable[[LiveContext, Any], object]) -> Reader:
         _, arguments, result = read.__annotations__.values()
         name = read.__name__
         return Reader(
-            name=name, description=description, arguments=arguments, result=result, read=read
+            name=name,
+            description=description,
+            arguments=arguments,
+            result=result,
+            read=read,
+            **options,
         )
 
     return declare
@@ -60,9 +67,9 @@ class WhichScene:
     "Which Live this is, the open Set, and whether it is simulated. Every read gives the "
     "stateVersion that a plan needs."
 )
-def get_live_state(context: LiveContext, _: NoArguments) -> readings.LiveState:
+def get_live_state(context: LiveContext, _: NoArguments) -> results.LiveState:
     world, about = context.world, context.world.about()
-    return readings.LiveState(
+    return results.LiveState(
         tempo=world.music().tempo,
         is_playing=world.transport().playing,
         file_path=world.identity(),
@@ -73,25 +80,25 @@ def get_live_state(context: LiveContext, _: NoArguments) -> readings.LiveState:
 
 
 @reader("Ordinary tracks and Groups. An id is a position; a ref follows the track as it moves.")
-def list_tracks(context: LiveContext, _: NoArguments) -> readings.Tracks:
-    return readings.Tracks(context.world.tracks())
+def list_tracks(context: LiveContext, _: NoArguments) -> results.Tracks:
+    return results.Tracks(context.world.tracks())
 
 
 @reader("A track's Session slots, empty ones too.")
-def list_clips(context: LiveContext, which: WhichTrack) -> readings.Slots:
-    return readings.Slots(context.world.slots(which.track_id))
+def list_clips(context: LiveContext, which: WhichTrack) -> results.Slots:
+    return results.Slots(context.world.slots(which.track_id))
 
 
 @reader("A track's Arrangement clips in time order. A Group has none.")
-def list_arrangement_clips(context: LiveContext, which: WhichTrack) -> readings.Spans:
-    return readings.Spans(context.world.spans(which.track_id, -math.inf, math.inf))
+def list_arrangement_clips(context: LiveContext, which: WhichTrack) -> results.Spans:
+    return results.Spans(context.world.spans(which.track_id, -math.inf, math.inf))
 
 
 @reader(
     "Each track's Session state: its override, and its playing and fired slots. A slot index of "
     "-1 means none; a firedSlotIndex of -2 means that a stop is waiting."
 )
-def get_scene_launch_context(context: LiveContext, which: WhichScene) -> readings.LaunchContext:
+def get_scene_launch_context(context: LiveContext, which: WhichScene) -> results.LaunchContext:
     world, slots = context.world, ()
     tracks, music, count = world.tracks(), world.music(), len(world.scenes())
     if which.scene_id is not None:
@@ -101,11 +108,11 @@ def get_scene_launch_context(context: LiveContext, which: WhichScene) -> reading
             raise Refusal(codes.UNKNOWN_SCENE(found))
         slots = tuple(world.slot(track.ref, int(scene[1])) for track in tracks)
     transport = world.transport()
-    return readings.LaunchContext(
+    return results.LaunchContext(
         recording=transport.recording,
         is_playing=transport.playing,
         scene_count=count,
-        song=readings.SongGrid(
+        song=results.SongGrid(
             tempo=music.tempo,
             numerator=music.numerator,
             denominator=music.denominator,
@@ -119,25 +126,25 @@ def get_scene_launch_context(context: LiveContext, which: WhichScene) -> reading
 @reader("The playhead, record and punch controls, loop, tempo, meter and count-in.")
 def get_transport_recording_context(
     context: LiveContext, _: NoArguments
-) -> readings.RecordingContext:
+) -> results.RecordingContext:
     transport, music = context.world.transport(), context.world.music()
     setup = transport.setup
-    return readings.RecordingContext(
+    return results.RecordingContext(
         current_song_time=transport.position,
         start_marker=setup.start_marker,
         is_playing=transport.playing,
         counting_in=transport.counting_in,
         metronome=music.metronome,
-        arrangement=readings.ArrangementControls(
+        arrangement=results.ArrangementControls(
             record=transport.record,
             overdub=setup.arrangement_overdub,
             punch_in=setup.punch_in,
             punch_out=setup.punch_out,
             back_to_arranger=context.world.overridden(),
         ),
-        session=readings.SessionControls(transport.session_record, music.session_overdub),
+        session=results.SessionControls(transport.session_record, music.session_overdub),
         automation_arm=setup.automation_arm,
-        loop=readings.Loop(setup.loop, setup.loop_start, setup.loop_start + setup.loop_length),
+        loop=results.Loop(setup.loop, setup.loop_start, setup.loop_start + setup.loop_length),
         tempo=music.tempo,
         numerator=music.numerator,
         denominator=music.denominator,
@@ -147,9 +154,9 @@ def get_transport_recording_context(
 
 
 @reader("A clip's place, loop, markers and launch settings. Unwarped audio is in seconds.")
-def get_clip_timing(context: LiveContext, which: WhichClip) -> readings.ClipTiming:
+def get_clip_timing(context: LiveContext, which: WhichClip) -> results.ClipTiming:
     clip = context.world.clip(which.track_id, which.clip_id)
-    return readings.ClipTiming(
+    return results.ClipTiming(
         id=clip.id,
         ref=clip.ref,
         name=clip.name,
@@ -165,7 +172,7 @@ def get_clip_timing(context: LiveContext, which: WhichClip) -> readings.ClipTimi
     "A MIDI clip's notes with their IDs, a page at a time, until nextOffset is null. Up to 4,096 "
     "come in time order."
 )
-def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> readings.NotePage:
+def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> results.NotePage:
     clip = context.world.clip(which.track_id, which.clip_id)
     guards.require(guards.midi(clip))
     if not 0 <= which.offset < 2**31 or which.limit < 1:
@@ -178,8 +185,8 @@ def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> rea
     if total <= MAX_NOTES:
         rows.sort(key=attrgetter("start", "pitch"))
     page = rows[which.offset - first : stop - first]
-    return readings.NotePage(
-        notes=tuple(starmap(readings.NoteRow, page)),
+    return results.NotePage(
+        notes=tuple(starmap(results.NoteRow, page)),
         length_beats=clip.timing.loop.end_beats - clip.timing.loop.start_beats,
         total=total,
         next_offset=stop if stop < total else None,
@@ -188,13 +195,13 @@ def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> rea
 
 
 @reader("An audio clip's source file, warp markers, markers and loop.")
-def get_audio_clip_state(context: LiveContext, which: WhichClip) -> readings.AudioClipState:
+def get_audio_clip_state(context: LiveContext, which: WhichClip) -> results.AudioClipState:
     clip = context.world.clip(which.track_id, which.clip_id)
     if clip.type != "audio":
         raise Refusal(codes.WRONG_KIND_OF_CLIP(f"Clip {label(clip)} is MIDI, not audio."))
     audio = context.world.audio(clip.ref)
-    return readings.AudioClipState(
-        source=readings.AudioSource(audio.path, audio.length_samples, audio.sample_rate),
+    return results.AudioClipState(
+        source=results.AudioSource(audio.path, audio.length_samples, audio.sample_rate),
         warping=audio.warping,
         warp_markers=audio.warp_markers,
         **_timing(clip),
@@ -202,19 +209,19 @@ def get_audio_clip_state(context: LiveContext, which: WhichClip) -> readings.Aud
 
 
 @reader("A track's input, output and monitoring, and what they can be set to.")
-def get_track_routing(context: LiveContext, which: WhichTrack) -> readings.TrackRouting:
+def get_track_routing(context: LiveContext, which: WhichTrack) -> results.TrackRouting:
     routing = context.world.routing(which.track_id)
 
-    def side(name: str) -> readings.Side:
+    def side(name: str) -> results.Side:
         ports = context.world.ports(which.track_id, name)
-        return readings.Side(
+        return results.Side(
             type=getattr(routing, f"{name}_type"),
             channel=getattr(routing, f"{name}_channel"),
             available_types=ports.types,
             available_channels=ports.channels,
         )
 
-    return readings.TrackRouting(side("input"), side("output"), routing.monitoring)
+    return results.TrackRouting(side("input"), side("output"), routing.monitoring)
 
 
 def _timing(clip: Clip) -> dict[str, Any]:
@@ -222,6 +229,6 @@ def _timing(clip: Clip) -> dict[str, Any]:
     return {
         "unit": "seconds" if timing.in_seconds else "beats",
         "timeline": timing.timeline,
-        "loop": readings.Loop(timing.looping, timing.loop.start_beats, timing.loop.end_beats),
+        "loop": results.Loop(timing.looping, timing.loop.start_beats, timing.loop.end_beats),
         "markers": timing.markers,
     }

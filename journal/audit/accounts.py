@@ -6,8 +6,8 @@ from typing import Any
 from attrs import evolve
 
 from ...core import Blocker, Catalogue, Workflow
-from ...core.codec import from_wire
-from ...core.ports import Record
+from ...core.kernel.codec import from_wire
+from ...core.kernel.ports import Record
 from .commands import History
 from .explaining import Evidence, explain
 from .plain import plain
@@ -21,16 +21,16 @@ def workflow_of(catalogue: Catalogue, tool: str) -> Workflow[Any, Any, Any] | No
 
 
 def account(command: Command, history: History, catalogue: Catalogue) -> Account:
-    story, workflow = history.story(), workflow_of(catalogue, command.tool)
+    recorded, workflow = history.project(), workflow_of(catalogue, command.tool)
     plan = next((record.body for record in history.of_kind("plan")), {})
     facts = Account(
         **{name: getattr(command, name) for name in Command.__annotations__},
         arguments=plain(plan.get("arguments")),
-        plan=plain(story.plan),
+        plan=plain(recorded.plan),
         warnings=plain(plan.get("warnings", [])),
         steps=tuple(_steps(history, unpack=has_reversals(catalogue))),
-        observed=plain(story.observed),
-        blockers=from_wire(story.blockers, tuple[Blocker, ...]),
+        observed=plain(recorded.observed),
+        blockers=from_wire(recorded.blockers, tuple[Blocker, ...]),
         repeats=len(history.of_kind("repeat")),
         inspections=tuple(
             plain({**record.body, "at": moment(record.at)}) for record in history.of_kind("finding")

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import evolve
 
 from ...core import Catalogue
-from ...core.ports import locate
+from ...core.kernel.ports import locate
 from ...core.workflows.catalogue import CATALOGUE
 from ..stores import Store
 from . import pruning, report

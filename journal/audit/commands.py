@@ -13,8 +13,8 @@ from typing import Any
 from attrs import evolve, frozen
 
 from ...core import Target
-from ...core.ports import Record, locate
-from ...core.stories import Story
+from ...core.kernel.ports import Record, locate
+from ...core.kernel.projections import Projection
 from .. import frames
 from .files import Files, Problem, has_hole, run_of
 from .filters import Filter
@@ -38,49 +38,49 @@ class History:
     def of_kind(self, kind: str) -> list[Record]:
         return [record for record in self.records if record.kind == kind]
 
-    def story(self) -> Story:
+    def project(self) -> Projection:
         """As its own run last knew it."""
-        story = Story(self.id)
+        recorded = Projection(self.id)
         for record in self.records:
-            if not story.final:
-                story.add(record)
-        return story
+            if not recorded.final:
+                recorded.add(record)
+        return recorded
 
 
 def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
     """Only a final receipt proves an outcome. Short of one, a run that is `alive` can vouch."""
-    story = history.story()
-    outcome, alive = story.outcome, run.state == "alive"
-    if not story.final and not (alive and history.whole and _may_yet_go_on(history, story)):
+    recorded = history.project()
+    outcome, alive = recorded.outcome, run.state == "alive"
+    if not recorded.final and not (alive and history.whole and _may_yet_go_on(history, recorded)):
         outcome = "unknown"
     findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == outcome]
     finding = str(findings[-1].get("finding")) if findings and outcome in _INSPECTED else None
     left_on = None if finding is None else _left_on(findings[-1])
-    receipt = story.observed if isinstance(story.observed, dict) else {}
+    receipt = recorded.observed if isinstance(recorded.observed, dict) else {}
     status = receipt.get("status")
     # A take or hold that was cut short is expected to look like neither.
     explained = finding in _SETTLING or (finding == "neither" and status is not None)
     # An intent is on disk before any write, so a plan with none and no hole after it is no worry.
-    idle_plan = story.outcome == "planned" and history.whole
-    settled = explained and not left_on if outcome == "unknown" else story.final
+    idle_plan = recorded.outcome == "planned" and history.whole
+    settled = explained and not left_on if outcome == "unknown" else recorded.final
     own = [record for record in history.records if record.kind not in ("finding", "repeat")]
     return Command(
         command_id=history.id,
-        tool=story.tool,
+        tool=recorded.tool,
         at=moment(own[0].at) if own else None,
         last_at=moment(own[-1].at) if own else None,
-        targets=tuple(Target(each["id"], each["ref"], each["name"]) for each in story.targets),
-        summary=story.plan.get("summary", "The journal holds no plan for it."),
+        targets=tuple(Target(each["id"], each["ref"], each["name"]) for each in recorded.targets),
+        summary=recorded.plan.get("summary", "The journal holds no plan for it."),
         outcome=outcome,
-        final=story.final,
+        final=recorded.final,
         status=status if isinstance(status, str) else None,
         empty=receipt.get("empty") is True,
-        confirmed=story.confirmed,
+        confirmed=recorded.confirmed,
         finding=finding,
         left_on=left_on,
         unresolved=not (settled or idle_plan),
         title=str(start.get("title", "")),
-        world=story.world,
+        world=recorded.world,
         simulated=start.get("simulated") is True if start else None,
         run=run,
     )
@@ -93,9 +93,9 @@ def _left_on(finding: dict[str, Any]) -> tuple[str, ...]:
     return (*running, *map(str, controls if isinstance(controls, list) else ()))
 
 
-def _may_yet_go_on(history: History, story: Story) -> bool:
+def _may_yet_go_on(history: History, recorded: Projection) -> bool:
     """A stalled run records no expiry, yet a plan past its time can no longer be confirmed."""
-    if story.outcome != "planned":
+    if recorded.outcome != "planned":
         return True
     expiries = [plan.body.get("expiresAt") for plan in history.of_kind("plan")]
     return any(type(at) is int and at >= time.time() * 1000 for at in expiries)

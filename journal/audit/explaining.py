@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...core import Workflow
-from ...core.history import MEANINGS
+from ...core.builtin.history import MEANINGS
 from ...core.text import counted
 from ...core.workflows.reversal.machine import REVERSAL
 from .results import Account
@@ -109,7 +109,7 @@ def _not_known(account: Account, evidence: Evidence) -> Iterator[str]:
             "Whether it ran. Most likely not, as an intent reaches the disk before any write; "
             "but its run did not record that, and a file can lose its end."
         )
-        if workflow and workflow.perform:
+        if workflow and (workflow.follows or not workflow.needs_plan):
             yield "A cancel is the exception: it acts first. See the take or hold that it names."
     elif account.outcome == "unknown":
         yield "How it ended. Calls after the last record may have been made, and taken effect."

@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import define, field, frozen
 
-from ...core.ports import Record, locate
+from ...core.kernel.ports import Record, locate
 from .. import frames
 from ..stores import DiskStore, FileName, Store
 from .folders import ignored

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from ...core.ports import Record
+from ...core.kernel.ports import Record
 from .. import frames
 from ..reader import JournalReader
 from ..stores import FileName, Store

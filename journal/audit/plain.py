@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from ...core.codec import wire_name
+from ...core.kernel.codec import wire_name
 
 _DEEPEST = 64
 

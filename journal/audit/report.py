@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...core import Catalogue
-from ...core.history import MEANINGS
+from ...core.builtin.history import MEANINGS
 from ...core.text import counted
 from . import wording
 from .accounts import account, workflow_of

@@ -9,11 +9,11 @@ from typing import Any
 from attrs import frozen
 
 from ...core import Catalogue, Workflow
-from ...core.codec import camel_case
+from ...core.kernel.codec import camel_case
+from ...core.kernel.ports import Record
+from ...core.kernel.replay import apply_record
 from ...core.live import notes
 from ...core.live.observations import Range
-from ...core.ports import Record
-from ...core.replay import apply_record
 from ...core.workflows.reversal.machine import REVERSAL
 
 _NOTE_FIELDS = [camel_case(name) for name in notes.Note._fields]

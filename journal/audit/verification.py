@@ -8,9 +8,9 @@ from typing import Any
 from attrs import Factory, define
 
 from ...core import Catalogue, Workflow
-from ...core.ports import Record
-from ...core.refusals import describe
-from ...core.replay import disagreements, replay
+from ...core.kernel.ports import Record
+from ...core.kernel.refusals import describe
+from ...core.kernel.replay import disagreements, replay
 from ...core.version import VERSION
 from ..stores import FileName
 from .accounts import workflow_of

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...core.codec import to_wire
-from ...core.live.readings import LiveState
+from ...core.kernel.codec import to_wire
+from ...core.live.results import LiveState
 from ...core.version import PROTOCOL, VERSION
 from .doctor import Pulse
 from .selftest import Scratch, Step

@@ -12,9 +12,9 @@ from ...adapters.client.handles import Hold, Take
 from ...adapters.client.live import Live
 from ...adapters.client.plan import Plan
 from ...adapters.client.reading import Clip
-from ...core.codec import to_wire
+from ...core.kernel.codec import to_wire
 from ...core.live.observations import Track
-from ...core.live.readings import ClipTiming, NoteRow, RecordingContext
+from ...core.live.results import ClipTiming, NoteRow, RecordingContext
 from .errors import SetupError
 
 R = TypeVar("R")

@@ -7,7 +7,8 @@ from os import fspath
 from random import Random
 from typing import Any
 
-from ...core import Code, refusals
+from ...core import Code
+from ...core.kernel import refusals
 from ...core.live import codes
 from ...core.workflows.catalogue import CATALOGUE
 from ...simulator import LiveSet, Switches, builtin_set

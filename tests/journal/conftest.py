@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from punchin.core.ports import Record
+from punchin.core.kernel.ports import Record
 from punchin.journal import DiskStore, MemoryStore, frames
 
 

@@ -15,8 +15,8 @@ from random import Random
 from zlib import crc32
 
 from punchin.cli.render import journal as journal_display
-from punchin.core.history import read_from_archive
-from punchin.core.ports import locate
+from punchin.core.builtin.history import read_from_archive
+from punchin.core.kernel.ports import locate
 from punchin.journal import JournalReader, MemoryStore, frames
 from punchin.journal.audit import Audit, plain
 

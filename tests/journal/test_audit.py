@@ -8,7 +8,7 @@ import pytest
 
 import punchin
 from punchin.core import Catalogue
-from punchin.core.stories import look_up
+from punchin.core.kernel.projections import look_up
 from punchin.journal import JournalReader, MemoryStore, frames
 from punchin.journal.audit import Audit, Filter, report
 from punchin.simulator import builtin_set

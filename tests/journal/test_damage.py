@@ -10,7 +10,7 @@ from zlib import crc32
 import pytest
 
 from punchin.core import Catalogue
-from punchin.core.stories import look_up
+from punchin.core.kernel.projections import look_up
 from punchin.journal import JournalReader, frames
 from punchin.journal.audit import Audit
 
@@ -47,8 +47,8 @@ class Truth:
         listed = {each.command_id: each.outcome for each in self.audit.commands()}
         assert {id: said for id, said in listed.items() if said != "unknown"} == proven, offset
         struck = self.sample.placed[self.frame_at(offset)][1].command
-        story = look_up(JournalReader(self.sample.store), struck)
-        assert story.outcome == proven.get(struck, "unknown"), offset
+        recorded = look_up(JournalReader(self.sample.store), struck)
+        assert recorded.outcome == proven.get(struck, "unknown"), offset
 
 
 def test_every_cut_is_at_most_a_torn_tail_and_proves_only_what_is_left(sample):

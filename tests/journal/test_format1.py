@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from punchin.core.stories import look_up
+from punchin.core.kernel.projections import look_up
 from punchin.journal import DiskStore, JournalReader, frames
 from punchin.journal.audit import Audit
 

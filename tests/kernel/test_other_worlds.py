@@ -10,7 +10,7 @@ import pytest
 import punchin
 from punchin.adapters.serving import serve
 from punchin.core import Catalogue
-from punchin.core.replay import disagreements, replay
+from punchin.core.kernel.replay import disagreements, replay
 from punchin.journal import DiskStore, JournalReader
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "own-machine.md"

@@ -57,7 +57,7 @@ def test_a_handle_is_found_by_its_id_and_cancelled(client, fogger):
 
 
 def test_a_cancel_that_leaves_it_on_is_partial_and_can_be_retried(client, fogger, monkeypatch):
-    monkeypatch.setattr("punchin.core.inputs.SETTLE_SECONDS", 0.0)
+    monkeypatch.setattr("punchin.core.kernel.inputs.SETTLE_SECONDS", 0.0)
     burst = client.handle(client.plan("fog", seconds=60).confirm())
     fogger.perform = lambda _: 1 / 0
 

@@ -15,37 +15,35 @@ class Bug(NamedTuple):
         return source.replace(self.old, self.new)
 
 
-ENGINE, RUNNER, WRITING = "core/engine.py", "core/runner.py", "remote_script/writing.py"
+ENGINE, RUNNER = "core/engine/engine.py", "core/engine/runner.py"
+WRITING = "remote_script/writing.py"
 TAKE_PLAN, TAKE_TABLE = "core/workflows/take/plan.py", "core/workflows/take/machine.py"
 TAKE_GUARDS, HOLD_STATE = "core/workflows/take/conditions.py", "core/workflows/hold/state.py"
 HOLD_PLAN, HOLD_TABLE = "core/workflows/hold/plan.py", "core/workflows/hold/machine.py"
 GUARDS, DESTINATIONS = "core/live/guards.py", "core/live/destinations.py"
-PLANS, REVERSAL = "core/plans.py", "core/workflows/reversal/machine.py"
+PLANS, REVERSAL = "core/engine/plans.py", "core/workflows/reversal/machine.py"
 
 # fmt: off
 BUGS = [
     # The protocol.
-    Bug("effect_before_intent", RUNNER,
-        "journaled=False) if is_cancel else None", "journaled=False)"),
-    Bug("intent_not_synced", RUNNER, "[*self.sync_journal(), ", "["),
+    Bug("effect_before_intent", RUNNER, "return self.command.is_stop or ", "return True or "),
+    Bug("intent_not_synced", RUNNER, "blockers = [*self._index.sync()]", "blockers = []"),
     Bug("failed_sync_counts_as_durable", "journal/writer.py",
         "            return False", "            return True"),
     Bug("backlog_dropped_after_disk_fault", "journal/writer.py",
         "self.fault = describe(error)", "self.fault = describe(error); self._unsynced.clear()"),
-    Bug("no_deduplication", PLANS, "self._plans.pop(token), ", "self._plans[token], "),
-    Bug("deadline_ignored", RUNNER, "if self._clock.now() > deadline:", "if False:"),
-    Bug("plans_never_expire", PLANS,
-        "self._clock.now() + PLAN_SECONDS)", "self._clock.now() + 1000 * PLAN_SECONDS)"),
-    Bug("plan_hash_not_checked", ENGINE, "if envelope.plan_hash != story.plan_hash:", "if False:"),
-    Bug("bound_state_not_compared", PLANS, "arguments, bound, *changed)", "arguments, bound)"),
-    Bug("unfinished_command_reads_as_never_run", "core/stories.py",
-        'story.outcome = "unknown"', 'story.outcome = "not_executed"'),
+    Bug("no_deduplication", PLANS, "del self._plans[token]\n        with ", "with "),
+    Bug("deadline_ignored", ENGINE, "envelope, deadline)", "envelope, 1e99)"),
+    Bug("plans_never_expire", PLANS, "return clock.now() > self.expires or", "return False and"),
+    Bug("plan_hash_not_checked", ENGINE, "envelope.plan_hash != recorded.plan_hash", "False"),
+    Bug("bound_state_not_compared", PLANS, ", planned=plan.checked)", ")"),
+    Bug("unfinished_command_reads_as_never_run", "core/kernel/projections.py",
+        'recorded.outcome = "unknown"', 'recorded.outcome = "not_executed"'),
     Bug("event_journaled_without_its_facts", RUNNER,
         "facts_to_wire(machine.data, event.facts)]", "{}]"),
     Bug("unanswered_confirm_reads_as_unsent", "adapters/client/client.py",
         "raise _Unanswered(failure) if sent else failure", "raise failure"),
-    Bug("cleanup_waits_for_the_disk", RUNNER,
-        "journaled=False) if decision.cleanup else None", "journaled=False) if False else None"),
+    Bug("cleanup_waits_for_the_disk", RUNNER, " or self.decision.cleanup", ""),
 
     # Takes.
     Bug("take_over_existing_clips", GUARDS, "    if occupants:\n", "    if False:\n"),
@@ -82,7 +80,7 @@ BUGS = [
         "            def set_fire_button_state(self, state):\n"
         "                song.tracks[index].clip_slots[slot].clip.set_fire_button_state(state)\n"
         "        self._pressed[clip] = Position()\n"),
-    Bug("no_release_on_unload", ENGINE, "        self.runner.unload()\n", ""),
+    Bug("no_release_on_unload", ENGINE, "        self._runner.unload()\n", ""),
     Bug("no_release_after_a_press_that_raised", HOLD_TABLE,
         "do=release, cleanup=True, facts=_press_raised",
         "do=lambda *_: (), cleanup=True, facts=_press_raised"),
@@ -94,7 +92,8 @@ BUGS = [
     Bug("hold_outlasts_playback", HOLD_TABLE,
         'not transport.playing or transport.stops != hold.stops', 'False'),
     Bug("hold_on_an_armed_track", HOLD_PLAN, "    yield from guards.unarmed(track)\n", ""),
-    Bug("one_hold_too_many", RUNNER, ">= rules.most_running", "> rules.most_running"),
+    Bug("one_hold_too_many", "core/engine/commands.py",
+        ">= rules.most_running", "> rules.most_running"),
 
     # Edits.
     Bug("mirror_ignores_duration", "core/live/notes.py",

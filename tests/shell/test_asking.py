@@ -8,7 +8,9 @@ import pytest
 
 import punchin
 from punchin.cli.render.remedies import _REMEDIES
-from punchin.core import Code, plans, refusals
+from punchin.core import Code
+from punchin.core.engine import plans
+from punchin.core.kernel import refusals
 from punchin.core.live import codes
 
 REVERSE = ("reverse", "Keys", "Phrase")

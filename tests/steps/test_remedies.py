@@ -10,8 +10,9 @@ from probes import play_from_session
 import punchin.adapters.client
 from punchin import Live, Refused
 from punchin.adapters.client import terms
-from punchin.core import Code, refusals
-from punchin.core.codec import parse_arguments
+from punchin.core import Code
+from punchin.core.kernel import refusals
+from punchin.core.kernel.codec import parse_arguments
 from punchin.core.live import codes, destinations
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.core.workflows.return_tracks import plan as return_plan

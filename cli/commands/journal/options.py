@@ -95,7 +95,7 @@ def folder_was_given() -> bool:
 
 def _catalogue(named: str) -> "Catalogue":
     from ....core import Catalogue
-    from ....core.refusals import describe
+    from ....core.kernel.refusals import describe
 
     module, _, name = named.partition(":")
     if not (module and name):

@@ -7,12 +7,12 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from ... import Change, Proposal, argument
+from ...kernel.refusals import INVALID_ARGUMENTS
 from ...live import codes, guards
 from ...live.guards import Blockers
 from ...live.limits import MAX_RETURNED_TRACKS
 from ...live.observations import Slot, Timeline, Track, Transport
 from ...live.world import LiveContext, LiveWorld
-from ...refusals import INVALID_ARGUMENTS
 from .state import Return, controls_digest, sources_digest, what_to_preserve
 
 _SPANS_SHOWN = 3
@@ -51,16 +51,14 @@ class Bound:
 
 def bind(context: LiveContext, request: ReturnTracks) -> Bound:
     guards.require(guards.one_to(MAX_RETURNED_TRACKS, request.track_ids, "tracks"))
-    world, running = context.world, context.runner.running.values()
+    world, running = context.world, context.commands.running()
     transport = world.transport()
     return Bound(
         sources=tuple(_source(world, world.track(track)) for track in request.track_ids),
         transport=transport,
         controls=controls_digest(transport, world.music()),
         tracks=world.tracks(),
-        held=frozenset(
-            claim for each in running if each.workflow.handle for claim in each.claims.holds
-        ),
+        held=frozenset(claim for each in running if each.has_handle for claim in each.holds),
     )
 
 

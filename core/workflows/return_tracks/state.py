@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from ... import Observed, Target
-from ...codec import digest
+from ...kernel.codec import digest
 from ...live.observations import Music, Timeline, Track, Transport
 from ...live.receipts import ReturnChecks
 

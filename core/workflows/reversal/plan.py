@@ -107,8 +107,8 @@ def bind(context: LiveContext, request: ReversePhrase) -> Bound:
         track_count=world.track_count(),
         clip_count=world.clip_count(track.ref, arrangement=clip.slot is None),
         fingerprint=fingerprint,
-        earlier=context.ledger.recall(_mark(fingerprint, clip.ref))
-        or context.ledger.recall(_mark(fingerprint, document, track.name, clip.name)),
+        earlier=context.history.recall(_mark(fingerprint, clip.ref))
+        or context.history.recall(_mark(fingerprint, document, track.name, clip.name)),
         document=document,
     )
 

@@ -3,7 +3,8 @@
 from attrs import field, frozen
 
 from ... import Change, Claims, Effect, Proposal, Refusal, argument
-from ...live import controls, facts, guards
+from ...kernel.refusals import INVALID_ARGUMENTS
+from ...live import controls, guards, properties
 from ...live.choices import choose
 from ...live.destinations import clips_of
 from ...live.guards import Blockers
@@ -18,7 +19,6 @@ from ...live.observations import (
 )
 from ...live.wording import label
 from ...live.world import LiveContext
-from ...refusals import INVALID_ARGUMENTS
 from .declaring import edit, in_words, simple_write, write, writing
 from .machine import Step, Writes
 
@@ -97,7 +97,7 @@ def _guard_timing(request: SetClipTiming, bound: OnClip) -> Blockers:
 
 
 def _set_clip(clip: Clip, name: str, wanted: Choice | bool) -> Step:
-    before, value = facts.plain(getattr(clip, name)), facts.plain(wanted)
+    before, value = properties.plain(getattr(clip, name)), properties.plain(wanted)
     effect = Effect("set_clip", {"clip": clip.ref, "setting": name, "value": value})
     return write([effect], Change(f"clip.{name}", before, value, clip.ref))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from attrs import field, frozen
 
 from ... import Claims, Proposal, argument
-from ...live import codes, destinations, facts, guards, notes
+from ...live import codes, destinations, guards, notes, properties
 from ...live.destinations import Destination, Place
 from ...live.guards import Blockers
 from ...live.limits import MAX_NOTES, MAX_VARIATIONS
@@ -41,7 +41,7 @@ class Copying:
 
 
 def _copying(world: LiveWorld, track: Track, clip: Clip, to: Iterable[Destination]) -> Copying:
-    count, phrase = 0, facts.AUDIO_PHRASE
+    count, phrase = 0, properties.AUDIO_PHRASE
     if clip.type == "midi":
         count, packed = world.notes(clip.ref, 0, MAX_NOTES)
         phrase = notes.fingerprint(packed)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from ... import Blocker, Change, Claims, Effect, Proposal, Workflow
-from ...live import controls, facts
+from ...live import controls, properties
 from ...live.observations import Setup, Transport
 from ...live.receipts import WriteReceipt
 from ...live.undo import undo_step
@@ -21,7 +21,7 @@ NOT_RECORDING = Change("transport.recording", False, False)
 
 def write(effects: Iterable[Effect], *shows: Change, patience: float = 0.0) -> Step:
     """If all the facts already hold there is no write, but they are still read back."""
-    return Step(() if facts.already_so(shows) else tuple(effects), shows, patience=patience)
+    return Step(() if properties.already_so(shows) else tuple(effects), shows, patience=patience)
 
 
 def together(steps: Iterable[Step]) -> Step:
@@ -77,7 +77,7 @@ def writing(
         setup=transport and transport.setup,
     )
     given = [warning for warning, applies in (warnings or {}).items() if applies]
-    if facts.already_so(changes):
+    if properties.already_so(changes):
         given = ["Live is already as asked, so nothing will be written."]
     return Proposal(changes=changes, data=data, warnings=tuple(given), **proposal)
 

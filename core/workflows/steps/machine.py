@@ -20,9 +20,9 @@ from ... import (
     Unreadable,
     overdue,
 )
-from ...codec import Reply, facts_to_wire
-from ...inputs import is_overdue
-from ...live import controls, facts
+from ...kernel.codec import Reply, facts_to_wire
+from ...kernel.inputs import is_overdue
+from ...live import controls, properties
 from ...live.observations import Setup, Transport
 from ...live.receipts import Readback, WriteReceipt
 from ...live.world import LiveContext
@@ -99,7 +99,7 @@ def next_step(
 
 def _unmet(changes: Iterable[Change], found: Iterable[Any]) -> list[str]:
     pairs = zip(changes, found, strict=True)
-    return [change.fact for change, value in pairs if not facts.same(value, change.intended)]
+    return [change.fact for change, value in pairs if not properties.same(value, change.intended)]
 
 
 def _where(change: Change) -> tuple[object, ...]:
@@ -162,7 +162,7 @@ def _setup(writes: Writes, look: Look) -> Setup | None:
     landed = {
         change.fact.removeprefix("setup."): change.intended
         for change, found in zip(writes.step.shows, look.seen.shows, strict=True)
-        if change.fact.startswith("setup.") and facts.same(found, change.intended)
+        if change.fact.startswith("setup.") and properties.same(found, change.intended)
     }
     return writes.setup and evolve(writes.setup, **landed)
 
@@ -219,9 +219,9 @@ def observe(context: LiveContext, state: State[Writes]) -> WritesSeen:
     writes = state.data
     lists = (writes.step.shows, writes.changes, writes.conditions, dict(writes.reports).values())
     distinct = {_where(change): change for changes in lists for change in changes}
-    found = {where: facts.read(context.world, change) for where, change in distinct.items()}
+    found = {where: properties.read(context.world, change) for where, change in distinct.items()}
     values = (tuple(found[_where(change)] for change in changes) for changes in lists)
-    stopping = any(controls.STOP in each.claims.holds for each in context.runner.running.values())
+    stopping = any(controls.STOP in each.holds for each in context.commands.running())
     return WritesSeen(context.world.transport(), *values, stopping=stopping)
 
 

@@ -3,14 +3,14 @@
 from attrs import evolve, field, frozen
 
 from ... import Claims, Proposal, Refusal, argument
+from ...kernel.ports import locate
+from ...kernel.refusals import INVALID_ARGUMENTS, NEVER_RAN
 from ...live import codes, controls, guards
 from ...live.controls import TRANSPORT, SetupChange
 from ...live.limits import BEATS_PAST_BRACE
 from ...live.observations import Setup, Transport
 from ...live.wording import spoken
 from ...live.world import LiveContext
-from ...ports import locate
-from ...refusals import INVALID_ARGUMENTS, NEVER_RAN
 from .declaring import NOT_RECORDING, set_controls, simple_write, walk_brace, writing
 from .machine import Step, Writes
 
@@ -53,7 +53,7 @@ def _bind(context: LiveContext, request: RestoreSetup) -> Restoring:
 def _in_full(context: LiveContext, given: str) -> str:
     if locate(given) or len(given) < _SHORTEST_PREFIX:
         return given
-    recent = (plan.command for plan in context.ledger.archive.latest("plan"))
+    recent = (plan.command for plan in context.history.archive.latest("plan"))
     found = {command for command in recent if command.startswith(given)}
     if len(found) > 1:
         raise Refusal(INVALID_ARGUMENTS(f"{len(found)} commands start with {given!r}."))
@@ -67,15 +67,17 @@ def _in_full(context: LiveContext, given: str) -> str:
 def _change_of(
     context: LiveContext, command: str, last: tuple[str, SetupChange] | None
 ) -> SetupChange:
-    story, document = context.ledger.story(command), context.world.identity()
-    if "setup" not in story.plan or story.outcome in ("planned", *NEVER_RAN):
-        raise Refusal(codes.NOTHING_TO_RESTORE(f"{story.id!r} is no take or audition that ran."))
-    if not context.ledger.of_this_run(story.id) and not (document and document == story.world):
+    recorded, document = context.history.find(command), context.world.identity()
+    if "setup" not in recorded.plan or recorded.outcome in ("planned", *NEVER_RAN):
+        raise Refusal(codes.NOTHING_TO_RESTORE(f"{recorded.id!r} is no take or audition that ran."))
+    if not context.history.of_this_run(recorded.id) and not (
+        document and document == recorded.world
+    ):
         raise Refusal(codes.NOTHING_TO_RESTORE("That command cannot be shown to be of this Set."))
     # Later takes and auditions carry the user's setup along, and know what Live holds now.
-    if last and (locate(last[0]) or ()) >= (locate(story.id) or ()):
+    if last and (locate(last[0]) or ()) >= (locate(recorded.id) or ()):
         return last[1]
-    return controls.as_left(story, story.plan["setup"])
+    return controls.as_left(recorded, recorded.plan["setup"])
 
 
 def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:

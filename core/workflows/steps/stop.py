@@ -2,18 +2,15 @@
 
 from attrs import cmp_using, evolve, field, frozen
 
-from ... import Change, Claims, NoArguments, Proposal, State
+from ... import Change, Claims, NoArguments, Proposal, State, composition
 from ...live import controls
-from ...live.controls import START, STOP, TRANSPORT
+from ...live.controls import RECORD, START, STOP, TRANSPORT
 from ...live.observations import Motion
 from ...live.world import LiveContext
-from ...runner import Command, cancel_handle
-from ..take.machine import TAKE
 from .declaring import simple_write, write, writing
 from .machine import Step, Writes, WritesSeen
 
 _PLAYING, _RECORDING, _STARTING = "transport.playing", "transport.recording", "transport.starting"
-_TAKE_MAY_START = ("preparing", "starting", "calling_off")
 # Each start gives up by itself before this: with Link, eight bars at 20 BPM take 96 s.
 _LONGEST_START_SECONDS = 120.0
 
@@ -37,30 +34,20 @@ class Anyhow:
 
     recording: Recording = field(eq=cmp_using(eq=_may_end))
     motion: Motion = field(eq=False)
-    starting: bool = field(eq=False)
-    starting_takes: tuple[str, ...] = field(eq=False)
+    starting: tuple[str, ...] = field(eq=False)
 
 
-def _is_take(command: Command) -> bool:
-    return command.workflow.machine is TAKE
-
-
-def _starts(context: LiveContext, motion: Motion) -> list[Command]:
+def _starts(context: LiveContext, motion: Motion) -> list[str]:
     """Our commands that may yet start a transport which is at rest."""
-    return [
-        command
-        for command in (() if motion.at_worst.moving else context.runner.running.values())
-        if (command.state.phase in _TAKE_MAY_START and _is_take(command))
-        or START in command.claims.holds
-    ]
+    running = () if motion.at_worst.moving else context.commands.running()
+    return [command.id for command in running if START in command.holds]
 
 
 def _bind(context: LiveContext, _: NoArguments) -> Anyhow:
     motion = context.world.motion()
-    takes = filter(_is_take, context.runner.running.values())
-    ours, starts = any(t.state.data.recording_requested for t in takes), _starts(context, motion)
+    ours = any(RECORD in command.holds for command in context.commands.running())
     recording = Recording(bool(motion.recording), motion.stops, ours)
-    return Anyhow(recording, motion, bool(starts), tuple(c.id for c in starts if _is_take(c)))
+    return Anyhow(recording, motion, tuple(_starts(context, motion)))
 
 
 def _propose(_: NoArguments, bound: Anyhow) -> Proposal[Writes]:
@@ -77,7 +64,7 @@ def _propose(_: NoArguments, bound: Anyhow) -> Proposal[Writes]:
         return proposal
     # A stop sent now would reset the playhead, and the start would still land after it.
     call_off = Step(
-        tuple(map(cancel_handle, bound.starting_takes)),
+        tuple(map(composition.cancel, bound.starting)),
         (Change(_STARTING, True, False),),
         patience=_LONGEST_START_SECONDS,
     )
@@ -117,5 +104,5 @@ TRANSPORT_STOP = evolve(
         claims=lambda _: Claims(holds=[TRANSPORT, STOP]),
     ),
     observe=_observe,
-    is_cancel=lambda _: True,
+    is_stop=lambda _: True,
 )

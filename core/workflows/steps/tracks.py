@@ -5,12 +5,12 @@ from typing import Literal
 from attrs import evolve, field, frozen
 
 from ... import Change, Claims, Effect, Proposal, argument
-from ...live import codes, facts, guards, limits
+from ...kernel.refusals import INVALID_ARGUMENTS
+from ...live import codes, guards, limits, properties
 from ...live.choices import choose
 from ...live.guards import Blockers
 from ...live.observations import MONITORING, Choice, Port, Ports, Routing, Track, Transport
 from ...live.world import LiveContext
-from ...refusals import INVALID_ARGUMENTS
 from .declaring import edit, in_words, simple_write, write, writing
 from .machine import Step, Writes
 
@@ -147,13 +147,13 @@ def _exactly_one(track: Track, what: str, wanted: str, found: tuple[Port, ...]) 
 
 
 def _route(bound: Routed, name: str, wanted: Port | Choice) -> Step:
-    ref, value = bound.track.ref, facts.plain(wanted)
+    ref, value = bound.track.ref, properties.plain(wanted)
     if isinstance(wanted, Choice):
         effect = _set_track(ref, name, value)
     else:
         part = name.removeprefix("input_")
         effect = Effect("set_input", {"track": ref, "part": part, "port": value})
-    before = facts.plain(getattr(bound.routing, name))
+    before = properties.plain(getattr(bound.routing, name))
     return write([effect], Change(f"routing.{name}", before, value, ref))
 
 

@@ -1,10 +1,10 @@
 """The questions that a take's table asks about what it knows and sees."""
 
 from ... import Unload
-from ...inputs import is_overdue
+from ...kernel.inputs import is_overdue
 from ...live import controls
-from ...live.facts import covers, same
 from ...live.observations import Span
+from ...live.properties import covers, same
 from .state import UNKNOWN, Look, Take, TakeSeen
 
 PUNCH_CONTROLS = (*controls.SWITCHES, *controls.BRACE)

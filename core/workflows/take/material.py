@@ -8,8 +8,8 @@ from attrs import frozen
 
 from ... import Outcome, Tool, argument
 from ...live.observations import Range, WarpMarker
-from ...live.readings import ClipTiming
 from ...live.receipts import TakeStatus
+from ...live.results import ClipTiming
 
 SILENCE_DB = -60.0
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from attrs import astuple, evolve, field, frozen
 
 from ... import Change, Proposal, argument
-from ...codec import digest
-from ...live import codes, controls, facts, guards, limits
+from ...kernel.codec import digest
+from ...live import codes, controls, guards, limits, properties
 from ...live.guards import Blockers
 from ...live.observations import Music, Routing, Setup, Span, Timeline, Track, Transport
 from ...live.world import LiveContext
@@ -55,7 +55,7 @@ def bind(context: LiveContext, request: RecordTake) -> Bound:
         transport=transport,
         music=world.music(),
         clips=world.timeline(track.ref),
-        occupants=facts.occupants(world, track.ref, request.start_beats, request.end_beats),
+        occupants=properties.occupants(world, track.ref, request.start_beats, request.end_beats),
         users_setup=controls.users_setup(context, transport.setup),
         setup_keys=controls.setup_keys(context),
     )

@@ -6,7 +6,7 @@ zoom, and may drag the marker along.
 """
 
 from ...live import controls
-from ...live.facts import same
+from ...live.properties import same
 from .conditions import PUNCH_CONTROLS, a_moment_passed
 from .state import Look, Take
 

@@ -16,12 +16,12 @@ from ... import (
     handle_finisher,
     handle_reader,
 )
-from ...live import codes, guards
+from ...kernel.refusals import UNREADABLE, describe
+from ...live import codes, controls, guards
 from ...live.guards import Blockers
 from ...live.observations import Span
 from ...live.receipts import TakeReceipt
 from ...live.world import LiveContext, LiveWorld
-from ...refusals import UNREADABLE, describe
 from . import plan
 from .conditions import own_clips, range_covered
 from .machine import ROLLING, TAKE
@@ -122,6 +122,11 @@ def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
     )
 
 
+def _also_holds(state: State[Take]) -> list[str]:
+    may_start = state.phase in ("preparing", "starting", "calling_off")
+    return [controls.START] * may_start + [controls.RECORD] * state.data.recording_requested
+
+
 def _busy(take: Snapshot[Take, TakeSeen]) -> Blocker:
     found = f"The take on {take.data.track.name!r} is still {report(take).status}."
     return codes.TAKE_UNRESOLVED(found, takeId=take.id)
@@ -150,6 +155,7 @@ RECORD_TAKE = Workflow(
     guard=plan.guard,
     propose=plan.propose,
     claims=lambda _: Claims([EVERYTHING], [EVERYTHING]),
+    also_holds=_also_holds,
     machine=TAKE,
     seen=TakeSeen,
     observe=observe,

@@ -137,7 +137,7 @@ class Harness(VirtualHost[A], Generic[A, C]):
         if GET_COMMAND_RECEIPT.name in self.oracle.catalogue:
             for command in self.oracle.cut_short:
                 self.call(GET_COMMAND_RECEIPT.name, commandId=command.id)
-        running = self.host.engine.runner.running.values()
+        running = self.host.engine.commands.active.values()
         stuck = [f"{each.workflow.name} is still {each.state.phase}" for each in running]
         self.oracle.require(not stuck, "settles", f"With every fault gone, {', '.join(stuck)}.")
         self.oracle.require(self.host.journal.sync(), "settles", "The journal does not recover.")
@@ -146,7 +146,7 @@ class Harness(VirtualHost[A], Generic[A, C]):
     def _wait_until_idle(self, seconds: float) -> None:
         end = self.clock.now() + seconds
         self._tick()
-        while self.host and self.host.engine.runner.running and self.clock.now() < end:
+        while self.host and self.host.engine.commands.active and self.clock.now() < end:
             self.crawl(CRAWL_SECONDS)
 
     def _plan(self, label: str) -> Plan[Any]:

@@ -185,7 +185,7 @@ class VirtualHost(ABC, Generic[A]):
     def verify(self) -> None:
         oracle, host = self.oracle, self.host
         if host and not host.journal.fault:
-            self._followed |= host.engine.runner.running
+            self._followed |= host.engine.commands.active
             for command in self._followed.values():
                 oracle.compare_with_replay(command.id, command.state)
             self._followed.clear()
@@ -196,7 +196,7 @@ class VirtualHost(ABC, Generic[A]):
         self._crash_if_due("write", self.writes + (when == "before"), when)
         if when == "before" and self.host:
             self.writes += 1
-            self._followed |= self.host.engine.runner.running
+            self._followed |= self.host.engine.commands.active
 
     def _crash_if_due(self, *moment: object) -> None:
         if self.dying or moment == self._crash:

@@ -8,7 +8,7 @@ from attrs import define
 from ....adapters.client.client import Client
 from ....adapters.host.host import Host
 from ....core import CANCEL_ALL, Catalogue, Effect, World
-from ....core.ports import Record
+from ....core.kernel.ports import Record
 from ...faults import FaultyStore
 from ..errors import Inapplicable
 from ..oracle.engine import Command, EngineOracle

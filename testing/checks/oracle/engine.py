@@ -8,10 +8,10 @@ import msgpack
 from attrs import define, field
 
 from ....core import Catalogue, State, Workflow
-from ....core.codec import to_wire
-from ....core.inputs import INPUT_NAMES
-from ....core.ports import Clock, Record
-from ....core.replay import apply_record, disagreements
+from ....core.kernel.codec import to_wire
+from ....core.kernel.inputs import input_name
+from ....core.kernel.ports import Clock, Record
+from ....core.kernel.replay import apply_record, disagreements
 from ....journal import FileName, frames
 from ...faults import FaultyStore, Io
 from ..errors import Invariant, Violation
@@ -45,7 +45,7 @@ class Command:
 def row_names(catalogue: Catalogue) -> Iterator[str]:
     """The name under which each row of each table is counted."""
     for machine in dict.fromkeys(t.machine for t in catalogue if isinstance(t, Workflow)):
-        yield from (f"{machine.name}: {r.event} on {INPUT_NAMES[r.input]}" for r in machine.rows)
+        yield from (f"{machine.name}: {r.event} on {input_name(r.input)}" for r in machine.rows)
 
 
 class EngineOracle:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from ....core.ports import Clock, Record
+from ....core.kernel.ports import Clock, Record
 from ....core.workflows.catalogue import CATALOGUE
 from ....simulator import Call, Simulator
 from ...faults import FaultyStore

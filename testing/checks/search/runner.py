@@ -12,7 +12,7 @@ import hypothesis
 from attrs import evolve
 from hypothesis import configuration, errors, stateful, strategies
 
-from ....core.stories import tell
+from ....core.kernel.projections import project
 from ..errors import Violation
 from ..harness.script import Recorder, Script, shrink
 from .report import Report
@@ -116,7 +116,7 @@ class _Search:
             report.faults.counts += harness.faults
             for command in harness.oracle.commands.values():
                 if command.state:
-                    report.commands[command.tool][tell(command.id, command.records).outcome] += 1
+                    report.commands[command.tool][project(command.id, command.records).outcome] += 1
             self.progress(report)
 
 

@@ -1,9 +1,14 @@
 """What the engine tells a machine. `now` is seconds on a clock that never goes back."""
 
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
+from .codec import SPARSE
+from .refusals import Blocker
+
+D = TypeVar("D")
 S = TypeVar("S")
 
 # Both must run out before a wait is overdue, so that a stalled host cannot use it up.
@@ -51,6 +56,14 @@ class Unreadable:
 
 
 @frozen
+class Elapsed:
+    """The machine has been in its phase for `seconds`. It comes even if the world is unreadable."""
+
+    seconds: float
+    now: float = 0.0
+
+
+@frozen
 class Call:
     """How one effect went. A call that raised may still have taken effect."""
 
@@ -64,11 +77,20 @@ class Call:
 
 
 @frozen
+class Started:
+    """A subcommand's ID. It has none if it was refused, or was to start with one that was."""
+
+    command_id: str | None
+    blockers: tuple[Blocker, ...] = ()
+
+
+@frozen
 class Performed:
     """The results of a decision's effects, one for each, in order."""
 
     calls: tuple[Call, ...] = ()
     now: float = 0.0
+    started: tuple[Started, ...] = field(default=(), metadata=SPARSE)
 
     @property
     def errors(self) -> tuple[str, ...]:
@@ -81,9 +103,10 @@ class Performed:
 
 @frozen
 class Cancel:
-    """Someone asked for an early end."""
+    """Someone asked for an early end. In an `emergency`, nothing is tidied up afterwards."""
 
     now: float = 0.0
+    emergency: bool = field(default=False, metadata=SPARSE)
 
 
 @frozen
@@ -94,15 +117,18 @@ class Unload(Generic[S]):
     now: float = 0.0
 
 
-# As the journal stores them.
-INPUT_NAMES: dict[type, str] = {
-    Confirmed: "confirmed",
-    Observed: "observed",
-    Unreadable: "unreadable",
-    Performed: "performed",
-    Cancel: "cancel",
-    Unload: "unload",
-}
+def input_name(kind: type) -> str:
+    """As the journal stores it."""
+    return kind.__name__.lower()
+
+
+def after(seconds: float | Callable[[D], float]) -> Callable[[D, Elapsed], bool]:
+    """The guard of a row that fires after a time, which may depend on the data."""
+
+    def time_is_up(data: D, elapsed: Elapsed) -> bool:
+        return elapsed.seconds >= (seconds(data) if callable(seconds) else seconds)
+
+    return time_is_up
 
 
 def a_call_failed(_: object, performed: Performed) -> bool:

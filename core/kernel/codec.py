@@ -18,6 +18,8 @@ T = TypeVar("T")
 Reply = dict[str, Any]
 
 MAX_TEXT = 1024
+# Metadata for a field that is left off the wire while it has its default.
+SPARSE = {"sparse": True}
 _MOST_FAULTS_LISTED = 8
 _SCALARS = frozenset({bool, int, float, str, type(None)})
 
@@ -37,7 +39,12 @@ def _converter(*, strict: bool) -> cattrs.Converter:
 
     def names(cls: Any) -> dict[str, Any]:
         fields = attrs.fields(get_origin(cls) or cls)
-        return {field.name: override(rename=wire_name(field)) for field in fields}
+        return {
+            field.name: override(
+                rename=wire_name(field), omit_if_default="sparse" in field.metadata
+            )
+            for field in fields
+        }
 
     def structurer(cls: Any) -> Callable[[Any, Any], Any]:
         structure = make_dict_structure_fn(cls, converter, **names(cls))

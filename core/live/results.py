@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from ..refusals import Outcome
+from ..kernel.refusals import Outcome
 from .observations import Choice, Port, Range, Slot, Span, Track, WarpMarker
 from .receipts import Readback
 

@@ -57,8 +57,7 @@ class Claims:
     holds: Collection[str] = ()
     needs: Collection[str] = ()
 
-    def waits_for(self, other: "Claims") -> bool:
-        if not (self.needs and other.holds):
+    def waits_for(self, held: Collection[str]) -> bool:
+        if not (self.needs and held):
             return False
-        needs, held = set(self.needs), set(other.holds)
-        return EVERYTHING in needs | held or bool(needs & held)
+        return EVERYTHING in (*self.needs, *held) or not set(self.needs).isdisjoint(held)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from ..proposals import Change
+from ..kernel.proposals import Change
 from . import notes
 from .limits import OVERWRITE_TOLERANCE, SPAN_TOLERANCE
 from .observations import NOTHING_FIRED, Clip, Span

@@ -6,14 +6,15 @@ from typing import Any
 import attrs
 from attrs import field, frozen
 
-from .handles import HandleView, id_argument, noun_of, view
-from .inputs import Confirmed, Observed, Performed, Unreadable, overdue
-from .machine import Effect, Machine, Row, State
-from .proposals import Proposal
-from .refusals import HANDLE_LOST, HANDLE_NOT_ENDED, Blocker
-from .runner import Context, cancel_handle
-from .text import counted
-from .tools import NoArguments, Snapshot, Workflow, argument
+from ..kernel import composition
+from ..kernel.context import CommandView, Context
+from ..kernel.inputs import Confirmed, Observed, Performed, Unreadable, overdue
+from ..kernel.machine import Effect, Facts, Machine, Row, State
+from ..kernel.proposals import Proposal
+from ..kernel.refusals import HANDLE_LOST, HANDLE_NOT_ENDED, Blocker
+from ..kernel.tools import AnyWorkflow, NoArguments, Snapshot, Workflow, argument
+from ..text import counted
+from .handles import id_argument, noun_of, view_handle
 
 
 @frozen
@@ -29,7 +30,7 @@ class Finishing:
 
 @frozen
 class Handles:
-    views: tuple[HandleView, ...]
+    views: tuple[CommandView, ...]
 
     @property
     def all_ended(self) -> bool:
@@ -50,15 +51,15 @@ def none_is_pending(_: Finishing, look: Observed[Handles]) -> bool:
 
 def cancel(finishing: Finishing, _: Confirmed) -> Iterator[Effect]:
     for handle in finishing.handles if finishing.cancel else ():
-        yield cancel_handle(handle)
+        yield composition.cancel(handle, emergency=not finishing.release)
 
 
 def release(finishing: Finishing, _: Observed[Handles]) -> Iterator[Effect]:
     for handle in finishing.handles:
-        yield Effect("release_handle", {"handle": handle})
+        yield composition.release(handle)
 
 
-def _last_look(_: Finishing, look: Observed[Handles]) -> dict[str, Any]:
+def _last_look(_: Finishing, look: Observed[Handles]) -> Facts:
     return {"succeeded": True, "last_look": look.seen.views[0].receipt}
 
 
@@ -78,26 +79,21 @@ FINISH = Machine("finish", Finishing, [
 # fmt: on
 
 
-def _release(context: Context[Any], effect: Effect) -> None:
-    context.runner.handles.pop(effect.arguments["handle"], None)
-
-
 def _observe(context: Context[Any], state: State[Finishing]) -> Handles:
-    return Handles(tuple(view(context, handle) for handle in state.data.handles))
+    return Handles(tuple(view_handle(context, handle) for handle in state.data.handles))
 
 
 _FINISHING: dict[str, Any] = {
     "machine": FINISH,
     "seen": Handles,
     "observe": _observe,
-    "perform": _release,
     "succeeded": lambda state: state.data.succeeded,
 }
 
 
 def handle_finisher(
-    workflow: Workflow[Any, Any, Any], *, name: str, description: str, released: str = "released"
-) -> Workflow[Any, HandleView, Finishing]:
+    workflow: AnyWorkflow, *, name: str, description: str, released: str = "released"
+) -> Workflow[Any, CommandView, Finishing]:
     """Declare the tool that cancels or finishes a handle. `released` names the receipt's flag."""
     noun = noun_of(workflow)
 
@@ -106,15 +102,15 @@ def handle_finisher(
         id: str = id_argument(noun, "From the receipt that started it.")
         cancel: bool = argument("End it early, or retry a failed ending.", default=False)
 
-    def guard(arguments: FinishHandle, handle: HandleView) -> Iterator[Blocker]:
-        if not handle.controllable:
+    def guard(arguments: FinishHandle, handle: CommandView) -> Iterator[Blocker]:
+        if not handle.of_this_run:
             yield HANDLE_LOST(f"This {noun} is from before a restart.", commandId=handle.id)
         elif not arguments.cancel:
             if not handle.ended:
                 yield HANDLE_NOT_ENDED(f"This {noun} has not ended.")
             yield from handle.release_blockers
 
-    def propose(arguments: FinishHandle, handle: HandleView) -> Proposal[Finishing]:
+    def propose(arguments: FinishHandle, handle: CommandView) -> Proposal[Finishing]:
         verb = "Cancel" if arguments.cancel else "Release the handle of"
         return Proposal(
             summary=f"{verb} {noun} {handle.id}.",
@@ -129,7 +125,7 @@ def handle_finisher(
         if snapshot.seen is None:
             return {f"{noun}Id": snapshot.data.handles[0], released: False}
         (handle,) = snapshot.seen.views
-        return {**handle.receipt, released: not handle.retained}
+        return {**(handle.receipt or {}), released: not handle.retained}
 
     flag = {"released": field(type=bool, default=False, kw_only=True, metadata={"wire": released})}
     result = type(f"Finished{noun.title()}", (workflow.result,), flag)
@@ -139,12 +135,11 @@ def handle_finisher(
         arguments=FinishHandle,
         follows=noun,
         result=attrs.frozen(result, auto_attribs=False),
-        bind=lambda context, arguments: view(context, arguments.id, workflow.name),
+        bind=lambda context, arguments: view_handle(context, arguments.id, workflow.name),
         guard=guard,
         propose=propose,
         report=report,
-        is_cancel=lambda arguments: arguments.cancel,
-        replies_at_once=True,
+        is_stop=lambda arguments: arguments.cancel,
         **_FINISHING,
     )
 
@@ -157,7 +152,7 @@ class Cancelled:
 
 
 def _running_handles(context: Context[Any], _: NoArguments) -> tuple[str, ...]:
-    return tuple(each.id for each in context.runner.handles.values() if not each.ended)
+    return tuple(each.id for each in context.commands.running() if each.has_handle)
 
 
 CANCEL_ALL = Workflow(
@@ -176,9 +171,9 @@ CANCEL_ALL = Workflow(
         data=Finishing(handles, cancel=True, release=False),
     ),
     report=lambda now: Cancelled(
-        tuple(each.receipt for each in now.seen.views) if now.seen else ()
+        tuple(each.receipt or {} for each in now.seen.views) if now.seen else ()
     ),
-    is_cancel=lambda _: True,
+    is_stop=lambda _: True,
     needs_plan=False,
     **_FINISHING,
 )

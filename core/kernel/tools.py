@@ -1,18 +1,17 @@
 """Tool declarations. Dispatch, validation, schemas and the reference all derive from these."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator
+from types import NoneType
+from typing import Any, Generic, TypeVar
 
 import attrs
 from attrs import field, frozen
 
-from .inputs import Cancel, Confirmed, Observed, Performed, Unload, Unreadable
-from .machine import Effect, Machine, State
+from .context import Context
+from .inputs import Cancel, Confirmed, Elapsed, Observed, Performed, Unload, Unreadable
+from .machine import Machine, State
 from .proposals import Claims, Proposal
-from .refusals import UNKNOWN_TOOL, Blocker, Code, Outcome, Refusal
-
-if TYPE_CHECKING:
-    from .runner import Context
+from .refusals import Blocker, Code, Outcome
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -53,10 +52,12 @@ class Reader(Tool):
     """A tool that changes nothing.
 
     With `ready`, its arguments have `wait_seconds`, and the reply waits that long for it to hold.
+    `evidence` picks what the engine journals from its answer, each under the command concerned.
     """
 
-    read: "Callable[[Context[Any], Any], object]"
-    ready: "Callable[[Context[Any], Any], bool] | None" = None
+    read: Callable[[Context[Any], Any], object]
+    ready: Callable[[Context[Any], Any], bool] | None = None
+    evidence: Callable[[Any], Iterable[tuple[str, object]]] = lambda _: ()
 
 
 @frozen
@@ -105,26 +106,27 @@ class Workflow(Tool, Generic[A, B, D]):
     """
 
     arguments: type[A]
-    bind: "Callable[[Context[Any], A], B]"
+    bind: Callable[[Context[Any], A], B]
     guard: Callable[[A, B], Iterable[Blocker]]
     propose: Callable[[A, B], Proposal[D]]
     claims: Callable[[B], Claims] = lambda _: Claims()
+    # What it holds in some phases only, beside its claims.
+    also_holds: Callable[[State[D]], Collection[str]] = lambda _: ()
 
     machine: Machine[D]
-    seen: type
-    observe: "Callable[[Context[Any], State[D]], object]"
-    glance: "Callable[[Context[Any], State[D]], object] | None" = None
+    seen: type = NoneType
+    observe: Callable[[Context[Any], State[D]], object] = lambda *_: None
+    glance: Callable[[Context[Any], State[D]], object] | None = None
     report: Callable[[Snapshot[D, Any]], object] = _the_data
     succeeded: Callable[[State[D]], bool]
+    # Why an ended run wrote nothing after all, as when its first subcommand was refused.
+    refused: Callable[[State[D]], Collection[Blocker]] = lambda _: ()
     attention: tuple[str, ...] = ()
     handle: HandleRules | None = None
 
-    # For commands that act on other commands, not on the world.
-    perform: "Callable[[Context[Any], Effect], None] | None" = None
-    # A cancel only ends things. No version, deadline, limit or failed disk refuses it.
-    is_cancel: Callable[[A], bool] = lambda _: False
+    # A stop or a cancel only ends things. No version, deadline, limit or failed disk refuses it.
+    is_stop: Callable[[A], bool] = lambda _: False
     needs_plan: bool = True
-    replies_at_once: bool = False
 
     def __attrs_post_init__(self) -> None:
         if gap := next(self._unhandled(), None):
@@ -133,26 +135,32 @@ class Workflow(Tool, Generic[A, B, D]):
     @property
     def reply_waits(self) -> bool:
         """Whether a confirm is answered only once the command has settled."""
-        return not (self.handle or self.replies_at_once)
+        return not (self.handle or self.follows)
 
     def outcome(self, state: State[D]) -> Outcome:
         if state.phase in self.machine.ended:
+            if self.refused(state):
+                return "refused"
             return "applied" if self.succeeded(state) else "partial"
         return "partial" if state.phase in self.attention else "pending"
 
     def inputs_in(self, phase: str) -> tuple[type, ...]:
         """The kinds of input that an engine can send in a phase."""
-        if phase in self.machine.ended:
+        machine = self.machine
+        if phase in machine.ended:
             return ()
-        if phase == self.machine.initial:
+        if phase == machine.initial:
             return (Confirmed,)
-        if self.machine.accepts(phase, Performed):
+        if machine.accepts(phase, Performed):
             return (Performed,)
-        looks = (Observed, Unreadable)
-        if self.handle and phase in self.attention:
-            # It may simply wait for a cancel.
-            looks = tuple(look for look in looks if self.machine.accepts(phase, look))
-        return (*looks, Cancel, Unload) if self.handle else looks
+        # It may simply wait: for a time, or for a cancel.
+        waits = machine.accepts(phase, Elapsed) or (self.handle and phase in self.attention)
+        needed = [
+            *(() if waits else (Observed, Unreadable)),
+            *((Cancel, Unload) if self.handle else ()),
+        ]
+        chosen = (row.input for row in machine.rows if phase in row.source)
+        return tuple(dict.fromkeys([*needed, *chosen]))
 
     def _unhandled(self) -> Iterator[str]:
         machine = self.machine
@@ -170,58 +178,8 @@ class Workflow(Tool, Generic[A, B, D]):
                 rows = machine.rows_for(phase, input)
                 if not rows:
                     yield f"phase {phase!r} has no row for {input.__name__}"
-                elif input not in (Observed, Unreadable) and rows[-1].when:
+                elif input in (Confirmed, Performed, Cancel, Unload) and rows[-1].when:
                     yield f"phase {phase!r} needs a last, unguarded row for {input.__name__}"
 
 
-def unknown_tool(name: str, known: Iterable[str]) -> Refusal:
-    return Refusal(UNKNOWN_TOOL(f"There is no tool {name[:80]!r}. There are: {', '.join(known)}."))
-
-
-class Catalogue:
-    """The tools that one engine serves, by name."""
-
-    def __init__(self, *tools: Tool):
-        self._tools = {tool.name: tool for tool in tools}
-        if len(self._tools) < len(tools):
-            raise ValueError("Two tools in the catalogue have the same name.")
-        if taken := self._tools.keys() & {"ping", "describe"}:
-            raise ValueError(f"The host itself answers {min(taken)!r}, so no tool can be so named.")
-
-    def __iter__(self) -> Iterator[Tool]:
-        return iter(self._tools.values())
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._tools
-
-    def __getitem__(self, name: str) -> Tool:
-        if name not in self._tools:
-            raise unknown_tool(name, self._tools)
-        return self._tools[name]
-
-    def is_guarded(self, name: str) -> bool:
-        """Whether it has a tool of that name that needs a plan."""
-        tool = self._tools.get(name)
-        return isinstance(tool, Workflow) and tool.needs_plan
-
-    def describe(self) -> dict[str, Any]:
-        """What a client that lacks the declarations needs, to call the tools and follow handles."""
-        workflows = [tool for tool in self if isinstance(tool, Workflow)]
-        followers = {(tool.follows, tool.writes): tool.name for tool in self}
-        tools = [
-            {
-                "name": t.name,
-                "description": t.description,
-                "writes": t.writes,
-                "guarded": self.is_guarded(t.name),
-            }
-            for t in self
-        ]
-        handles = [
-            {"noun": noun, "reader": reader, "finisher": finisher, "attention": tool.attention}
-            for tool in workflows
-            if (noun := tool.handle and tool.handle.noun)
-            and (reader := followers.get((noun, False)))
-            and (finisher := followers.get((noun, True)))
-        ]
-        return {"tools": tools, "handles": handles}
+AnyWorkflow = Workflow[Any, Any, Any]

@@ -9,8 +9,9 @@ from attrs import field, frozen
 from .refusals import ILLEGAL_INPUT, Refusal
 
 D = TypeVar("D")
+I = TypeVar("I")  # noqa: E741
 # The fields of a machine's data that an event sets, by name.
-Facts = dict[str, Any]
+Facts = dict[str, object]
 
 
 @frozen
@@ -54,19 +55,19 @@ def _phases(source: str | Iterable[str]) -> tuple[str, ...]:
 
 
 @frozen
-class Row:
+class Row(Generic[D, I]):
     """In a `source` phase, an `input` that passes `when` causes `event` and leads to `target`.
 
     `when`, `facts` and `do` each take the data and the input. With no `target` the phase stays.
     """
 
     source: tuple[str, ...] = field(converter=_phases)
-    input: type
+    input: type[I]
     event: str
     target: str | None = None
-    when: Callable[[Any, Any], object] | None = field(default=None, kw_only=True)
-    facts: Callable[[Any, Any], Mapping[str, Any]] | None = field(default=None, kw_only=True)
-    do: Callable[[Any, Any], Iterable[Effect]] | None = field(default=None, kw_only=True)
+    when: Callable[[D, I], object] | None = field(default=None, kw_only=True)
+    facts: Callable[[D, I], Mapping[str, object]] | None = field(default=None, kw_only=True)
+    do: Callable[[D, I], Iterable[Effect]] | None = field(default=None, kw_only=True)
     cleanup: bool = field(default=False, kw_only=True)
 
 
@@ -77,7 +78,9 @@ class Machine(Generic[D]):
     whose guard passes wins.
     """
 
-    def __init__(self, name: str, data: type[D], rows: Iterable[Row], *, ended: Iterable[str]):
+    def __init__(
+        self, name: str, data: type[D], rows: Iterable[Row[D, Any]], *, ended: Iterable[str]
+    ):
         self.name = name
         self.data = data
         self.rows = tuple(rows)
@@ -85,11 +88,12 @@ class Machine(Generic[D]):
         if not self.rows:
             raise ValueError(f"Machine {name!r} has no rows.")
         self.initial = self.rows[0].source[0]
-        self._choices: dict[tuple[str, type], list[tuple[Row, Decision | None]]] = {}
+        self._choices: dict[tuple[str, type], list[Row[D, Any]]] = {}
         self._targets: dict[tuple[str, str], str] = {}
         for row in self.rows:
             for phase in row.source:
                 self._add(phase, row)
+        self.inputs = frozenset(row.input for row in self.rows)
         self.phases = tuple(
             dict.fromkeys(p for (old, _), new in self._targets.items() for p in (old, new))
         )
@@ -106,9 +110,9 @@ class Machine(Generic[D]):
             found = f"A {self.name} in phase {state.phase!r} takes no {type(input).__name__}."
             raise Refusal(ILLEGAL_INPUT(found)) from None
         data = state.data
-        for row, constant in choices:
+        for row in choices:
             if row.when is None or row.when(data, input):
-                return constant or Decision(
+                return Decision(
                     Event(row.event, row.facts(data, input) if row.facts else {}),
                     tuple(row.do(data, input)) if row.do else (),
                     row.cleanup,
@@ -134,8 +138,8 @@ class Machine(Generic[D]):
             facts.update(event.facts)
         return State(phase, attrs.evolve(data, **facts))
 
-    def rows_for(self, phase: str, input: type) -> tuple[Row, ...]:
-        return tuple(row for row, _ in self._choices.get((phase, input), ()))
+    def rows_for(self, phase: str, input: type) -> tuple[Row[D, Any], ...]:
+        return tuple(self._choices.get((phase, input), ()))
 
     def accepts(self, phase: str, input: type) -> bool:
         return (phase, input) in self._choices
@@ -149,16 +153,16 @@ class Machine(Generic[D]):
         exits = [f"{phase} --> [*]" for phase in self.phases if phase in self.ended]
         return "\n    ".join(["stateDiagram-v2", f"[*] --> {self.initial}", *edges, *exits])
 
-    def _add(self, phase: str, row: Row) -> None:
+    def _add(self, phase: str, row: Row[D, Any]) -> None:
         earlier = self._choices.setdefault((phase, row.input), [])
         target = row.target or phase
         if phase in self.ended:
             self._reject(f"{phase!r} is ended, yet event {row.event!r} leaves it")
-        if any(other.when in (None, row.when) for other, _ in earlier):
+        if any(other.when in (None, row.when) for other in earlier):
             self._reject(f"an earlier row always wins over {row.event!r} in {phase!r}")
         if self._targets.setdefault((phase, row.event), target) != target:
             self._reject(f"event {row.event!r} leads from {phase!r} to two phases")
-        earlier.append((row, None if row.facts or row.do else Decision(Event(row.event))))
+        earlier.append(row)
 
     def _check_paths(self) -> None:
         edges = {(old, new) for (old, _), new in self._targets.items()}

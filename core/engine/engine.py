@@ -5,17 +5,20 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from . import refusals as codes
-from .codec import Reply, parse_arguments, prepare, stable_digest, to_wire
-from .inputs import Confirmed, Observed, Performed
-from .ledger import Ledger
-from .plans import MAX_OPEN_PLANS, AnyWorkflow, Plans, reading
-from .ports import Archive, Clock, Ids, Journal, World
-from .proposals import Change, Target
-from .refusals import NEVER_RAN, STARTED, Blocker, Refusal
+from ..kernel import refusals as codes
+from ..kernel.catalogue import Catalogue
+from ..kernel.codec import Reply, parse_arguments, prepare, stable_digest, to_wire
+from ..kernel.inputs import Confirmed, Observed, Performed
+from ..kernel.ports import Archive, Clock, Ids, Journal, World
+from ..kernel.projections import Projection
+from ..kernel.proposals import Change, Target
+from ..kernel.refusals import NEVER_RAN, STARTED, Blocker, Refusal
+from ..kernel.tools import AnyWorkflow, NoArguments, Reader, Workflow, argument
+from .commands import CommandTable
+from .index import CommandIndex
+from .planner import Planner, reading
+from .plans import MAX_OPEN_PLANS, OpenPlans
 from .runner import Runner
-from .stories import Story
-from .tools import Catalogue, NoArguments, Reader, Workflow, argument
 
 MAX_WAIT_SECONDS = 30.0
 
@@ -57,20 +60,23 @@ class Engine:
         log: Callable[[str], None] = lambda _: None,
     ):
         self.catalogue = catalogue
-        self.ledger = Ledger(journal, archive, earlier_runs)
-        self.runner = Runner(world, self.ledger, clock, log)
-        self._context = self.runner.context
-        self._clock = clock
-        self._plans = Plans(self.runner, clock, ids)
+        self.index = CommandIndex(journal, archive, earlier_runs)
+        self.commands = CommandTable(world, self.index, clock)
+        planner = Planner(catalogue, self.commands, self.index, clock, ids)
+        self._runner = Runner(self.commands, planner, self.index, clock, log)
+        self._plans = OpenPlans(planner, self._runner, clock)
+        self._context, self._clock = self.commands.context, clock
+        # Each run starts at a random version, so two runs never share one. It stays exact in JSON.
+        self._first_version = ids.getrandbits(52)
         self._unplanned: dict[Hashable, str] = {}
         prepare(Envelope, Target, Change, Blocker, Confirmed, Observed, Performed)
-        for tool in catalogue:
+        for tool in (*catalogue, *catalogue.workflows.values()):
             more = (tool.machine.data, tool.seen) if isinstance(tool, Workflow) else ()
             prepare(tool.arguments, tool.result, *more)
 
     @property
     def state_version(self) -> int:
-        return self._plans.state_version
+        return self._first_version + self._runner.writes + self._context.world.version()
 
     def call(
         self, name: str, arguments: Mapping[str, Any], deadline: float, identity: Hashable = None
@@ -98,23 +104,41 @@ class Engine:
         token = None if "dryRun" in arguments else envelope.confirmation_token
         if token:
             self._require_unspent(token)
-        plan = self._plans.make(tool, request, envelope.expected_state_version, arguments)
+        plan = self._plan(tool, request, envelope.expected_state_version, arguments)
         return {**plan, "warnings": (_ONLY_A_PLAN, *plan["warnings"])} if token else plan
 
     def tick(self) -> None:
-        if self.runner.running:
-            self.runner.tick()
+        if self.commands.active:
+            self._runner.tick()
         self._plans.expire_overdue()
 
     def unload(self) -> None:
         """End what can be ended, and record that the open plans never ran."""
-        self.runner.unload()
+        self._runner.unload()
         self._plans.expire_all()
+
+    def _plan(
+        self, tool: AnyWorkflow, request: Any, version: int | None, sent: Mapping[str, Any]
+    ) -> Reply:
+        if tool.is_stop(request):
+            version = None
+        elif version is None:
+            raise Refusal(codes.INVALID_ARGUMENTS("expectedStateVersion is required."))
+        # With no ID there is none to go stale.
+        elif version != self.state_version and tool.arguments is not NoArguments:
+            found = f"The state version is {self.state_version}, not {version}."
+            raise Refusal(codes.STALE_VERSION(found))
+        return {
+            **self._plans.make(tool, request, version, sent),
+            "stateVersion": self.state_version,
+        }
 
     def _read(self, tool: Reader, arguments: Any) -> Reply | Later:
         def answer() -> Reply:
-            result = to_wire(reading(tool.read, self._context, arguments))
-            return {**result, "stateVersion": self.state_version}
+            result = reading(tool.read, self._context, arguments)
+            for command_id, finding in tool.evidence(result):
+                self.index.record("finding", command_id, to_wire(finding))
+            return {**to_wire(result), "stateVersion": self.state_version}
 
         ready = tool.ready
         if ready is None or not arguments.wait_seconds:
@@ -132,11 +156,11 @@ class Engine:
 
     def _require_unspent(self, token: str) -> None:
         """A resent confirm that forgot `dryRun` must not become a plan to do it all again."""
-        story = self.ledger.story(token)
-        if story.tool and story.outcome not in ("planned", *NEVER_RAN):
+        recorded = self.index.find(token)
+        if recorded.tool and recorded.outcome not in ("planned", *NEVER_RAN):
             found = "That token is spent, and without dryRun: false this would be a new plan."
-            blocker = codes.PLAN_MISMATCH(f"{found} {_did_nothing(story)}", commandId=token)
-            raise Refusal(blocker, outcome=story.outcome, command_id=token)
+            blocker = codes.PLAN_MISMATCH(f"{found} {_did_nothing(recorded)}", commandId=token)
+            raise Refusal(blocker, outcome=recorded.outcome, command_id=token)
 
     def _confirm(
         self,
@@ -150,30 +174,30 @@ class Engine:
         if token is None:
             needed = "dryRun: false needs the confirmationToken and planHash of a plan."
             raise Refusal(codes.INVALID_ARGUMENTS(needed))
-        story = self.ledger.story(token)
-        if not story.plan_hash:
-            raise self._refusal(story, replayed=False)
-        if request is not None and tool.is_cancel(request):
+        recorded = self.index.find(token)
+        if not recorded.plan_hash:
+            raise self._refusal(recorded, replayed=False)
+        if request is not None and tool.is_stop(request):
             # No version refuses a cancel. Only a plan of release 0.1 has one in its digest.
             unversioned = evolve(envelope, expected_state_version=None)
-            if not _mismatch(tool, to_wire(request), unversioned, story):
+            if not _mismatch(tool, to_wire(request), unversioned, recorded):
                 envelope = unversioned
-        if wrong := _mismatch(tool, to_wire(request), envelope, story):
-            self.ledger.record("repeat", token, {"matched": False})
-            mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(story)}", commandId=token)
-            if story.outcome in NEVER_RAN:
+        if wrong := _mismatch(tool, to_wire(request), envelope, recorded):
+            self.index.record("repeat", token, {"matched": False})
+            mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(recorded)}", commandId=token)
+            if recorded.outcome in NEVER_RAN:
                 mismatch = evolve(mismatch, remedy=codes.PLAN_EXPIRED.remedy, next_call=None)
-            raise Refusal(mismatch, *faults, outcome=story.outcome, command_id=token)
+            raise Refusal(mismatch, *faults, outcome=recorded.outcome, command_id=token)
         if token not in self._plans:
-            return self._repeat(tool, story)
+            return self._repeat(tool, recorded)
         self._plans.spend(token, deadline)
-        return self._result(tool, story, replayed=False)
+        return self._result(tool, recorded, replayed=False)
 
     def _without_plan(
         self, tool: AnyWorkflow, arguments: Mapping[str, Any], deadline: float, identity: Hashable
     ) -> Reply | Later:
         if token := self._unplanned.get(identity):
-            return self._repeat(tool, self.ledger.story(token))
+            return self._repeat(tool, self.index.find(token))
         if arguments.get("dryRun") is True:
             raise Refusal(codes.INVALID_ARGUMENTS(f"{tool.name} acts at once: it has no dryRun."))
         # An emergency stop must not fail for an argument that it has no use for.
@@ -185,26 +209,26 @@ class Engine:
             self._unplanned[identity] = token
             if len(self._unplanned) > MAX_OPEN_PLANS:
                 del self._unplanned[next(iter(self._unplanned))]
-        story = self.ledger.story(token)
+        recorded = self.index.find(token)
         self._plans.spend(token, deadline)
-        return self._result(tool, story, replayed=False)
+        return self._result(tool, recorded, replayed=False)
 
-    def _repeat(self, tool: AnyWorkflow, story: Story) -> Reply | Later:
-        self.ledger.record("repeat", story.id, {"matched": True})
-        return self._result(tool, story, replayed=story.outcome != "not_executed")
+    def _repeat(self, tool: AnyWorkflow, recorded: Projection) -> Reply | Later:
+        self.index.record("repeat", recorded.id, {"matched": True})
+        return self._result(tool, recorded, replayed=recorded.outcome != "not_executed")
 
-    def _result(self, tool: AnyWorkflow, story: Story, *, replayed: bool) -> Reply | Later:
+    def _result(self, tool: AnyWorkflow, recorded: Projection, *, replayed: bool) -> Reply | Later:
         def later() -> Reply | None:
-            if story.outcome == "pending" and tool.reply_waits:
+            if recorded.outcome == "pending" and tool.reply_waits:
                 return None
-            if story.outcome not in STARTED:
-                raise self._refusal(story, replayed=replayed)
-            return {**story.result(replayed=replayed), "stateVersion": self.state_version}
+            if recorded.outcome not in STARTED:
+                raise self._refusal(recorded, replayed=replayed)
+            return {**recorded.result(replayed=replayed), "stateVersion": self.state_version}
 
         return later() or later
 
-    def _refusal(self, story: Story, *, replayed: bool) -> Refusal:
-        refusal = story.refusal(replayed=replayed)
+    def _refusal(self, recorded: Projection, *, replayed: bool) -> Refusal:
+        refusal = recorded.refusal(replayed=replayed)
         refusal.blockers = tuple(map(self._with_a_remedy_served_here, refusal.blockers))
         return refusal
 
@@ -223,21 +247,24 @@ def _parsed(raw: Reply, kind: type, also: Sequence[str] = ()) -> tuple[Any, Sequ
 
 
 def _mismatch(
-    tool: AnyWorkflow, given: Reply | None, envelope: Envelope, story: Story
+    tool: AnyWorkflow, given: Reply | None, envelope: Envelope, recorded: Projection
 ) -> str | None:
     """How a confirm differs from its plan. `given` is None if its arguments are not valid."""
-    if envelope.plan_hash != story.plan_hash:
+    if envelope.plan_hash != recorded.plan_hash:
         return "The planHash is not the plan's." if envelope.plan_hash else "planHash is missing."
-    if stable_digest([tool.name, envelope.expected_state_version, given]) == story.arguments_digest:
+    if (
+        stable_digest([tool.name, envelope.expected_state_version, given])
+        == recorded.arguments_digest
+    ):
         return None
-    if tool.name != story.tool:
-        return f"The plan is for {story.tool}."
+    if tool.name != recorded.tool:
+        return f"The plan is for {recorded.tool}."
     if given is None:
         return "The arguments are not the plan's."
-    planned = story.arguments
+    planned = recorded.arguments
     names = [key for key in given if stable_digest(given[key]) != stable_digest(planned.get(key))]
     return f"Not as in the plan: {', '.join(names) or 'expectedStateVersion'}."
 
 
-def _did_nothing(story: Story) -> str:
-    return f"This call did nothing; the command's outcome is {story.outcome}."
+def _did_nothing(recorded: Projection) -> str:
+    return f"This call did nothing; the command's outcome is {recorded.outcome}."

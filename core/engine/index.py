@@ -1,64 +1,72 @@
 """A run's memory: it writes the journal, and answers from it without a look at the disk."""
 
 from collections import OrderedDict, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .ports import Archive, Journal, Kind, Record, locate
-from .stories import Story, look_up
+from ..kernel.ports import Archive, Journal, Kind, Record, locate
+from ..kernel.projections import Projection, look_up
+from ..kernel.refusals import JOURNAL_UNAVAILABLE, Blocker
 
 _SETTLED_KEPT = 512
 _RECEIPTS_KEPT = 512
 _MARKS_KEPT = 1024
 
 
-class Ledger:
+class CommandIndex:
     def __init__(self, journal: Journal, archive: Archive, earlier_runs: Sequence[str] = ()):
         self.journal = journal
         self.archive = archive
+        self.run = journal.run
         self.runs = (*earlier_runs, journal.run)
-        self._open: dict[str, Story] = {}
-        self._settled: OrderedDict[str, Story] = OrderedDict()
+        self._open: dict[str, Projection] = {}
+        self._settled: OrderedDict[str, Projection] = OrderedDict()
         self._receipts: deque[Record] = deque()
         self._receipts_since = 0
         self._marks: OrderedDict[str, Record] | None = None
 
+    @property
+    def position(self) -> int:
+        return self.journal.next_sequence - 1
+
+    def sync(self) -> Iterator[Blocker]:
+        if not self.journal.sync():
+            yield JOURNAL_UNAVAILABLE(f"The journal failed: {self.journal.fault}")
+
     def record(self, kind: Kind, command_id: str, body: Any) -> None:
         record = self.journal.append(kind, command_id, body)
         if kind == "plan":
-            self._open[command_id] = Story(command_id)
+            self._open[command_id] = Projection(command_id)
         elif kind == "mark":
             self._keep_mark(record)
         elif kind == "receipt":
             self._receipts.append(record)
             if len(self._receipts) > _RECEIPTS_KEPT:
                 self._receipts_since = self._receipts.popleft().sequence
-        if story := self._open.get(command_id):
-            story.add(record)
-            if story.final:
+        if recorded := self._open.get(command_id):
+            recorded.add(record)
+            if recorded.final:
                 self._settled[command_id] = self._open.pop(command_id)
                 if len(self._settled) > _SETTLED_KEPT:
                     self._settled.popitem(last=False)
 
-    def story(self, command_id: str) -> Story:
-        """A command of any run. With no record of it, the story has no tool and is `unknown`."""
+    def find(self, command_id: str) -> Projection:
         known = self._open.get(command_id) or self._settled.get(command_id)
         return known or look_up(self.archive, command_id)
 
     def of_this_run(self, command_id: str) -> bool:
         place = locate(command_id)
-        return place is not None and place[0] == self.journal.run
+        return place is not None and place[0] == self.run
 
-    def recent(self, count: int) -> list[Story]:
+    def recent(self, count: int) -> list[Projection]:
         """The newest commands first, reaching back into earlier runs if this one has too few."""
         ids = sorted([*self._settled, *self._open], key=lambda each: locate(each) or ("", 0))
         if len(ids) < count:
             plans = self.archive.latest("plan")
-            ids = [plan.command for plan in plans if plan.run != self.journal.run] + ids
-        return [self.story(command_id) for command_id in reversed(ids[-count:])]
+            ids = [plan.command for plan in plans if plan.run != self.run] + ids
+        return [self.find(command_id) for command_id in reversed(ids[-count:])]
 
     def receipts_after(self, run: str, sequence: int) -> Sequence[Record]:
-        """The next receipts after a position, carrying on into the runs that followed it."""
         if run in self.runs:
             later = self.runs[self.runs.index(run) + 1 :]
         else:
@@ -67,7 +75,7 @@ class Ledger:
                 *self.runs,
             ]
         for each, start in [(run, sequence), *((each, 0) for each in later)]:
-            current = each == self.journal.run
+            current = each == self.run
             in_memory = current and start >= self._receipts_since
             if not in_memory and (found := self.archive.after(each, start, "receipt")):
                 return found
@@ -76,7 +84,6 @@ class Ledger:
         return ()
 
     def recall(self, key: str) -> tuple[str, Any] | None:
-        """The last command that left a mark under `key`, and the mark's value."""
         mark = self._known_marks().get(key)
         return (mark.command, mark.body["value"]) if mark else None
 

@@ -7,14 +7,12 @@ from typing import Any, TypeVar
 import attrs
 
 from .codec import facts_to_wire, from_wire, to_wire, wire_name
-from .inputs import INPUT_NAMES, Observed, Unload
+from .inputs import Observed, Unload, input_name
 from .machine import Effect, Event, Machine, State
 from .ports import Record
-from .tools import Workflow
+from .tools import AnyWorkflow
 
 D = TypeVar("D")
-
-_INPUTS = {name: kind for kind, name in INPUT_NAMES.items()}
 
 
 def replay(machine: Machine[D], records: Iterable[Record]) -> State[D] | None:
@@ -35,7 +33,7 @@ def apply_record(machine: Machine[D], state: State[D] | None, record: Record) ->
     return state
 
 
-def disagreements(workflow: Workflow[Any, Any, Any], records: Iterable[Record]) -> Iterator[Record]:
+def disagreements(workflow: AnyWorkflow, records: Iterable[Record]) -> Iterator[Record]:
     """Decide each recorded input again; yield the events and calls that come out differently.
 
     A crash or a failed journal can leave a decision's later calls off the record.
@@ -44,7 +42,7 @@ def disagreements(workflow: Workflow[Any, Any, Any], records: Iterable[Record]) 
     effects: Iterator[Effect] = iter(())
     for record in records:
         if record.kind == "input":
-            input = _input_from_wire(record.body, workflow.seen)
+            input = _input_from_wire(record.body, workflow)
         elif record.kind == "event" and state:
             decision = machine.decide(state, input)
             recorded = _stored(machine.data, _event(machine.data, record))
@@ -87,8 +85,13 @@ def _event(kind: type, record: Record) -> Event:
     return Event(event, facts)
 
 
-def _input_from_wire(body: dict[str, Any], seen: type) -> object:
-    kind = _INPUTS[body["input"]]
+@cache
+def inputs_by_name(machine: Machine[Any]) -> dict[str, type]:
+    return {input_name(kind): kind for kind in machine.inputs}
+
+
+def _input_from_wire(body: dict[str, Any], workflow: AnyWorkflow) -> object:
+    kind, seen = inputs_by_name(workflow.machine)[body["input"]], workflow.seen
     if kind not in (Observed, Unload):
         return from_wire(body, kind)
     times = {key: value for key, value in body.items() if key not in ("input", "seen")}

@@ -6,12 +6,12 @@ from typing import Any
 
 from attrs import frozen
 
-from .codec import from_wire, parse_arguments, to_wire
-from .ports import Archive, Record, locate
-from .refusals import INVALID_ARGUMENTS, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
-from .runner import Context
-from .stories import Story, look_up
-from .tools import Reader, argument
+from ..kernel.codec import from_wire, parse_arguments, to_wire
+from ..kernel.context import Context
+from ..kernel.ports import Archive, Record, locate
+from ..kernel.projections import Projection, look_up
+from ..kernel.refusals import INVALID_ARGUMENTS, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
+from ..kernel.tools import Reader, argument
 
 RECENT_COMMANDS = 20
 _UPDATES_A_REPLY = 32
@@ -47,30 +47,34 @@ class CommandReceipt:
     blockers: tuple[Blocker, ...] = ()
 
 
-def receipt_of(story: Story, *, whole: bool = True) -> CommandReceipt:
-    if locate(story.id) is None:
-        raise Refusal(UNKNOWN_COMMAND(f"{story.id!r} is not a command ID."))
+def receipt_of(recorded: Projection, *, whole: bool = True) -> CommandReceipt:
+    if locate(recorded.id) is None:
+        raise Refusal(UNKNOWN_COMMAND(f"{recorded.id!r} is not a command ID."))
     return CommandReceipt(
-        command_id=story.id,
-        tool=story.tool,
-        at=int(story.at * 1000),
-        outcome=story.outcome,
-        meaning=MEANINGS[story.outcome],
-        summary=story.plan.get("summary", "The journal holds no plan for it."),
-        requested=story.plan if whole else None,
-        observed=story.observed if whole else None,
-        blockers=tuple(from_wire(blocker, Blocker) for blocker in story.blockers if whole),
+        command_id=recorded.id,
+        tool=recorded.tool,
+        at=int(recorded.at * 1000),
+        outcome=recorded.outcome,
+        meaning=MEANINGS[recorded.outcome],
+        summary=recorded.plan.get("summary", "The journal holds no plan for it."),
+        requested=recorded.plan if whole else None,
+        observed=recorded.observed if whole else None,
+        blockers=tuple(from_wire(blocker, Blocker) for blocker in recorded.blockers if whole),
     )
 
 
-def listing(stories: Sequence[Story]) -> dict[str, list[CommandReceipt]]:
-    return {"commands": [receipt_of(story, whole=False) for story in stories if locate(story.id)]}
+def listing(commands: Sequence[Projection]) -> dict[str, list[CommandReceipt]]:
+    return {
+        "commands": [
+            receipt_of(recorded, whole=False) for recorded in commands if locate(recorded.id)
+        ]
+    }
 
 
 def _read_receipt(context: Context[Any], query: ReceiptQuery) -> object:
     if query.command_id is None:
-        return listing(context.ledger.recent(RECENT_COMMANDS))
-    return receipt_of(context.ledger.story(query.command_id))
+        return listing(context.history.recent(RECENT_COMMANDS))
+    return receipt_of(context.history.find(query.command_id))
 
 
 def read_from_archive(archive: Archive, arguments: object) -> dict[str, Any]:
@@ -79,8 +83,8 @@ def read_from_archive(archive: Archive, arguments: object) -> dict[str, Any]:
     if query.command_id is not None:
         return {**to_wire(receipt_of(look_up(archive, query.command_id))), "stateVersion": None}
     plans = reversed(archive.latest("plan")[-RECENT_COMMANDS:])
-    stories = [look_up(archive, plan.command) for plan in plans]
-    return {**to_wire(listing(stories)), "stateVersion": None}
+    commands = [look_up(archive, plan.command) for plan in plans]
+    return {**to_wire(listing(commands)), "stateVersion": None}
 
 
 GET_COMMAND_RECEIPT = Reader(
@@ -128,11 +132,11 @@ def _receipts(context: Context[Any], query: UpdateQuery) -> Sequence[Record]:
         return ()
     if not (position := re.fullmatch(r"([0-9a-z]{12}):([0-9]{1,10})", query.after)):
         raise Refusal(INVALID_ARGUMENTS(f"after must be a position, not {query.after!r}."))
-    ledger, run = context.ledger, position[1]
-    if run not in ledger.runs and run not in ledger.archive.runs():
+    history, run = context.history, position[1]
+    if run not in history.runs and run not in history.archive.runs():
         found = f"The position {query.after!r} is from another journal, or has been pruned."
         raise Refusal(INVALID_ARGUMENTS(f"{found} Omit it to start from the present."))
-    return ledger.receipts_after(run, int(position[2]))[:_UPDATES_A_REPLY]
+    return history.receipts_after(run, int(position[2]))[:_UPDATES_A_REPLY]
 
 
 def _read_updates(context: Context[Any], query: UpdateQuery) -> Updates:
@@ -148,14 +152,13 @@ def _read_updates(context: Context[Any], query: UpdateQuery) -> Updates:
         )
         for record in _receipts(context, query)
     )
-    journal = context.ledger.journal
-    end = f"{journal.run}:{journal.next_sequence - 1}"
+    end = f"{context.history.run}:{context.history.position}"
     return Updates(updates, updates[-1].position if updates else end)
 
 
 def _has_news(context: Context[Any], query: UpdateQuery) -> bool:
     # A position in another run is answered at once, so that no wait reads the disk each tick.
-    this_run = query.after is not None and query.after.startswith(context.ledger.journal.run)
+    this_run = query.after is not None and query.after.startswith(context.history.run)
     return not this_run or bool(_receipts(context, query))
 
 

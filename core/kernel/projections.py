@@ -13,7 +13,7 @@ _MISCOPIED = "This call did nothing. If that is miscopied or pruned, its command
 
 
 @define
-class Story:
+class Projection:
     """One command, as plain data. Only a `final` receipt proves an outcome once its run is over."""
 
     id: str
@@ -26,6 +26,7 @@ class Story:
     plan_hash: str = ""
     plan: dict[str, Any] = field(factory=dict)
     targets: list[dict[str, Any]] = field(factory=list)
+    parent: str | None = None
     outcome: Outcome = "planned"
     confirmed: bool = False
     final: bool = False
@@ -39,6 +40,7 @@ class Story:
             self.arguments_digest, self.plan_hash = body["argumentsDigest"], body["planHash"]
             self.arguments, self.sent_digest = body.get("arguments", {}), body.get("sentDigest", "")
             self.plan, self.targets = body["plan"], body["plan"]["targets"]
+            self.parent = body.get("parent")
         elif record.kind == "intent":
             self.tool, self.targets, self.outcome = body["tool"], body["targets"], "pending"
             self.confirmed = True
@@ -84,15 +86,15 @@ def sent_digest(tool: str, arguments: Mapping[str, Any]) -> str:
     return stable_digest([tool, {k: v for k, v in arguments.items() if k not in added_to_confirm}])
 
 
-def tell(command_id: str, records: Iterable[Record]) -> Story:
+def project(command_id: str, records: Iterable[Record]) -> Projection:
     """Fold the records of a command whose run cannot be asked."""
-    story = Story(command_id)
+    recorded = Projection(command_id)
     for record in records:
-        story.add(record)
-    if not story.final:
-        story.outcome = "unknown"
-    return story
+        recorded.add(record)
+    if not recorded.final:
+        recorded.outcome = "unknown"
+    return recorded
 
 
-def look_up(archive: Archive, command_id: str) -> Story:
-    return tell(command_id, archive.of_command(command_id))
+def look_up(archive: Archive, command_id: str) -> Projection:
+    return project(command_id, archive.of_command(command_id))

@@ -1,0 +1,1 @@
+"""Tools that any catalogue can include. They are built from the kernel's public names alone."""

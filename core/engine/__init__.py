@@ -1,0 +1,1 @@
+"""Serving a catalogue: plans, confirms, and the loop that runs commands."""

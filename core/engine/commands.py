@@ -1,0 +1,184 @@
+"""The commands under way and the handles that are kept. Tools see them only as views."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from attrs import define
+
+from ..kernel.codec import from_wire, to_wire
+from ..kernel.context import CommandView, Context, Running
+from ..kernel.machine import State
+from ..kernel.ports import Clock, World
+from ..kernel.proposals import Claims, Proposal
+from ..kernel.refusals import COMMAND_IN_FLIGHT, Blocker, Outcome
+from ..kernel.tools import AnyWorkflow, Snapshot
+from .index import CommandIndex
+
+# Seconds on the engine's clock, and ticks served.
+Moment = tuple[float, int]
+
+
+@define(eq=False, kw_only=True)
+class Command:
+    """One run of a workflow's machine. It keeps its `proposal` until its intent is recorded."""
+
+    id: str
+    workflow: AnyWorkflow
+    state: State[Any]
+    claims: Claims
+    proposal: Proposal[Any] | None = None
+    is_stop: bool = False
+    parent: "Command | None" = None
+    has_children: bool = False
+    failed: bool = False
+    seen: Any = None
+    last_event: Moment = (0.0, 0)
+    phase_began: float = 0.0
+    unreadable_since: Moment | None = None
+    last_receipt: Any = None
+
+    @property
+    def ended(self) -> bool:
+        return self.state.phase in self.workflow.machine.ended
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.workflow.outcome(self.state)
+
+    @property
+    def ended_cleanly(self) -> bool:
+        return self.ended and self.state.phase not in self.workflow.attention
+
+    @property
+    def holds(self) -> tuple[str, ...]:
+        return (*self.claims.holds, *self.workflow.also_holds(self.state))
+
+    @property
+    def lineage(self) -> "tuple[Command, ...]":
+        return (self, *self.parent.lineage) if self.parent else (self,)
+
+    def takes(self, input: type) -> bool:
+        return self.workflow.machine.accepts(self.state.phase, input)
+
+
+class CommandTable:
+    def __init__(self, world: World, index: CommandIndex, clock: Clock):
+        self.context = Context(world, self, index)
+        self.active: dict[str, Command] = {}
+        self._handles: dict[str, Command] = {}
+        self._index, self._clock = index, clock
+
+    # What tools may ask
+
+    def running(self) -> list[Running]:
+        return [
+            Running(
+                id=each.id,
+                tool=each.workflow.name,
+                parent=each.parent and each.parent.id,
+                has_handle=each.workflow.handle is not None,
+                holds=each.holds,
+                outcome=each.outcome,
+            )
+            for each in self.active.values()
+        ]
+
+    def handles(self, tool: str) -> list[str]:
+        return [each.id for each in self._handles_of(tool)]
+
+    def view(self, command_id: str) -> CommandView:
+        if (command := self._handles.get(command_id) or self.active.get(command_id)) is None:
+            return self._from_the_journal(command_id)
+        rules = command.workflow.handle
+        blockers = rules.release_guard(self.snapshot(command)) if rules and command.ended else ()
+        receipt = command.last_receipt
+        # A cancel binds this view, so a fault in the command's own report must not refuse it.
+        with suppress(Exception):
+            receipt = self.receipt(command)
+        return CommandView(
+            id=command_id,
+            tool=command.workflow.name,
+            outcome=command.outcome,
+            receipt=receipt,
+            ended=command.ended,
+            retained=rules is not None,
+            blockers=tuple(command.workflow.refused(command.state)) if command.ended else (),
+            release_blockers=tuple(blockers),
+        )
+
+    def _from_the_journal(self, command_id: str) -> CommandView:
+        recorded = self._index.find(command_id)
+        return CommandView(
+            id=command_id,
+            tool=recorded.tool,
+            outcome=recorded.outcome,
+            receipt=recorded.observed,
+            ended=recorded.outcome != "planned",
+            of_this_run=self._index.of_this_run(command_id),
+            blockers=from_wire(recorded.blockers, tuple[Blocker, ...]),
+        )
+
+    # What the engine does
+
+    def conflicts(
+        self,
+        workflow: AnyWorkflow,
+        claims: Claims,
+        parent: Command | None = None,
+        beside: Sequence[Command] = (),
+    ) -> Iterator[Blocker]:
+        """What keeps a new command from starting. `beside` are about to start with it."""
+        family = parent.lineage if parent else ()
+        others = [each for each in (*self.active.values(), *beside) if each not in family]
+        rivals = [each for each in others if claims.waits_for(each.holds)]
+        for rival in rivals:
+            if rival.workflow.handle:
+                yield rival.workflow.handle.busy(self.snapshot(rival))
+            else:
+                found = f"An earlier {rival.workflow.name} has not been read back yet."
+                yield COMMAND_IN_FLIGHT(found, commandId=rival.id)
+        if rules := workflow.handle:
+            kept = [
+                *self._handles_of(workflow.name),
+                *(c for c in beside if c.workflow is workflow),
+            ]
+            running = [each for each in kept if not each.ended and each not in rivals]
+            if len(running) >= rules.most_running:
+                yield rules.full(f"{len(running)} {rules.noun}s are under way, which is the limit.")
+            elif sum(not each.ended_cleanly for each in kept) >= rules.most_retained:
+                yield rules.full(f"All {len(kept)} {rules.noun} handles still need attention.")
+
+    def admit(self, command: Command) -> None:
+        self.active[command.id] = command
+        if rules := command.workflow.handle:
+            kept = self._handles_of(command.workflow.name)
+            if len(kept) >= rules.most_retained:
+                self.release(next(each.id for each in kept if each.ended_cleanly))
+            self._handles[command.id] = command
+
+    def release(self, command_id: str) -> None:
+        self._handles.pop(command_id, None)
+
+    def snapshot(self, command: Command) -> Snapshot[Any, Any]:
+        workflow, state = command.workflow, command.state
+        seen = command.seen
+        if not workflow.reply_waits:
+            seen = self.try_to_see(command, workflow.glance or workflow.observe)
+        return Snapshot(
+            command.id, state.phase, state.data, command.outcome, seen, self._clock.now()
+        )
+
+    def receipt(self, command: Command) -> Any:
+        receipt = to_wire(command.workflow.report(self.snapshot(command)))
+        if not (rules := command.workflow.handle):
+            return receipt
+        standing = {"status": command.state.phase, "outcome": command.outcome}
+        return {f"{rules.noun}Id": command.id, **standing, **receipt}
+
+    def try_to_see(self, command: Command, how: Callable[..., object]) -> Any:
+        with suppress(Exception):
+            return how(self.context, command.state)
+
+    def _handles_of(self, tool: str) -> list[Command]:
+        return [each for each in self._handles.values() if each.workflow.name == tool]

@@ -1,0 +1,1 @@
+"""What a feature is made of: machines, inputs, proposals, refusals and tool declarations."""

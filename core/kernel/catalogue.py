@@ -1,0 +1,97 @@
+"""Features, and the catalogue that gathers them for one engine."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from attrs import field, frozen
+
+from .refusals import UNKNOWN_TOOL, Code, Refusal
+from .tools import AnyWorkflow, Tool, Workflow
+
+_HOSTS_OWN = ("ping", "describe")
+
+
+@frozen(kw_only=True)
+class Feature:
+    """Everything that one folder adds. Hosts, clients and the audit learn of it only from this.
+
+    `subcommands` are workflows that only other commands may start. `calls` perform its effects, by
+    name, and `properties` read what its plans change, by the name in each `Change`. The world says
+    what both are called with.
+    """
+
+    name: str
+    tools: tuple[Tool, ...] = field(converter=tuple[Tool, ...])
+    subcommands: tuple[AnyWorkflow, ...] = ()
+    codes: tuple[Code, ...] = ()
+    calls: Mapping[str, Callable[..., object]] = field(factory=dict)
+    properties: Mapping[str, Callable[..., object]] = field(factory=dict)
+
+
+def unknown_tool(name: str, known: Iterable[str]) -> Refusal:
+    return Refusal(UNKNOWN_TOOL(f"There is no tool {name[:80]!r}. There are: {', '.join(known)}."))
+
+
+class Catalogue:
+    """The tools that one engine serves, by name. Give it features, single tools, or both."""
+
+    def __init__(self, *parts: Feature | Tool):
+        features = [
+            p if isinstance(p, Feature) else Feature(name=p.name, tools=(p,)) for p in parts
+        ]
+        self.features = tuple(features)
+        declared = [tool for each in features for tool in (*each.tools, *each.subcommands)]
+        _require_distinct("tools", (tool.name for tool in declared))
+        _require_distinct("calls", (name for each in features for name in each.calls))
+        _require_distinct("properties", (name for each in features for name in each.properties))
+        self._tools = {tool.name: tool for each in features for tool in each.tools}
+        if taken := self._tools.keys() & _HOSTS_OWN:
+            raise ValueError(f"The host itself answers {min(taken)!r}, so no tool can be so named.")
+        self.workflows: Mapping[str, AnyWorkflow] = {
+            tool.name: tool for tool in declared if isinstance(tool, Workflow)
+        }
+        self.calls = {name: call for each in features for name, call in each.calls.items()}
+        self.properties = {name: read for f in features for name, read in f.properties.items()}
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self._tools.values())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tools
+
+    def __getitem__(self, name: str) -> Tool:
+        if name not in self._tools:
+            raise unknown_tool(name, self._tools)
+        return self._tools[name]
+
+    def is_guarded(self, name: str) -> bool:
+        """Whether it has a tool of that name that needs a plan."""
+        tool = self._tools.get(name)
+        return isinstance(tool, Workflow) and tool.needs_plan
+
+    def describe(self) -> dict[str, Any]:
+        """What a client that lacks the declarations needs, to call the tools and follow handles."""
+        followers = {(tool.follows, tool.writes): tool.name for tool in self}
+        tools = [
+            {
+                "name": t.name,
+                "description": t.description,
+                "writes": t.writes,
+                "guarded": self.is_guarded(t.name),
+            }
+            for t in self
+        ]
+        handles = [
+            {"noun": noun, "reader": reader, "finisher": finisher, "attention": tool.attention}
+            for tool in self.workflows.values()
+            if (noun := tool.handle and tool.handle.noun)
+            and (reader := followers.get((noun, False)))
+            and (finisher := followers.get((noun, True)))
+        ]
+        return {"tools": tools, "handles": handles}
+
+
+def _require_distinct(what: str, names: Iterable[str]) -> None:
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f"Two {what} in the catalogue have the same name, {twice[0]!r}.")
