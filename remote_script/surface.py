@@ -8,7 +8,12 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .process import Process
+    from typing import Protocol
+
+    class Process(Protocol):
+        def display_tick(self) -> None: ...
+
+        def detach(self, surface: Surface) -> None: ...
 
 
 class Surface:

@@ -14,6 +14,7 @@ MIN_SECRET_LENGTH = 16
 MAX_PORT = 65535
 
 _MAX_FILE_BYTES = 64 << 10
+_SETTINGS = "settings.json"
 
 
 @frozen
@@ -55,12 +56,16 @@ def connections_folder(home: Path) -> Path:
     return home / "connections"
 
 
+def connection_file(home: Path, instance: str) -> Path:
+    return connections_folder(home) / f"{instance}.json"
+
+
 def publish(home: Path, connection: Connection) -> Path:
     """Write the instance's connection file, for its owner alone. No reader sees half of it."""
     folder = connections_folder(home)
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.mkdir(mode=0o700, exist_ok=True)
-    path = folder / f"{connection.instance}.json"
+    path = connection_file(home, connection.instance)
     descriptor, draft = tempfile.mkstemp(suffix=".tmp", dir=folder)
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -88,11 +93,15 @@ def read_connections(home: Path) -> list[Connection]:
 
 def read_settings(home: Path) -> Settings:
     """Read settings.json if there is one. Any fault in it raises ValueError."""
-    path = home / "settings.json"
+    path = home / _SETTINGS
     try:
         return _settings(_read_object(path)) if path.exists() else Settings()
     except (OSError, ValueError) as error:
         raise ValueError(f"Cannot use {path}: {error}") from error
+
+
+def port_is_taken(home: Path, port: int) -> str:
+    return f"Another program holds port {port}, which 'port' in {home / _SETTINGS} asks for."
 
 
 def _read_object(path: Path) -> dict[str, object]:

@@ -15,8 +15,9 @@ from ...core.kernel.ports import new_run
 from ...core.kernel.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe
 from ...core.version import PROTOCOL, VERSION
 from ...journal import JournalReader, JournalWriter
+from .endpoint import RunInfo
 from .messages import DEADLINE_SECONDS, Request, decode, encode, parse_request, token_of
-from .rig import Rig, RunInfo
+from .rig import Rig
 
 MAX_WAITING = 256
 
@@ -117,12 +118,16 @@ class Host:
 
         asked.poll = call
         if not self._try_to_answer(asked):
-            # Commands have room of their own, so that idle waits cannot crowd their replies out.
-            if len(self._waiting) < MAX_WAITING * (2 if self._workflow(asked) else 1):
+            if len(self._waiting) < self._room_for(asked):
                 self._waiting.append(asked)
             else:
                 blocker = TOO_MANY_WAITS(f"{len(self._waiting)} replies are already awaited.")
                 self._fail(asked, Refusal(blocker), may_have_acted=True)
+
+    def _room_for(self, asked: _Asked) -> int:
+        """Idle waits cannot crowd out a command's reply, nor commands an emergency stop's."""
+        workflow = self._workflow(asked)
+        return MAX_WAITING * (1 if workflow is None else 2 if workflow.needs_plan else 3)
 
     def _call(self, request: Request) -> Reply | Later:
         if request.tool == "ping":

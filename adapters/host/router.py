@@ -15,14 +15,21 @@ from .zmtp import Conversation, ProtocolError
 
 LOOPBACK = "127.0.0.1"
 MAX_PEERS = 64
+MAX_LOGINS = 64
 MAX_UNREAD_BYTES = 16 << 20
 LOGIN_SECONDS = 5.0
 
 _LONGEST_TICK = 0.1
+# How long a peer can count on to take its next step, before it may have to make way.
+_GRACE_SECONDS = 0.5
 _READ_BYTES = 64 << 10
 _STEPS_A_CALL = 32
 _WRITES_A_STEP = 8
 _RESET_ON_CLOSE = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+# A send to a peer that has gone raises SIGPIPE, which ends a program that does not ignore it.
+# Linux has a flag against that, and macOS a socket option that Python does not name.
+_SEND_FLAGS: int = getattr(socket, "MSG_NOSIGNAL", 0)
+_SO_NOSIGPIPE = 0x1022 if sys.platform == "darwin" else None
 
 
 @define(eq=False)
@@ -30,6 +37,8 @@ class _Peer:
     socket: socket.socket
     conversation: Conversation
     awaits_room: bool = False
+    replies_owed: int = 0
+    active_at: float = 0.0
 
 
 @frozen
@@ -44,6 +53,7 @@ class Router:
     """Serves DEALER and REQ clients that log in with `secret`.
 
     A message's last frame is the request. Any frames before it come back with the reply.
+    Whoever knows the secret always gets in: if there is no room, the idlest peer makes way.
     """
 
     def __init__(
@@ -87,7 +97,8 @@ class Router:
                     self._move_bytes(key.data, events)
             steps += len(ready) + len(self._turns)
             for _ in range(len(self._turns)):
-                if request := self._take_turn(self._turns.popleft()):
+                # A login can have ended a peer whose turn was to come.
+                if self._turns and (request := self._take_turn(self._turns.popleft())):
                     return request
             wait = give_up - time.perf_counter()
         return None
@@ -95,6 +106,8 @@ class Router:
     def send(self, route: Route, reply: bytes) -> None:
         """Send what the socket takes now, and the rest during later calls of `receive`."""
         if self.is_open(route):
+            route.peer.replies_owed -= 1
+            route.peer.active_at = self._clock()
             route.peer.conversation.send(route.envelope, reply)
             self._write(route.peer)
 
@@ -109,21 +122,24 @@ class Router:
         self._listener.close()
 
     def _accept(self) -> None:
+        if len(self._login_time_left) == MAX_LOGINS:
+            oldest, time_left = next(iter(self._login_time_left.items()))
+            if time_left > LOGIN_SECONDS - _GRACE_SECONDS:
+                return  # The caller keeps its place in the system's queue.
+            self._drop(oldest)
         try:
             accepted, _ = self._listener.accept()
         except OSError:  # The caller has gone again, or Live has no descriptor to spare.
             return
         self.busy = True
-        if len(self._peers) == MAX_PEERS and self._login_time_left:
-            self._drop(next(iter(self._login_time_left)))
         peer = _Peer(accepted, Conversation(self._secret))
         try:
             accepted.setblocking(False)
             accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             # On Windows a connection that is still closing keeps the next run off a fixed port.
             accepted.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
-            if len(self._peers) == MAX_PEERS:
-                raise ConnectionRefusedError
+            if _SO_NOSIGPIPE:
+                accepted.setsockopt(socket.SOL_SOCKET, _SO_NOSIGPIPE, 1)
             self._selector.register(accepted, EVENT_READ, peer)
         except OSError:
             accepted.close()
@@ -133,6 +149,17 @@ class Router:
         self._peers.add(peer)
         self._login_time_left[peer] = LOGIN_SECONDS
         self._write(peer)
+
+    def _admit(self, newcomer: _Peer) -> None:
+        del self._login_time_left[newcomer]
+        now = newcomer.active_at = self._clock()
+
+        def need(peer: _Peer) -> tuple[bool, float]:
+            return peer.replies_owed > 0 or now - peer.active_at < _GRACE_SECONDS, peer.active_at
+
+        others = self._peers - self._login_time_left.keys() - {newcomer}
+        if len(others) == MAX_PEERS:
+            self._drop(min(others, key=need))
 
     def _expire_logins(self) -> None:
         now = self._clock()
@@ -159,11 +186,15 @@ class Router:
             return
         except OSError:
             data = b""
-        if data:
-            peer.conversation.feed(data)
-            self._turns.append(peer)
-        else:
+        if not data:
             self._drop(peer)
+            return
+        peer.conversation.feed(data)
+        if peer in self._login_time_left:
+            # A login is a few cheap turns, which must not each wait for everyone's requests.
+            self._turns.appendleft(peer)
+        else:
+            self._turns.append(peer)
 
     def _take_turn(self, peer: _Peer) -> tuple[Route, bytes] | None:
         self.busy = True
@@ -173,21 +204,23 @@ class Router:
         except ProtocolError:
             self._drop(peer)
             return None
-        if conversation.logged_in:
-            self._login_time_left.pop(peer, None)
+        if conversation.logged_in and peer in self._login_time_left:
+            self._admit(peer)
         if not conversation.needs_bytes:
             self._turns.append(peer)
         if conversation.outbox:
             self._write(peer)
         if message is None:
             return None
+        peer.replies_owed += 1
+        peer.active_at = self._clock()
         return Route(peer, tuple(message[:-1])), message[-1]
 
     def _write(self, peer: _Peer) -> None:
         outbox = peer.conversation.outbox
         try:
             for _ in range(_WRITES_A_STEP):
-                del outbox[: peer.socket.send(outbox)]
+                del outbox[: peer.socket.send(outbox, _SEND_FLAGS)]
                 if not outbox:
                     break
         except BlockingIOError:

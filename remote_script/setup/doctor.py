@@ -1,9 +1,11 @@
 """The chain from the User Library to a round trip, link by link."""
 
 import os
+import socket
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -13,17 +15,21 @@ from ...adapters.client.client import Client
 from ...adapters.client.discovery import process_exists
 from ...adapters.client.errors import CommandError, NotConnected
 from ...adapters.client.live import connect
-from ...adapters.host.connection import Connection, read_connections
+from ...adapters.host.connection import Connection, port_is_taken, read_connections, read_settings
 from ...adapters.host.home import journal_folder
+from ...adapters.host.router import LOOPBACK
 from ...core.version import PROTOCOL, VERSION
 from ...journal import DiskStore
-from ...journal.frames import Flaw, scan
+from ...journal.audit.files import Files
 from . import installer, places
 from .bundle import own_files
 from .errors import SetupError
 from .live_log import Launch, read_launch
 
-SELECT = "In Settings > Link, Tempo & MIDI, choose Punchin as a Control Surface."
+SELECT = (
+    "In Settings > Tempo & MIDI (before Live 12.4: Link, Tempo & MIDI), choose Punchin as a "
+    "Control Surface."
+)
 
 _REINSTALL = "Run `punchin install`, then restart Live."
 _UPGRADE = "Update this client, or run `punchin install` and restart Live to match it."
@@ -134,6 +140,8 @@ def _script(library: Path) -> Check:
         return failed("shadowed", f"Live prefers the copy at {shadows[0]}.", "Remove that copy.")
     try:
         installed = installer.inspect(folder)
+    except installer.UnreadableScript as error:
+        return failed("unreadable", error.cause, error.fix)
     except SetupError as error:
         return failed("foreign_script", error.cause, error.fix)
     except OSError as error:
@@ -180,6 +188,10 @@ def _absence(home: Path, launch: Launch) -> Check:
             else "Set PUNCHIN_HOME here as Live has it, or start Live without it."
         )
         return _not_connected("other_home", found, fix)
+    with suppress(ValueError):
+        if (port := read_settings(home).port) and _greeting(port, wait=0.05) is not None:
+            fix = "Quit that program or choose another port, then restart Live."
+            return _not_connected("port_taken", port_is_taken(home, port), fix)
     match launch.state:
         case "too_old":
             return _not_connected("live_too_old", f"Punchin {launch.line}", "Update Live.")
@@ -208,12 +220,31 @@ def _round_trip(home: Path, running: list[Connection]) -> Pulse | Check:
         code, fix = ("client_too_old", _UPGRADE) if newer else ("script_too_old", _REINSTALL)
         return _not_connected(code, error.blockers[0].message, fix)
     except NotConnected as error:
-        if time.perf_counter() - started >= _ANSWER_SECONDS:
-            found = f"The script is loaded, but gave no answer in {_ANSWER_SECONDS:g} s."
-            return _not_connected("stalled", found, "Close any menu or dialog in Live.")
+        timed_out, port = time.perf_counter() - started >= _ANSWER_SECONDS, running[0].port
+        if len(running) == 1 and _greeting(port, wait=0.5) not in (None, b"", b"\xff"):
+            found = f"Another program holds port {port}, where Live last listened."
+            return _not_connected("port_taken", found, "Start Live, or restart it if it is open.")
+        if timed_out:
+            found = f"Port {port} is open, but the script gave no answer in {_ANSWER_SECONDS:g} s."
+            fix = (
+                "Close any menu or dialog in Live. If Live is not running, another program holds "
+                "that port now: start Live."
+            )
+            return _not_connected("stalled", found, fix)
         if len(running) > 1:
             return _not_connected("several_lives", str(error), "Quit one, or set PUNCHIN_LIVE.")
         return _not_connected("unreachable", str(error), "Restart Live.")
+
+
+def _greeting(port: int, wait: float) -> bytes | None:
+    """The first byte that a listener says, which is FF for the script. None if the port is shut."""
+    with socket.socket() as caller:
+        caller.settimeout(wait)
+        if caller.connect_ex((LOOPBACK, port)):
+            return None
+        with suppress(OSError):
+            return caller.recv(1)
+        return b""
 
 
 def _answering(pulse: Pulse) -> Iterator[Check]:
@@ -248,15 +279,17 @@ def _journal(home: Path, pulse: Pulse | None) -> Check:
         found = f"Live cannot write it, so new commands are refused: {pulse.journal_fault}"
         return Check("Journal", "failed", "journal_unwritable", found, writable)
     try:
-        runs = store.runs()
-        newest = [name for run in runs[-_JOURNAL_FILES:] for name in store.files(run)]
-        for name in reversed(newest[-_JOURNAL_FILES:]):
-            for each in scan(name.run, store.read(name)):
-                if isinstance(each, Flaw) and not each.torn:
-                    found = f"In {name}, at byte {each.offset}, {each.why}."
-                    fix = "New commands are safe. `punchin journal verify` shows what was lost."
-                    return Check("Journal", "warning", "journal_damaged", found, fix)
+        files = Files(store)
+        stretches = (
+            s for run in reversed(files.of_run) for s in files.stretches(run, backwards=True)
+        )
+        if not any(each.damage for each in islice(stretches, _JOURNAL_FILES)):
+            files.look_for_lost_ends()
+        loss = files.first_loss
     except OSError as error:
         return Check("Journal", "warning", "journal_unreadable", str(error), writable)
-    found = f"Runs: {len(runs)}. The newest files are sound." if runs else "Empty so far."
-    return Check("Journal", "ok", "sound", found)
+    if loss:
+        fix = "New commands are safe. `punchin journal verify` shows what was lost."
+        return Check("Journal", "warning", "journal_damaged", f"In {loss.file}, {loss.why}.", fix)
+    found = f"Runs: {len(files.of_run)}. The newest files are whole."
+    return Check("Journal", "ok", "sound", found if files.of_run else "Empty so far.")

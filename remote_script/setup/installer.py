@@ -15,12 +15,14 @@ from pathlib import Path
 from attrs import frozen
 
 from ...core.version import PROTOCOL, VERSION
+from ...journal.file_errors import why_not
 from .bundle import Files
 from .errors import SetupError
 
 _BUILD = re.compile("build_[0-9a-f]{12}")
 _MANIFEST = "manifest.json"
 _DRAFT = ".part"
+_LET_GO = "Quit Live and any program that has the file open, and try again."
 _ENTRY_NAME = "__init__.py"
 _SIGNATURE = "# Written by `punchin install`. Remove it with `punchin uninstall`."
 _ENTRY = f"""{_SIGNATURE}
@@ -36,6 +38,10 @@ def create_instance(c_instance):
         raise
     return create_instance(c_instance)
 """
+
+
+class UnreadableScript(SetupError):
+    """So nobody can say whose it is."""
 
 
 @frozen
@@ -72,8 +78,8 @@ def install(folder: Path, files: Files) -> list[Path]:
         _write(folder / _ENTRY_NAME, entry)
     except OSError as error:
         raise SetupError(
-            f"Cannot write to {folder}: {error}. Any script that was there is as it was.",
-            "Check the disk's space and the folder's permissions, quit Live, and try again.",
+            f"Cannot write to {folder}: {why_not(error)}. Any script that was there is as it was.",
+            "Check the disk's space and the folder's permissions. " + _LET_GO,
         ) from None
     return [left for old in _builds(folder) if old != build for left in _remove_build(old)]
 
@@ -81,8 +87,12 @@ def install(folder: Path, files: Files) -> list[Path]:
 def uninstall(folder: Path) -> list[Path]:
     """Remove what `install` wrote. Returns the files that are still there."""
     _require_ours(folder)
-    for name in (_ENTRY_NAME, _ENTRY_NAME + _DRAFT):
-        (folder / name).unlink(missing_ok=True)
+    try:
+        for name in (_ENTRY_NAME + _DRAFT, _ENTRY_NAME):
+            (folder / name).unlink(missing_ok=True)
+    except OSError as error:
+        found = f"Cannot remove the script: {why_not(error)}. It is still installed."
+        raise SetupError(found, _LET_GO) from None
     for build in _builds(folder):
         _remove_build(build)
     _remove(folder, {_ENTRY_NAME})
@@ -109,7 +119,12 @@ def inspect(folder: Path) -> Installed | None:
 
 def _require_ours(folder: Path) -> None:
     entry = folder / _ENTRY_NAME
-    if entry.is_file() and not entry.read_bytes().startswith(_SIGNATURE.encode()):
+    try:
+        foreign = entry.is_file() and not entry.read_bytes().startswith(_SIGNATURE.encode())
+    except OSError as error:
+        fix = f"Check its permissions. {_LET_GO}"
+        raise UnreadableScript(f"Cannot read the script: {why_not(error)}.", fix) from None
+    if foreign:
         raise SetupError(
             f"{folder} holds a script that `punchin install` did not write.",
             "Move that folder out of Remote Scripts, then run `punchin install`.",

@@ -3,12 +3,16 @@
 import _thread
 import os
 import runpy
+import signal
 import sys
 import threading  # noqa: F401 - some builds of Python load it before the host isolates them
 from functools import partial
 from pathlib import Path
 
 host, folder, windows = sys.argv[1:]
+if os.name != "nt" and not windows:
+    # Python ignores it, but a program that embeds Python need not.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 start_thread = partial(_thread.start_new_thread)  # wrapped, so that isolating does not find it
 sim = runpy.run_path(host)["isolate"](Path(folder), windows=bool(windows))
 names = {"sim": sim, "sys": sys, "os": os, "Set": type(sim.set)}

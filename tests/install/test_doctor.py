@@ -1,13 +1,20 @@
 import json
+import os
 import shutil
-from contextlib import contextmanager
+import socket
+import socketserver
+import threading
+from contextlib import contextmanager, suppress
 
 import pytest
 from click.testing import CliRunner
 
+import punchin
 from punchin.adapters.client import client
 from punchin.adapters.host import host
+from punchin.adapters.host.connection import Connection, publish
 from punchin.cli import main
+from punchin.journal.frames import scan_with_offsets
 from punchin.remote_script.setup import doctor, installer
 from punchin.remote_script.setup.live_log import read_launch
 from punchin.testing.server import serve_simulator
@@ -163,3 +170,57 @@ def test_the_last_launch_is_read_however_much_was_logged_after_it(tmp_path):
     launch = read_launch(log)
 
     assert (launch.state, launch.errors) == ("ready", ("error: no track 'Started: Live '",))
+
+
+@pytest.mark.parametrize("lose", ["a record", "a file's contents"])
+def test_a_journal_with_records_missing_is_not_sound(here, lose):
+    with punchin.simulate(journal=here.punchin_home / "journal") as live:
+        live.plan_arm("Keys").confirm()
+    (path,) = here.punchin_home.rglob("*.journal")
+    data = path.read_bytes()
+    starts = [offset for offset, _ in scan_with_offsets(path.parent.name, data)]
+
+    path.write_bytes(data[: starts[3]] + data[starts[4] :] if lose == "a record" else b"")
+
+    assert codes(here)["Journal"] == "journal_damaged"
+
+
+def test_a_fixed_port_that_is_taken_is_named_with_its_setting(ready):
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        port, settings = squatter.getsockname()[1], ready.punchin_home / "settings.json"
+        ready.punchin_home.mkdir()
+        settings.write_text(json.dumps({"port": port, "secret": "sixteen letters."}))
+        with pytest.raises(OSError, match=f"Another program holds port {port}"), serving(ready):
+            pass
+
+        cause = doctor.diagnose(ready.punchin_home).cause
+
+    assert cause.code == "port_taken"
+    assert f"Another program holds port {port}" in cause.found and str(settings) in cause.found
+
+
+@pytest.mark.parametrize(("says", "code"), [(b"220 Hello\r\n", "port_taken"), (b"", "stalled")])
+def test_a_stranger_on_a_stale_port_is_named(ready, monkeypatch, says, code):
+    class Stranger(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError):
+                self.request.sendall(says)
+                while self.request.recv(1024):
+                    pass
+
+    monkeypatch.setattr(doctor, "_ANSWER_SECONDS", 0.2)
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Stranger) as server:
+        port = server.server_address[1]
+        publish(ready.punchin_home, Connection(port, "x", "run", "it", os.getpid(), False, "", 1))
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        cause = doctor.diagnose(ready.punchin_home).cause
+        server.shutdown()
+
+    said = f"{cause.found} {cause.fix}".lower()
+    assert cause.code == code and f"port {port}" in said and "another program holds" in said
+
+
+def test_the_step_in_live_names_both_settings_pages(ready):
+    fix = doctor.diagnose(ready.punchin_home).cause.fix
+
+    assert "> Tempo & MIDI" in fix and "Link, Tempo & MIDI" in fix

@@ -111,6 +111,29 @@ def test_a_locked_file_delays_only_its_own_removal(tmp_path, monkeypatch):
     assert installer.install(tmp_path, NEW) == [] and not list(tmp_path.rglob("gone.py"))
 
 
+@pytest.mark.parametrize("act", [installer.uninstall, lambda at: installer.install(at, NEW)])
+def test_an_entry_file_that_is_held_open_is_named_and_the_script_stays(tmp_path, monkeypatch, act):
+    installer.install(tmp_path, OLD)
+    entry, unlink, replace = tmp_path / "__init__.py", Path.unlink, Path.replace
+
+    def held():
+        error = PermissionError(13, "in use", str(entry))
+        error.winerror = 32
+        raise error
+
+    if os.name != "nt":
+        monkeypatch.setattr(Path, "unlink", lambda p, **k: held() if p == entry else unlink(p, **k))
+        monkeypatch.setattr(
+            Path, "replace", lambda p, to: held() if to == entry else replace(p, to)
+        )
+    with entry.open(), pytest.raises(SetupError) as caught:
+        act(tmp_path)
+
+    assert f"another program has {entry} open" in str(caught.value)
+    assert installer.inspect(tmp_path).manifest.files == installer.digests(OLD)
+    assert installer.inspect(tmp_path).damaged == ()
+
+
 def test_installing_again_repairs_a_damaged_script(tmp_path):
     installer.install(tmp_path, NEW)
     whole = tree(tmp_path)

@@ -3,6 +3,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 import zmq
@@ -11,6 +12,8 @@ from wire.peers import (
     SECRET,
     frame,
     greeting,
+    hello,
+    initiate,
     long_header,
     next_request,
     offer,
@@ -19,7 +22,13 @@ from wire.peers import (
 )
 from zmq.utils.monitor import recv_monitor_message
 
-from punchin.adapters.host.router import LOGIN_SECONDS, MAX_PEERS, MAX_UNREAD_BYTES, Router
+from punchin.adapters.host.router import (
+    LOGIN_SECONDS,
+    MAX_LOGINS,
+    MAX_PEERS,
+    MAX_UNREAD_BYTES,
+    Router,
+)
 from punchin.adapters.host.zmtp import MAX_MESSAGE_BYTES
 
 
@@ -96,9 +105,9 @@ def test_libzmq_heartbeats_do_not_disturb_requests(router, libzmq):
 def test_a_large_reply_passes_through_small_writes_a_little_each_call(router, libzmq, monkeypatch):
     writes, send = [], socket.socket.send
 
-    def send_little(self, data):
+    def send_little(self, data, flags):
         writes.append(1)
-        return send(self, data[:1024])
+        return send(self, data[:1024], flags)
 
     client, reply = libzmq(), os.urandom(2 << 20)
     client.connect(f"tcp://127.0.0.1:{router.port}")
@@ -190,26 +199,115 @@ def test_a_reply_to_a_peer_that_has_gone_reaches_nobody(router, log_in):
         successor.recv(1)
 
 
-def test_one_peer_too_many_is_turned_away_and_the_rest_stay(router, log_in, call):
-    callers = [log_in(router) for _ in range(MAX_PEERS)]
-
-    extra = call(router, LOGIN)
-
-    serve_until(router, lambda: was_dropped(extra))
-    assert not any(was_dropped(each) for each in callers)
+@pytest.fixture
+def clock():
+    return SimpleNamespace(now=0.0)
 
 
-def test_peers_that_never_log_in_cannot_lock_a_client_out(router, log_in, call):
-    early = log_in(router)
-    for _ in range(2 * MAX_PEERS):
-        call(router, greeting())
-        router.receive()
+@pytest.fixture
+def timed_router(clock):
+    with closing(Router(SECRET, clock=lambda: clock.now)) as router:
+        yield router
 
-    late = log_in(router)
 
-    for caller in (early, late):
+def test_the_idlest_peer_makes_way_and_one_that_is_owed_a_reply_stays(timed_router, clock, log_in):
+    callers = []
+    for _ in range(MAX_PEERS):
+        callers.append(log_in(timed_router))
+        if len(callers) == 1:
+            callers[0].send(frame(b"wait"))
+            next_request(timed_router)
+        clock.now += 1
+
+    log_in(timed_router).send(frame(b"stop"))
+
+    assert next_request(timed_router)[1] == b"stop"
+    until(lambda: was_dropped(callers[1]))
+    assert sum(map(was_dropped, callers)) == 1
+
+
+@pytest.mark.parametrize("reply", [None, 1 << 20], ids=["waiting", "not reading"])
+def test_newcomers_get_in_whatever_the_rest_are_doing(timed_router, clock, log_in, reply):
+    for _ in range(MAX_PEERS):
+        log_in(timed_router).send(frame(b"wait"))
+        route, _ = next_request(timed_router)
+        if reply:
+            timed_router.send(route, bytes(reply))
+    clock.now += 1
+
+    for caller in [log_in(timed_router) for _ in range(3)]:
+        caller.send(frame(b"stop"))
+        assert next_request(timed_router)[1] == b"stop"
+
+
+def test_a_login_does_not_queue_behind_floods(router, log_in, call):
+    for flooder in [log_in(router) for _ in range(MAX_PEERS)]:
+        flooder.send(frame(b"flood") * 1000)
+    caller, served = call(router), []
+
+    for part in (greeting(), hello(), initiate() + frame(b"stop")):
+        caller.send(part)
+        served.append(next_request(router)[1])
+    while b"stop" not in served:
+        served.append(next_request(router)[1])
+
+    assert len(served) < MAX_PEERS
+
+
+def test_peers_that_never_log_in_push_out_neither_a_client_nor_a_login(
+    timed_router, clock, log_in, call
+):
+    early, halfway = log_in(timed_router), call(timed_router, greeting() + hello())
+    for _ in range(MAX_LOGINS + 8):
+        call(timed_router, greeting())
+        timed_router.receive()
+    halfway.send(initiate() + frame(b"halfway"))
+    assert next_request(timed_router)[1] == b"halfway"
+
+    for _ in range(10):
+        clock.now += 0.1
+        timed_router.receive()
+
+    for caller in (early, halfway, log_in(timed_router)):
         caller.send(frame(b"request"))
-        assert next_request(router)[1] == b"request"
+        assert next_request(timed_router)[1] == b"request"
+
+
+LEAVES_WHILE_OWED = f"""
+router, caller = Router({SECRET!r}), socket.socket()
+caller.connect(("127.0.0.1", router.port))
+caller.send({LOGIN + frame(b"request")!r})
+route, _ = router.receive(20)
+caller.recv(1024)
+caller.close()
+while router.is_open(route):
+    router.send(route, b"reply")
+print("alive")
+"""
+# A send raises the signal unless the socket has the option; this system's flag stands in for it.
+AS_ON_MACOS = """
+sys.platform, flag, quiet = "darwin", vars(socket).pop("MSG_NOSIGNAL"), set()
+send, set_option = socket.socket.send, socket.socket.setsockopt
+socket.socket.send = lambda self, data, _=0: send(self, data, flag * (self in quiet))
+socket.socket.setsockopt = lambda self, *option: (
+    quiet.add(self) if option == (socket.SOL_SOCKET, 0x1022, 1) else set_option(self, *option)
+)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGPIPE")
+@pytest.mark.parametrize("system", ["", AS_ON_MACOS][: 1 + (sys.platform == "linux")], ids=bool)
+def test_a_peer_that_leaves_while_owed_replies_raises_no_signal(system):
+    script = f"""
+import importlib, signal, socket, sys
+from punchin.adapters.host import router
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+{system}
+Router = importlib.reload(router).Router
+{LEAVES_WHILE_OWED}"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+
+    assert (result.returncode, result.stdout) == (0, "alive\n"), result.stderr
 
 
 def test_a_login_times_out_by_the_time_served_and_not_in_a_stall(call, log_in):
