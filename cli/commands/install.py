@@ -1,11 +1,13 @@
 """`punchin install` and `punchin uninstall`."""
 
+import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from ...adapters.host.home import home
+from ...adapters.host.home import home, prepare_home
 from ...core.version import VERSION
 from ..render.command_lines import pasted
 from ..render.terminal import one_line
@@ -28,6 +30,8 @@ def install(user_library: Path | None) -> None:
 
     library = places.user_library(user_library)
     folder = places.script_folder(library)
+    if sys.platform == "win32" and os.environ.get("PUNCHIN_HOME"):
+        prepare_home(home())  # Live's own Python cannot make it owner-only.
     left = installer.install(folder, bundle.bundle())
     say(f"Installed Punchin {VERSION} in {folder}")
     _list("An earlier build left files that are in use or are not ours:", left)
