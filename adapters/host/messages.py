@@ -5,8 +5,9 @@ from reprlib import repr as brief
 from typing import Any
 
 import msgpack
-from attrs import field, frozen
+from attrs import field, fields_dict, frozen
 
+from ...core import CANCEL_ALL
 from ...core.kernel.codec import parse_arguments
 from ...core.kernel.refusals import INVALID_REQUEST, PROTOCOL_MISMATCH, Refusal
 from ...core.version import PROTOCOL, VERSION
@@ -50,6 +51,10 @@ def decode(data: bytes) -> dict[str, Any]:
 
 
 def parse_request(raw: dict[str, Any]) -> Request:
+    if raw.get("tool") == CANCEL_ALL.name:
+        # The emergency stop is understood in every protocol, whatever fields that adds.
+        known = {key: value for key, value in raw.items() if key in fields_dict(Request)}
+        raw = known | {"protocol": PROTOCOL}
     if type(theirs := raw.get("protocol")) is int and theirs != PROTOCOL:
         older = "the client" if theirs < PROTOCOL else "the script, with `punchin install`"
         found = f"The client speaks protocol {theirs}, and script {VERSION} speaks {PROTOCOL}"

@@ -180,6 +180,16 @@ def test_the_emergency_stop_ignores_arguments_that_it_does_not_know(live, sim, a
     assert hold.refresh().status == "cancelled"
 
 
+@pytest.mark.parametrize("protocol", [0, 2])
+def test_the_emergency_stop_is_understood_in_any_protocol(live, sim, protocol):
+    sim.user.play()
+    hold = plan_hold(live, seconds=8).confirm()
+    request = {"protocol": protocol, "tool": "cancel_all_workflows", "priority": "high"}
+
+    assert ask(live.simulation, request)["result"]["outcome"] == "applied"
+    assert hold.refresh().status == "cancelled"
+
+
 @pytest.mark.parametrize("all_at_once", [False, True])
 def test_a_fault_in_a_handles_own_code_neither_stops_a_cancel_nor_passes_for_its_end(
     live, sim, monkeypatch, all_at_once
