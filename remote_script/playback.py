@@ -15,6 +15,8 @@ _DOUBT_SECONDS = 0.2
 # How far unbroken playback may seem to stray from the clock, or to slip back.
 _DRIFT_SECONDS = 0.1
 _JITTER_BEATS = 0.1
+# How much time may go missing between two readings before a jump back could be hiding in it.
+_SLIP_SECONDS = 0.25
 
 
 class Playback:
@@ -24,8 +26,10 @@ class Playback:
         self.plain_stops = 0
         self.record_starts = 0
         self.rewinds = 0
+        # Readings that found playback further on, but by less than the time that had passed.
+        self.slips = 0
         self._song, self._clock = song, clock
-        self._was_playing = song.is_playing
+        self.playing = song.is_playing
         self._record_was_on = song.record_mode
         self._was_recording = False
         self._record_off_sent = False
@@ -33,21 +37,26 @@ class Playback:
         # When a moving position was last read, and what it was.
         self._last: tuple[float, float] | None = None
         self._doubt_until: float | None = None
+        self.tempo = self._slowest = song.tempo
 
     def on_playing(self) -> None:
         """A notice that finds it playing as before is a stop and a restart, or a mere repeat."""
-        playing = self._noticed("is_playing", self._was_playing)
-        if playing and self._was_playing:
+        playing = self._noticed("is_playing", self.playing)
+        if playing and self.playing:
             self._doubt_until = self._clock.now() + _DOUBT_SECONDS
             return
-        stopped = self._was_playing or not (playing or or_none(self._song, "is_counting_in"))
+        stopped = self.playing or not (playing or or_none(self._song, "is_counting_in"))
         self.stops += stopped
         self.plain_stops += stopped
-        self._was_playing, self._last, self._doubt_until = playing, None, None
+        self.playing, self._last, self._doubt_until = playing, None, None
 
     def on_record(self) -> None:
         self._record_was_on = self._noticed("record_mode", self._record_was_on)
         self.record_starts += self._record_was_on
+
+    def on_tempo(self) -> None:
+        self.tempo = or_none(self._song, "tempo") or self.tempo
+        self._slowest = min(self._slowest, self.tempo)
 
     def record_sent(self, on: bool) -> None:
         """Record going off at our own word is no sign of a restart."""
@@ -70,12 +79,21 @@ class Playback:
             self._rested_at, self._last = position, None
         elif self._last or position != self._rested_at:
             self.rewinds += bool(self._last and position < self._last[1] - _JITTER_BEATS)
+            self.slips += self._slipped(position, now)
             self._last = (now, position)
+        self._slowest = self.tempo
 
     def _noticed(self, flag: str, was: bool) -> bool:
         """A flag that cannot be read is taken to have changed, as its notice says."""
         value = or_none(self._song, flag)
         return not was if value is None else bool(value)
+
+    def _slipped(self, position: float, now: float) -> bool:
+        if self._last is None or now - self._last[0] <= _SLIP_SECONDS:
+            return False
+        then, was = self._last
+        longest = (position - was) * 60 / min(self._slowest, self._song.tempo)
+        return position != was and now - then - longest > _SLIP_SECONDS
 
     def _jumped(self, position: float, now: float) -> bool:
         if self._last is None:

@@ -1,4 +1,4 @@
-"""Live's listeners. They only mark and count what changed; the tick does the reading."""
+"""Live's listeners. They mark and count what changed, and read only what a stall would hide."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 from .playback import Playback
 from .refs import Refs
+from .witness import PUNCH, Witness
 
 if TYPE_CHECKING:
     import Live
 
+_MAKES_A_TRACK_RECORD = ("arm", "implicit_arm", "playing_slot_index", "fired_slot_index")
 _TRACK_STATE = (
-    "arm", "implicit_arm", "is_frozen", "back_to_arranger", "playing_slot_index",
-    "fired_slot_index", "input_routing_channel", "output_routing_channel",
+    "is_frozen", "back_to_arranger", "input_routing_channel", "output_routing_channel",
     "current_monitoring_state",
 )  # fmt: skip
 
@@ -26,12 +27,18 @@ class Watch:
     """`changes` rises with every change to tracks, scenes, arms, Session state or routing."""
 
     def __init__(
-        self, song: Live.Song.Song, refs: Refs, playback: Playback, rerouted: Callable[[str], None]
+        self,
+        song: Live.Song.Song,
+        refs: Refs,
+        playback: Playback,
+        witness: Witness,
+        rerouted: Callable[[str], None],
     ):
         self.changes = 0
         self.timeline_changes = 0
         self.deaf = False
         self._song, self._refs, self._rerouted = song, refs, rerouted
+        self._witness = witness
         self._renumberings = 0
         self._tracks_changed = True
         self._edited_timelines: set[str] = set()
@@ -43,6 +50,11 @@ class Watch:
             scenes=self._on_renumbered,
             is_playing=playback.on_playing,
             record_mode=playback.on_record,
+            tempo=playback.on_tempo,
+            **dict.fromkeys(PUNCH, witness.on_punch),
+        )
+        self._on_song += self._add(
+            song, **dict.fromkeys(("is_playing", "is_counting_in"), witness.on_transport)
         )
         self.follow_tracks()
 
@@ -82,6 +94,7 @@ class Watch:
         return self._add(
             track,
             **dict.fromkeys(_TRACK_STATE, self._on_change),
+            **dict.fromkeys(_MAKES_A_TRACK_RECORD, partial(self._on_armed_or_launched, ref)),
             input_routing_type=rerouted,
             output_routing_type=rerouted,
             arrangement_clips=partial(self._on_timeline_edited, ref),
@@ -101,6 +114,10 @@ class Watch:
     def _on_change(self) -> None:
         self.changes += 1
 
+    def _on_armed_or_launched(self, ref: str) -> None:
+        self.changes += 1
+        self._witness.on_track(ref)
+
     def _on_renumbered(self) -> None:
         self.changes += 1
         self._renumberings += 1
@@ -116,6 +133,7 @@ class Watch:
     def _on_timeline_edited(self, ref: str) -> None:
         self.timeline_changes += 1
         self._edited_timelines.add(ref)
+        self._witness.on_track(ref)
 
 
 def _remove(listeners: list[Listener]) -> None:

@@ -14,6 +14,7 @@ from ..core.live.observations import (
     About,
     Audio,
     Clip,
+    Evidence,
     Motion,
     Music,
     Ports,
@@ -31,6 +32,7 @@ from .playback import Playback
 from .refs import Refs
 from .settling import Settling
 from .watch import Watch
+from .witness import Witness
 from .writing import Writer
 
 if TYPE_CHECKING:
@@ -46,12 +48,16 @@ class OpenSet(LiveWorld):
         self._find = Finder(song, self._refs)
         self._settling = Settling(clock)
         self._playback = Playback(song, clock)
-        self._watch = Watch(song, self._refs, self._playback, self._settling.rerouted)
+        self._witness = Witness(song, self._refs, self._playback, clock)
+        self._watch = Watch(
+            song, self._refs, self._playback, self._witness, self._settling.rerouted
+        )
         self._watched = _Watched(self, self._watch)
         self._writer = Writer(song, self._refs, self._find, self._settling, self._playback)
 
     def tick(self) -> None:
         self._settling.tick()
+        self._witness.tick()
         self._writer.notes_just_read = None
         self._watch.follow_tracks()
 
@@ -60,6 +66,8 @@ class OpenSet(LiveWorld):
 
     def perform(self, effect: Effect) -> None:
         self._watched.forget()
+        if effect.name == "set_record" and effect.arguments["on"]:
+            self._witness.begin()
         self._writer.perform(effect)
 
     def version(self) -> int:
@@ -119,6 +127,9 @@ class OpenSet(LiveWorld):
 
     def music(self) -> Music:
         return reading.music(self._song)
+
+    def evidence(self, *tracks: str) -> Evidence:
+        return self._witness.evidence(tracks, deaf=self._watch.deaf)
 
     def overridden(self) -> bool:
         return self._song.back_to_arranger

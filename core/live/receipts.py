@@ -12,7 +12,21 @@ TakeStatus = Literal[
     "starting", "start_unverified", "recording", "stopping", "cleanup_failed", "stopped",
     "cancelled", "interrupted", "start_failed", "ownership_lost",
 ]  # fmt: skip
+OverwriteCause = Literal[
+    "recorded_over", "clip_put_over_take", "recorded_twice", "punch_changed", "unaccounted"
+]
 HoldStatus = Literal["active", "cleanup_failed", "complete", "interrupted", "cancelled", "failed"]
+
+
+@frozen(kw_only=True)
+class Overwrite:
+    """Material that was, or may have been, lost during a take. `clip_name` is a user's clip."""
+
+    cause: OverwriteCause
+    track_name: str
+    clip_name: str | None = None
+    start_beats: float
+    end_beats: float
 
 
 @frozen(kw_only=True)
@@ -35,6 +49,9 @@ class TakeReceipt:
     cancel_requested: bool
     clips: tuple[Span, ...]
     range_covered: bool
+    overwritten: tuple[Overwrite, ...] = ()
+    watching_record: bool = False
+    empty: bool | None = None
     performance_verified: bool = False
     error: str | None
     cleanup_errors: tuple[str, ...]

@@ -13,6 +13,7 @@ from .observations import (
     About,
     Audio,
     Clip,
+    Evidence,
     Motion,
     Music,
     Ports,
@@ -59,6 +60,10 @@ class LiveWorld(World, Layout, Protocol):
         ...
 
     def music(self) -> Music: ...
+
+    def evidence(self, *tracks: str) -> Evidence:
+        """What happened under our last record request. `tracks` are looked at again first."""
+        ...
 
     def overridden(self) -> bool:
         """Whether the Session overrides any track."""

@@ -145,7 +145,7 @@ def test_losing_ownership_before_the_start_is_seen_leaves_record_off(switches):
             for _ in range(ticks):
                 sim.step()
             sim.user.add_scene()
-            sim.advance(0.5)
+            sim.advance(2.5)
 
             assert take.refresh().status == "ownership_lost"
             assert not (sim.set.record_mode or sim.set.is_counting_in), ticks

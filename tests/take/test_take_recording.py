@@ -101,7 +101,7 @@ def test_a_take_stops_with_no_client(live, sim):
     client.plan_take("Bass", start=16, end=18).confirm()
     client.close()
 
-    sim.advance(1.2)
+    sim.advance(1.7)
 
     assert (sim.set.is_playing, sim.set.record_mode, spans(sim)[1]) == (False, False, (16, 18))
     assert [take.status for take in live.takes()] == ["stopped"]
@@ -158,7 +158,7 @@ TAKEOVERS = [
 
 
 @pytest.mark.parametrize(("reason", "change"), TAKEOVERS)
-def test_once_ownership_is_lost_nothing_is_written_until_the_user_resolves_it(
+def test_once_ownership_is_lost_nothing_is_written_but_record_off(
     live, sim, reason, change
 ):
     take = rolling(live)
@@ -173,7 +173,9 @@ def test_once_ownership_is_lost_nothing_is_written_until_the_user_resolves_it(
     assert (lost.status, lost.reason) == ("ownership_lost", reason)
     with pytest.raises(punchin.Refused):
         take.finish()
-    assert (sim.calls, sim.set.is_playing) == ([], True)
+    ours_to_end = reason != "user_turned_record_off"
+    assert writes(sim.calls) == ["record_mode(False)"] * ours_to_end
+    assert (sim.set.is_playing, sim.set.record_mode) == (True, False)
     live.plan_stop().confirm()
     assert not take.finish().retained
 

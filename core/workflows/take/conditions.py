@@ -1,10 +1,10 @@
 """The questions that a take's table asks about what it knows and sees."""
 
-from ... import Unload
-from ...kernel.inputs import is_overdue
+from ...kernel.inputs import SETTLE_SECONDS, is_overdue
 from ...live import controls
 from ...live.observations import Span
-from ...live.properties import covers, same
+from ...live.properties import covers
+from . import provenance
 from .state import UNKNOWN, Look, Take, TakeSeen
 
 PUNCH_CONTROLS = (*controls.SWITCHES, *controls.BRACE)
@@ -14,8 +14,6 @@ _MOMENT_SECONDS = 0.2
 _MOMENT_TICKS = 5
 # How far the playhead, as read, may trail what Live has recorded.
 _LAG_BEATS = 0.25
-# A clip that appears this soon after the punch-in is the one being recorded.
-_PUNCH_IN_BEATS = 0.5
 _LONGEST_LEAD_IN_BEATS = 64.0
 
 
@@ -32,16 +30,21 @@ def why_not_ours(take: Take, seen: TakeSeen) -> str | None:
         return "session_record_started"
     if not (take.record_landed or take.awaiting):
         return "user_started_transport" if transport.moving or transport.record else None
-    if controls.differing(transport.setup, take.setup, PUNCH_CONTROLS):
+    if punch_changed(take, seen):
         return "punch_controls_changed"
     if transport.moving and _has_stopped(take, seen):
         return "user_restarted_transport"
-    # Record may read off during a count-in, and so come on twice for one request.
-    if transport.record_starts - take.record_starts > (2 if take.count_in_seconds else 1):
+    if not provenance.is_our_record(take, transport.record_starts):
         return "user_restarted_record"
     if transport.playing and _user_turned_record_off(take, seen):
         return "user_turned_record_off"
     return None
+
+
+def punch_changed(take: Take, seen: TakeSeen) -> bool:
+    """A change that was put back during a stall counts too."""
+    noticed = seen.evidence is not None and seen.evidence.punch_changed
+    return noticed or bool(controls.differing(seen.transport.setup, take.setup, PUNCH_CONTROLS))
 
 
 def record_landed(take: Take, seen: TakeSeen) -> bool:
@@ -61,35 +64,16 @@ def our_playback(take: Take, seen: TakeSeen) -> bool:
     return unbroken and (take.owns_playback or request_stands)
 
 
-def users_clips(take: Take, look: Look) -> tuple[Span, ...]:
-    """The clips in the range that we cannot have recorded, and would record over."""
-    seen, transport = look.seen, look.seen.transport
-    if transport.counting_in or not transport.playing:
-        return seen.clips
-    ahead = max(transport.position, take.start) + _LAG_BEATS
-    growing = seen.clips[0].ref if clip_began(take, look) else take.growing
-    # Nothing says where Live puts the end of a clip that it is still recording.
-    return tuple(
-        clip
-        for clip in seen.clips
-        if (clip.start_beats if clip.ref == growing else clip.end_beats) > ahead
-    )
-
-
 def clip_began(take: Take, look: Look) -> bool:
-    transport, clips = look.seen.transport, look.seen.clips
-    if take.growing or not clips or transport.counting_in or not rolling(take, look):
-        return False
-    punching_in = -_LAG_BEATS <= transport.position - take.start <= _PUNCH_IN_BEATS
-    return same(clips[0].start_beats, take.start) and (punching_in or _position_lags(take, look))
+    return not take.growing and rolling(take, look) and bool(own_clips(take, look.seen))
 
 
 def own_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
     """Once they are collected, no later clip in the range counts as this take's."""
-    if take.clips is not None:
-        return tuple(clip for clip in seen.clips if clip.ref in take.clips)
-    clips = seen.clips if record_landed(take, seen) else ()
-    return tuple(clip for clip in clips if clip.ref not in take.users_clips)
+    refs = take.clips
+    if refs is None:
+        refs = provenance.own_refs(take, seen) if record_landed(take, seen) else ()
+    return tuple(clip for clip in seen.clips if clip.ref in refs)
 
 
 def range_covered(take: Take, seen: TakeSeen) -> bool:
@@ -114,35 +98,8 @@ def _user_turned_record_off(take: Take, seen: TakeSeen) -> bool:
     return record_landed(take, seen) and recorded_to < take.end - _LAG_BEATS
 
 
-def no_longer_ours(take: Take, look: Look) -> bool:
-    return why_not_ours(take, look.seen) is not None
-
-
-def request_to_withdraw(take: Take, look: Look) -> bool:
-    """The transport is no longer ours, but a record request that nobody saw start still is."""
-    transport, why = look.seen.transport, why_not_ours(take, look.seen)
-    stands = take.awaiting or (take.record_landed and transport.record)
-    if not (why and stands) or take.recording_verified or why.startswith("user_"):
-        return False
-    too_soon_to_be_meant = look.now - take.asked_at < _MOMENT_SECONDS
-    return too_soon_to_be_meant or not rolling(take, look)
-
-
-def withdrawn(take: Take, look: Look) -> bool:
-    """Record also reads off while the request is still on its way."""
-    transport = look.seen.transport
-    landed = transport.record_starts != take.record_starts or transport.moving
-    off = not (transport.record or transport.counting_in)
-    return off and a_moment_passed(look) and (landed or look.overdue)
-
-
 def range_filled(take: Take, look: Look) -> bool:
-    return bool(users_clips(take, look))
-
-
-def ours_to_stop(take: Take, unload: Unload[TakeSeen]) -> bool:
-    seen = unload.seen
-    return seen is not None and take.recording_requested and not why_not_ours(take, seen)
+    return bool(provenance.in_the_way(take, look.seen))
 
 
 # Starting
@@ -160,11 +117,17 @@ def record_came_on(take: Take, look: Look) -> bool:
 def waits_for_play(take: Take, look: Look) -> bool:
     """Record usually starts playback by itself, and a second start could restart it."""
     waits = look.seen.transport.record and not take.play_requested
-    return waits and a_moment_passed(look) and not look.seen.unread
+    held = look.now < take.link_holds_until
+    return waits and a_moment_passed(look) and not (held or look.seen.unread)
 
 
 def too_late_to_play(take: Take, look: Look) -> bool:
-    return waits_for_play(take, look) and look.now - take.asked_at > controls.STALL_SECONDS
+    waited = look.now - take.asked_at - take.link_wait_seconds
+    return waits_for_play(take, look) and waited > controls.STALL_SECONDS
+
+
+def no_start_seen(take: Take, look: Look) -> bool:
+    return is_overdue(look.waited - take.link_wait_seconds * take.record_landed, look.ticks)
 
 
 def a_moment_passed(look: Look) -> bool:
@@ -179,7 +142,8 @@ def passed_the_end(take: Take, look: Look) -> bool:
     transport = look.seen.transport
     if not transport.playing:
         return _has_stopped(take, look.seen) and range_covered(take, look.seen)
-    past = transport.position >= take.end and not transport.counting_in
+    overrun = look.seen.beats(take.overrun_seconds)
+    past = transport.position >= take.end + overrun and not transport.counting_in
     return past and record_landed(take, look.seen)
 
 
@@ -201,17 +165,22 @@ def before_the_range(take: Take, look: Look) -> bool:
 
 def moved_back(take: Take, look: Look) -> bool:
     """Going on would record over the performance so far."""
-    return look.seen.transport.rewinds != take.rewinds and record_landed(take, look.seen)
+    seen = look.seen
+    # Lost time alone may be a dropout, which is no reason to end a performance.
+    hidden = provenance.may_have_jumped(take, seen) and range_filled(take, look)
+    return (hidden or seen.transport.rewinds != take.rewinds) and record_landed(take, seen)
 
 
 def count_in_over(take: Take, look: Look) -> bool:
-    return not take.past_count_in and not look.seen.transport.counting_in
+    transport = look.seen.transport
+    return not take.past_count_in and transport.playing and not transport.counting_in
 
 
 def standing_still(take: Take, look: Look) -> bool:
     if look.seen.transport.counting_in:
-        return is_overdue(look.waited - take.count_in_seconds, look.ticks)
-    return look.seen.transport.standing_still
+        return is_overdue(look.waited - take.count_in_seconds - take.link_wait_seconds, look.ticks)
+    held = take.link_wait_seconds and look.now < take.link_holds_until + SETTLE_SECONDS
+    return look.seen.transport.standing_still and not held
 
 
 def advancing(_: Take, look: Look) -> bool:
@@ -224,6 +193,16 @@ def advancing(_: Take, look: Look) -> bool:
 def unanswered(take: Take, look: Look) -> bool:
     """Timed from our request, so that repeating a cancel cannot put the verdict off."""
     return look.overdue or is_overdue(look.now - take.asked_at, look.ticks)
+
+
+def no_stop_seen(take: Take, look: Look) -> bool:
+    return unanswered(take, look) and not held_by_link(take, look)
+
+
+def held_by_link(take: Take, look: Look) -> bool:
+    """A start that Link holds back cannot be stopped until it shows."""
+    started = take.recording_verified or take.stop_sent or _has_stopped(take, look.seen)
+    return record_landed(take, look.seen) and not started and look.now < take.link_holds_until
 
 
 def nothing_in_flight(take: Take, look: Look) -> bool:
@@ -246,7 +225,8 @@ def stop_owed(take: Take, look: Look) -> bool:
 
 def stop_seen(take: Take, look: Look) -> bool:
     transport = look.seen.transport
-    return not (transport.record or transport.counting_in or our_playback(take, look.seen))
+    playback = our_playback(take, look.seen) or held_by_link(take, look)
+    return not (transport.record or transport.counting_in or playback)
 
 
 def clips_settled(take: Take, look: Look) -> bool:

@@ -5,12 +5,15 @@ from typing import Any
 
 from attrs import evolve
 
-from ... import Confirmed, Facts, Performed, Unreadable
+from ... import Confirmed, Facts, Performed, Unload, Unreadable
 from ...live import controls
 from ...live.limits import MAX_CLEANUP_ERRORS
 from . import conditions as ask
-from . import setup
-from .state import Ending, Look, Take
+from . import provenance, setup
+from .state import Ending, Look, Take, TakeSeen
+
+# Link's wait begins only once our request has landed.
+_LINK_MARGIN_SECONDS = 0.25
 
 
 def note(**facts: Any) -> Callable[[Take, Any], Facts]:
@@ -35,20 +38,35 @@ def playhead_placed(take: Take, look: Look) -> Facts:
     return {"playhead": look.seen.transport.position, "setup": marked}
 
 
-def record_requested(_: Take, look: Look) -> Facts:
+def _start_requested(take: Take, look: Look) -> Facts:
+    wait = take.link_wait_seconds
+    held = look.now + wait + _LINK_MARGIN_SECONDS if wait else 0.0
+    return {"asked_at": look.now, "link_holds_until": held}
+
+
+def record_requested(take: Take, look: Look) -> Facts:
     transport = look.seen.transport
     counts = {name: getattr(transport, name) for name in ("stops", "record_starts", "rewinds")}
-    return {"recording_requested": True, "awaiting": "record", "asked_at": look.now, **counts}
+    return {
+        "recording_requested": True,
+        "awaiting": "record",
+        **_start_requested(take, look),
+        **counts,
+    }
 
 
-def play_requested(_: Take, look: Look) -> Facts:
-    return {"play_requested": True, "awaiting": "play", "asked_at": look.now}
+def play_requested(take: Take, look: Look) -> Facts:
+    return {"play_requested": True, "awaiting": "play", **_start_requested(take, look)}
 
 
 def started(take: Take, look: Look) -> Facts:
     seen = {"record_landed": True, "recording_verified": True, "awaiting": None, "reason": None}
     clip = clip_began(take, look) if ask.clip_began(take, look) else {}
-    return {**seen, **clip, "past_count_in": not look.seen.transport.counting_in}
+    return seen | clip | ({} if look.seen.transport.counting_in else count_in_ended(take, look))
+
+
+def count_in_ended(_: Take, look: Look) -> Facts:
+    return {"past_count_in": True, "last_own_record_start": look.seen.transport.record_starts}
 
 
 def start_raised(take: Take, performed: Performed) -> Facts:
@@ -63,19 +81,23 @@ def setup_unseen(_: Take, look: Look) -> Facts:
     return {"ending": "start_failed", "reason": "setup_not_read_back", "error": look.seen.unread}
 
 
-def clip_began(_: Take, look: Look) -> Facts:
-    return {"growing": look.seen.clips[0].ref}
+def clip_began(take: Take, look: Look) -> Facts:
+    return {"growing": ask.own_clips(take, look.seen)[0].ref}
 
 
 def range_filled(take: Take, look: Look) -> Facts:
-    """Recording may have split the user's clip already, so any other could be a piece of it."""
-    others = [clip for clip in look.seen.clips if clip.ref != take.growing]
-    theirs = others if take.growing else ask.users_clips(take, look)
+    theirs = provenance.in_the_way(take, look.seen)
     return {
         "ending": "interrupted" if take.recording_verified else "start_failed",
         "reason": "range_occupied",
         "users_clips": tuple(clip.ref for clip in theirs),
     }
+
+
+def _jumps(take: Take, look: Look) -> Facts:
+    """A jump can do no harm once record is off, so the first sight of that settles it."""
+    settled = take.jumped is not None and not look.seen.transport.record
+    return {} if settled else {"jumped": provenance.may_have_jumped(take, look.seen)}
 
 
 def stopping(take: Take, look: Look) -> Facts:
@@ -84,7 +106,8 @@ def stopping(take: Take, look: Look) -> Facts:
         "asked_at": look.now,
         "record_landed": ask.record_landed(take, look.seen),
         "stop_requested": True,
-        "owns_playback": ask.our_playback(take, look.seen),
+        **_jumps(take, look),
+        "owns_playback": ask.our_playback(take, look.seen) or ask.held_by_link(take, look),
         "stop_sent": ask.stop_needed(take, look.seen),
     }
 
@@ -106,25 +129,66 @@ def stop_unseen(take: Take, _: Look) -> Facts:
 
 
 def collected(take: Take, look: Look) -> Facts:
-    refs = tuple(clip.ref for clip in ask.own_clips(take, look.seen))
-    return {"clips": refs, "range_covered": ask.range_covered(take, look.seen)}
+    seen = look.seen
+    refs = tuple(clip.ref for clip in ask.own_clips(take, seen))
+    notes = [seen.note_counts.get(ref) for ref in refs]
+    return {
+        "clips": refs,
+        "range_covered": ask.range_covered(take, seen),
+        "overwritten": provenance.overwritten(take, seen),
+        "empty": None if None in notes or not notes else not any(notes),
+    }
 
 
-def disowned(take: Take, look: Look) -> Facts:
-    landed = ask.record_landed(take, look.seen)
-    return {"reason": ask.why_not_ours(take, look.seen), "record_landed": landed, "awaiting": None}
+def unloaded(take: Take, unload: Unload[TakeSeen]) -> Facts:
+    overwritten = provenance.overwritten(take, unload.seen) if unload.seen else ()
+    return {"reason": "script_unloaded", "overwritten": overwritten}
 
 
 def lost(take: Take, look: Look) -> Facts:
-    return disowned(take, look) | collected(take, look)
+    return {"reason": ask.why_not_ours(take, look.seen)} | collected(take, look)
+
+
+def disowned(take: Take, look: Look) -> Facts:
+    if take.disowned:
+        return {}
+    return {
+        "disowned": True,
+        "reason": ask.why_not_ours(take, look.seen),
+        "record_landed": ask.record_landed(take, look.seen),
+        "awaiting": None,
+    }
+
+
+def record_went_off(take: Take, look: Look) -> Facts:
+    return (
+        disowned(take, look) | _jumps(take, look) | {"record_seen_off": True, "asked_at": look.now}
+    )
+
+
+def _withdrawal_counted(take: Take, input: Look | Unreadable) -> Facts:
+    return {"withdrawals": take.withdrawals + 1, "asked_at": input.now}
+
+
+def record_off_sent(take: Take, look: Look) -> Facts:
+    return _withdrawal_counted(take, look) | _jumps(take, look)
+
+
+def withdrawing(take: Take, look: Look) -> Facts:
+    return disowned(take, look) | record_off_sent(take, look)
+
+
+def withdrawing_blind(take: Take, blind: Unreadable) -> Facts:
+    why = {} if take.disowned else {"disowned": True, "reason": "live_unreadable"}
+    return why | {"error": blind.error, "awaiting": None} | _withdrawal_counted(take, blind)
 
 
 def withdrawn(take: Take, look: Look) -> Facts:
-    return collected(evolve(take, record_landed=True), look)
+    return collected(evolve(take, record_landed=True), look) | {"record_seen_off": True}
 
 
-def withdrawal_unseen(take: Take, look: Look) -> Facts:
-    return withdrawn(take, look) | _cleanup_errors(take, "Record was not seen off in time.")
+def withdrawal_failed(take: Take, _: Look | Unreadable) -> Facts:
+    return _cleanup_errors(take, "Record was not seen off in time.")
 
 
 def lost_sight(take: Take, unreadable: Unreadable) -> Facts:

@@ -19,6 +19,7 @@ from ... import (
 from ...live import controls
 from . import conditions as ask
 from . import facts as learn
+from . import record_watch as watch
 from . import setup
 from .state import Ending, Look, Take, TakeSeen
 
@@ -65,7 +66,7 @@ def stop_playback(_: Take, look: Look) -> Iterator[Effect]:
 def stop(take: Take, input: Look | Unload[TakeSeen]) -> Iterator[Effect]:
     seen = input.seen
     assert seen, "no stop is sent blind"
-    if ask.stop_needed(take, seen):
+    if ask.stop_needed(take, seen) and not watch.playback_lost(take, input):
         yield from controls.stop_playback(seen.transport)
     # A request that never read back may yet land, so it is withdrawn too.
     may_land = take.recording_requested and not ask.record_landed(take, seen)
@@ -88,7 +89,7 @@ ROLLING = ("recording", "not_advancing")
 _REQUESTED = (*_STARTING, *ROLLING)
 _UNDER_WAY = ("preparing", *_REQUESTED)
 _OWNING = (*_UNDER_WAY, "calling_off", "stopping", "cleanup_failed")
-_WATCHING = (*_OWNING, "collecting", "withdrawing")
+DISOWNED = ("watching", "withdrawing")
 
 # fmt: off
 TAKE = Machine("take", Take, [
@@ -101,10 +102,14 @@ TAKE = Machine("take", Take, [
 
     # Each look asks these first, so that no row below writes to a transport that is not ours.
     Row(("stopping", "cleanup_failed"), Observed, "stop_seen", "collecting", when=ask.stop_seen),
-    Row((*_STARTING, "calling_off"), Observed, "withdrawal_requested", "sending_withdrawal",
-        when=ask.request_to_withdraw, do=withdraw, cleanup=True, facts=learn.disowned),
     Row(_OWNING, Observed, "ownership_lost", "ownership_lost",
-        when=ask.no_longer_ours, facts=learn.lost),
+        when=watch.lost_before_record, facts=learn.lost),
+    Row((*_OWNING, "watching"), Observed, "record_went_off", "withdrawing",
+        when=watch.record_went_off, facts=learn.record_went_off),
+    Row((*_OWNING, *DISOWNED), Observed, "withdrawal_requested", "sending_withdrawal",
+        when=watch.withdrawal_due, do=withdraw, cleanup=True, facts=learn.withdrawing),
+    Row(_OWNING, Observed, "watch_began", "watching",
+        when=watch.playback_lost, facts=learn.disowned),
 
     # What ends a take by itself.
     Row(_REQUESTED, Observed, "end_reached", "sending_stop", when=ask.passed_the_end,
@@ -142,11 +147,11 @@ TAKE = Machine("take", Take, [
     Row("starting", Observed, "play_requested", "requesting",
         when=ask.waits_for_play, do=play, facts=learn.play_requested),
     Row("starting", Observed, "start_unseen", "start_unverified",
-        when=overdue, facts=learn.note(awaiting=None, reason="no_start_seen")),
+        when=ask.no_start_seen, facts=learn.note(awaiting=None, reason="no_start_seen")),
 
     # Recording.
-    Row("recording", Observed, "count_in_ended",
-        when=ask.count_in_over, facts=learn.note(past_count_in=True)),
+    Row(("recording", "watching"), Observed, "count_in_ended",
+        when=ask.count_in_over, facts=learn.count_in_ended),
     Row("recording", Observed, "stood_still", "not_advancing",
         when=ask.standing_still, facts=learn.note(reason="transport_not_advancing")),
     Row("not_advancing", Observed, "advanced", "recording",
@@ -166,25 +171,36 @@ TAKE = Machine("take", Take, [
     Row("sending_stop", Performed, "stop_sent", "stopping"),
     Row("stopping", Observed, "late_stop_requested", "sending_stop",
         when=ask.stop_owed, do=stop_playback, cleanup=True, facts=learn.stopping),
+    Row(("stopping", "cleanup_failed"), Observed, "record_off_repeated", "sending_stop",
+        when=watch.failed_stop_endangers_work, do=withdraw, cleanup=True,
+        facts=learn.record_off_sent),
     Row("stopping", Observed, "stop_unseen", "cleanup_failed",
-        when=ask.unanswered, facts=learn.stop_unseen),
+        when=ask.no_stop_seen, facts=learn.stop_unseen),
     *map(_ends_as, get_args(Ending)),
 
-    # Withdrawing a record request from a transport that is no longer ours.
+    # Withdrawing our record request from a transport that is no longer ours.
+    Row("watching", Cancel, "cancel_requested", "withdrawing",
+        facts=learn.note(cancel_requested=True, withdrawals=0)),
     Row("sending_withdrawal", Performed, "withdrawal_sent", "withdrawing",
         facts=learn.stop_errors),
     Row("withdrawing", Observed, "withdrawn", "ownership_lost",
-        when=ask.withdrawn, facts=learn.withdrawn),
+        when=watch.withdrawn, facts=learn.withdrawn),
     Row("withdrawing", Observed, "withdrawal_unseen", "ownership_lost",
-        when=overdue, facts=learn.withdrawal_unseen),
+        when=watch.never_landed, facts=learn.withdrawn),
+    Row("withdrawing", Observed, "withdrawal_failed", "watching",
+        when=watch.withdrawal_failed, facts=learn.withdrawal_failed),
 
     # Live cannot be read, or the script is going away.
-    Row(_WATCHING, Unreadable, "lost_sight", "ownership_lost",
-        when=overdue, facts=learn.lost_sight),
-    Row(_OWNING, Unload, "unloading", "unloading",
-        when=ask.ours_to_stop, do=stop, cleanup=True, facts=learn.note(reason="script_unloaded")),
-    Row(_WATCHING, Unload, "unloaded", "interrupted",
-        facts=learn.note(reason="script_unloaded")),
+    Row((*_OWNING, *DISOWNED), Unreadable, "withdrawal_requested", "sending_withdrawal",
+        when=watch.must_withdraw_blind, do=withdraw, cleanup=True, facts=learn.withdrawing_blind),
+    Row("withdrawing", Unreadable, "withdrawal_failed", "watching",
+        when=watch.withdrawal_out_of_sight, facts=learn.withdrawal_failed),
+    Row((*_OWNING, "collecting", "withdrawing"), Unreadable, "lost_sight", "ownership_lost",
+        when=watch.sight_lost, facts=learn.lost_sight),
+    Row((*_OWNING, *DISOWNED), Unload, "unloading", "unloading",
+        when=watch.ours_at_unload, do=stop, cleanup=True, facts=learn.unloaded),
+    Row((*_OWNING, *DISOWNED, "collecting"), Unload, "unloaded", "interrupted",
+        facts=learn.unloaded),
     Row("unloading", Performed, "unloaded", "interrupted", facts=learn.stop_errors),
 ], ended=(*get_args(Ending), "ownership_lost"))
 # fmt: on

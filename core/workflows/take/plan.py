@@ -12,6 +12,7 @@ from ...live.observations import Music, Routing, Setup, Span, Timeline, Track, T
 from ...live.world import LiveContext
 from .state import UNKNOWN, Surroundings, Take
 
+_OVERRUN_SECONDS = 0.5
 _RETURN_BY_HAND = "Ask the user to press Back to Arrangement in Live, or to unfreeze the track."
 # An occupied range may well send the take to another track.
 ARM_LATER = evolve(
@@ -138,6 +139,8 @@ def propose(request: RecordTake, bound: Bound) -> Proposal[Take]:
             wanted=wanted,
             surroundings=evolve(around, routing=ports(bound.routing)),
             count_in_seconds=_count_in_seconds(bound.music),
+            link_wait_seconds=controls.link_wait_seconds(bound.music),
+            overrun_seconds=_OVERRUN_SECONDS,
         ),
     )
 
@@ -149,10 +152,9 @@ def _input(routing: Routing) -> str:
 
 
 def _warnings(bound: Bound) -> Iterator[str]:
-    source = bound.routing.input_type
     if bound.routing.resampling:
         yield "The input is Resampling: this records Live's whole mix, not a stem."
-    if source is None or source.name == "No Input":
+    if bound.routing.input_type is None or bound.routing.no_input:
         yield "The track has no input, so the take will be empty."
     if bound.music.follows_others:
         yield "Link or the Tempo Follower is on, so others can move the tempo or the transport."

@@ -1,9 +1,6 @@
 """How a take is observed and reported, and its tools."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
-
-from attrs import evolve
+from typing import Any
 
 from ... import (
     EVERYTHING,
@@ -16,88 +13,44 @@ from ... import (
     handle_finisher,
     handle_reader,
 )
-from ...kernel.refusals import UNREADABLE, describe
+from ...kernel.refusals import UNREADABLE
 from ...live import codes, controls, guards
 from ...live.guards import Blockers
-from ...live.observations import Span
-from ...live.receipts import TakeReceipt
-from ...live.world import LiveContext, LiveWorld
-from . import plan
+from ...live.receipts import Overwrite, TakeReceipt
+from . import plan, provenance
 from .conditions import own_clips, range_covered
-from .machine import ROLLING, TAKE
-from .state import Surroundings, Take, TakeSeen
-
-_MOST_CLIPS = 64
+from .machine import DISOWNED, ROLLING, TAKE
+from .observing import glance, observe
+from .state import Take, TakeSeen
 
 _STATUS: dict[str, Any] = {
     **dict.fromkeys(("idle", "setting_up", "preparing", "requesting"), "starting"),
     **dict.fromkeys(("calling_off", "sending_stop", "collecting", "unloading"), "stopping"),
-    **dict.fromkeys(("sending_withdrawal", "withdrawing"), "stopping"),
+    **dict.fromkeys((*DISOWNED, "sending_withdrawal"), "ownership_lost"),
     "not_advancing": "recording",
 }
-_OWNS_NOTHING = (*TAKE.ended, "collecting")
 _NOTES = {
     "cancelled": "It was stopped early on request. Whatever it recorded is kept.",
-    "ownership_lost": "Live may still be playing or recording, and may have made clips that the "
-    "take did not see.",
+    "watching": "Playback is left alone. Record is not yet seen off: the script turns it off at "
+    "the take's end, before it would overwrite a clip, or on a cancel.",
+    "ownership_lost": "Playback is left alone, so Live may still be playing. Live may have made "
+    "clips that the take does not list.",
 }
-
-
-def observe(context: LiveContext, state: State[Take]) -> TakeSeen:
-    world, take = context.world, state.data
-    if state.phase not in _OWNS_NOTHING:
-        return _see(world, take, _survey(world, take), world.spans)
-    # Its receipt must not depend on other tracks.
-    track = world.find_track(take.track.ref)
-    clips = world.spans(track.ref, take.start, take.end, _MOST_CLIPS) if track else ()
-    return TakeSeen(world.transport(), clips=clips, track_id=track.id if track else None)
-
-
-def glance(context: LiveContext, state: State[Take]) -> TakeSeen:
-    """Reads the transport, and the rest only if a listener has marked a change."""
-    if state.phase in _OWNS_NOTHING:
-        return observe(context, state)
-    world, take, watched = context.world, state.data, context.world.watched()
-    key = f"take/{take.track.ref}"
-    survey = watched.keep(key, lambda: _survey(world, take), lambda found: not found.unread)
-    # No listener says that a clip has grown, which matters only once the recording is over.
-    return _see(world, take, survey, watched.spans if state.phase in ROLLING else world.spans)
-
-
-class _Survey(NamedTuple):
-    surroundings: Surroundings = Surroundings()
-    track_id: str | None = None
-    unread: str | None = None
-
-
-def _survey(world: LiveWorld, take: Take) -> _Survey:
-    """As much as can be read: a stop needs only the transport."""
-    found = _Survey()
-    try:
-        tracks, scenes = world.tracks(), world.scenes()
-        track_id = next((track.id for track in tracks if track.ref == take.track.ref), None)
-        flags = (each for track in tracks if not track.is_group for each in guards.readable(track))
-        unread = next((blocker.message for blocker in flags), None)
-        found = _Survey(plan.surroundings(tracks, scenes), track_id, unread)
-        ports = plan.ports(world.routing(take.track.ref)) if track_id else ""
-        return found._replace(surroundings=evolve(found.surroundings, routing=ports))
-    except Exception as error:
-        return found._replace(unread=describe(error))
-
-
-def _see(
-    world: LiveWorld, take: Take, survey: _Survey, spans: Callable[..., tuple[Span, ...]]
-) -> TakeSeen:
-    surroundings, track_id, unread = survey
-    try:
-        clips = spans(take.track.ref, take.start, take.end, _MOST_CLIPS) if track_id else ()
-    except Exception as error:
-        clips, unread = (), describe(error)
-    return TakeSeen(world.transport(), surroundings, clips, track_id=track_id, unread=unread)
+_OVERWRITES = {
+    "recorded_over": "The clip {clip!r} at {place} was, or may have been, recorded over.",
+    "clip_put_over_take": "The clip {clip!r} was put over the take at {place}.",
+    "recorded_twice": "Playback jumped back, or may have, so part of {place} may have been "
+    "recorded twice.",
+    "punch_changed": "The punch changed, so {place} may have been recorded over.",
+    "unaccounted": "Something other than the take touched, or may have touched, {place}.",
+}
 
 
 def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
-    take, seen, rolling = now.data, now.seen, now.phase in ROLLING
+    take, seen, under_way = now.data, now.seen, now.phase not in TAKE.ended
+    watching = take.disowned and under_way and not take.record_seen_off
+    rolling = now.phase in ROLLING or watching
+    overwritten = provenance.overwritten(take, seen) if seen and under_way else take.overwritten
     return TakeReceipt(
         take_id=now.id,
         track_id=seen.track_id if seen else None,
@@ -115,10 +68,13 @@ def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
         cancel_requested=take.cancel_requested,
         clips=own_clips(take, seen) if seen and not rolling else (),
         range_covered=range_covered(take, seen) if seen and not rolling else take.range_covered,
+        overwritten=overwritten,
+        watching_record=watching,
+        empty=take.empty,
         error=take.error,
         cleanup_errors=take.cleanup_errors,
         setup_requested=take.setup,
-        note=_NOTES.get(now.phase),
+        note=" ".join(filter(None, (_NOTES.get(now.phase), *map(_in_words, overwritten)))) or None,
     )
 
 
@@ -127,8 +83,18 @@ def _also_holds(state: State[Take]) -> list[str]:
     return [controls.START] * may_start + [controls.RECORD] * state.data.recording_requested
 
 
+def _in_words(lost: Overwrite) -> str:
+    place = f"beats {lost.start_beats:g} to {lost.end_beats:g} of {lost.track_name!r}"
+    return _OVERWRITES[lost.cause].format(clip=lost.clip_name, place=place)
+
+
+def _succeeded(state: State[Take]) -> bool:
+    return state.phase == "stopped" and state.data.range_covered and not state.data.overwritten
+
+
 def _busy(take: Snapshot[Take, TakeSeen]) -> Blocker:
-    found = f"The take on {take.data.track.name!r} is still {report(take).status}."
+    doing = "watching its record request" if take.data.disowned else report(take).status
+    found = f"The take on {take.data.track.name!r} is still {doing}."
     return codes.TAKE_UNRESOLVED(found, takeId=take.id)
 
 
@@ -161,8 +127,8 @@ RECORD_TAKE = Workflow(
     observe=observe,
     glance=glance,
     report=report,
-    succeeded=lambda state: state.phase == "stopped" and state.data.range_covered,
-    attention=("start_unverified", "not_advancing", "cleanup_failed", "ownership_lost"),
+    succeeded=_succeeded,
+    attention=("start_unverified", "not_advancing", "cleanup_failed", "watching", "ownership_lost"),
     handle=HandleRules(
         noun="take",
         busy=_busy,
