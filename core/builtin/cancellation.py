@@ -35,14 +35,17 @@ class Handles:
     @property
     def all_ended(self) -> bool:
         """A handle whose own code failed is over, but its end was not seen."""
-        return all(
-            each.ended and each.outcome != "unknown" and not each.release_blockers
-            for each in self.views
-        )
+        return all(each.ended and each.outcome != "unknown" for each in self.views)
 
 
 def releasable(finishing: Finishing, look: Observed[Handles]) -> bool:
-    return finishing.release and look.seen.all_ended
+    blocked = any(each.release_blockers for each in look.seen.views)
+    return finishing.release and look.seen.all_ended and not blocked
+
+
+def _settled(finishing: Finishing, look: Observed[Handles]) -> dict[str, Any]:
+    """What keeps a handle from being released, such as the user's playback, is no failed stop."""
+    return {"succeeded": releasable(finishing, look) if finishing.release else look.seen.all_ended}
 
 
 def none_is_pending(_: Finishing, look: Observed[Handles]) -> bool:
@@ -72,7 +75,7 @@ FINISH = Machine("finish", Finishing, [
         do=release, cleanup=True, facts=_last_look),
     Row("releasing", Performed, "released", "done"),
     Row(("looking", "watching"), Observed, "settled", "done", when=none_is_pending,
-        facts=lambda _, look: {"succeeded": look.seen.all_ended}),
+        facts=_settled),
     Row("looking", Observed, "still_pending", "watching"),
     Row(("looking", "watching"), Unreadable, "lost_sight", "done", when=overdue),
 ], ended=["done"])

@@ -22,7 +22,7 @@ def refusal(call):
 def lose(live, start):
     take = begin(live, start)
     live.simulator.user.set(record_mode=False)
-    live.simulator.step()
+    live.simulator.advance(0.05)
     live.simulator.user.stop()
     return take
 

@@ -158,9 +158,7 @@ TAKEOVERS = [
 
 
 @pytest.mark.parametrize(("reason", "change"), TAKEOVERS)
-def test_once_ownership_is_lost_nothing_is_written_but_record_off(
-    live, sim, reason, change
-):
+def test_once_ownership_is_lost_nothing_is_written_but_record_off(live, sim, reason, change):
     take = rolling(live)
     sim.calls.clear()
 
