@@ -8,15 +8,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .adapters.auditing import audit
-    from .adapters.client.asynchronous import (
-        AsyncEvents,
-        AsyncHandle,
-        AsyncHold,
-        AsyncLive,
-        AsyncPlan,
-        AsyncTake,
-        connect_async,
-    )
     from .adapters.client.client import Client
     from .adapters.client.errors import (
         NoAnswer,
@@ -27,13 +18,15 @@ if TYPE_CHECKING:
         Refused,
         StillRunning,
     )
-    from .adapters.client.events import Events
-    from .adapters.client.handles import Handle, Hold, Take
+    from .adapters.client.events import AsyncEvents, Events, Update
+    from .adapters.client.handles import AsyncHandle, Handle
     from .adapters.client.live import Live, connect
-    from .adapters.client.plan import Plan
-    from .adapters.client.reading import Clip
-    from .adapters.client.transport import Transport
-    from .core.builtin.history import Update
+    from .adapters.client.live.asynchronous import AsyncLive, connect_async
+    from .adapters.client.live.holds import AsyncHold, Hold
+    from .adapters.client.live.reading import Clip
+    from .adapters.client.live.takes import AsyncTake, Take
+    from .adapters.client.plan import AsyncPlan, Plan
+    from .adapters.client.transports import Transport
     from .core.kernel.refusals import Blocker
     from .core.live.observations import Track
     from .core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
@@ -42,18 +35,18 @@ if TYPE_CHECKING:
     from .testing.simulation import simulate
 
 _HOMES = {
-    "AsyncEvents": ".adapters.client.asynchronous",
-    "AsyncHandle": ".adapters.client.asynchronous",
-    "AsyncHold": ".adapters.client.asynchronous",
-    "AsyncLive": ".adapters.client.asynchronous",
-    "AsyncPlan": ".adapters.client.asynchronous",
-    "AsyncTake": ".adapters.client.asynchronous",
+    "AsyncEvents": ".adapters.client.events",
+    "AsyncHandle": ".adapters.client.handles",
+    "AsyncHold": ".adapters.client.live.holds",
+    "AsyncLive": ".adapters.client.live.asynchronous",
+    "AsyncPlan": ".adapters.client.plan",
+    "AsyncTake": ".adapters.client.live.takes",
     "Blocker": ".core.kernel.refusals",
     "Client": ".adapters.client.client",
-    "Clip": ".adapters.client.reading",
+    "Clip": ".adapters.client.live",
     "Events": ".adapters.client.events",
     "Handle": ".adapters.client.handles",
-    "Hold": ".adapters.client.handles",
+    "Hold": ".adapters.client.live",
     "Live": ".adapters.client.live",
     "NoAnswer": ".adapters.client.errors",
     "NotConnected": ".adapters.client.errors",
@@ -65,16 +58,16 @@ _HOMES = {
     "ReturnReceipt": ".core.live.receipts",
     "ReversalReceipt": ".core.live.receipts",
     "StillRunning": ".adapters.client.errors",
-    "Take": ".adapters.client.handles",
+    "Take": ".adapters.client.live",
     "TakeInspection": ".core.workflows.take.material",
     "Track": ".core.live.observations",
-    "Transport": ".adapters.client.transport",
-    "Update": ".core.builtin.history",
+    "Transport": ".adapters.client.transports",
+    "Update": ".adapters.client.events",
     "VERSION": ".core.version",
     "WriteReceipt": ".core.live.receipts",
     "audit": ".adapters.auditing",
     "connect": ".adapters.client.live",
-    "connect_async": ".adapters.client.asynchronous",
+    "connect_async": ".adapters.client.live.asynchronous",
     "simulate": ".testing.simulation",
 }
 

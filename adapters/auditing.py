@@ -10,7 +10,7 @@ from ..core.workflows.catalogue import CATALOGUE
 from ..journal import DiskStore
 from ..journal.audit import Audit, Command, Pruning
 from ..journal.audit.folders import find_journal
-from .client import discovery
+from .client.transports import discovery
 from .host.connection import read_connections
 from .host.home import home as default_home
 from .host.home import journal_folder

@@ -77,8 +77,8 @@ def tool_section(tool):
 def refusal_sections():
     package = punchin.adapters.client
     client = [
-        import_module(f"{package.__name__}.{module.name}")
-        for module in pkgutil.iter_modules(package.__path__)
+        import_module(module.name)
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     ]
     shown = set()
     for title, modules in (

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from ..adapters.client.errors import NotConnected
-from ..adapters.client.transport import Transport
+from ..adapters.client.transports import Transport
 from ..adapters.host.rig import Endpoint
 from ..journal import FileName, Store
 from .simulation import simulate

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from ..adapters.client.errors import NotConnected
-from ..adapters.client.transport import Transport
+from ..adapters.client.transports import Transport
 from ..journal import FileName, MemoryStore, OpenFile, Store
 
 T = TypeVar("T")

@@ -1,12 +1,13 @@
 """A wire inside one process, on virtual time. It carries bytes, as the real one does."""
 
+import asyncio
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 
 from attrs import define
 
-from ..adapters.client.abandoning import stop_if_abandoned
 from ..adapters.client.errors import NotConnected
 
 
@@ -61,27 +62,38 @@ class LoopbackTransport:
         self._closed = False
 
     def exchange(self, request: bytes, timeout: float) -> bytes | None:
-        loopback, call = self._loopback, Call(request)
-        with loopback.lock:
-            inbox, give_up = loopback.inbox, loopback.now() + timeout
-            if self._closed:
-                raise NotConnected("This client is closed.")
-            if inbox is None or inbox.closed:
-                raise NotConnected("The simulated Live is not running the Punchin script.")
-            inbox.calls.append(call)
-        try:
-            while call.reply is None and not (inbox.closed or self._closed):
-                stop_if_abandoned()
-                with loopback.lock:
-                    if loopback.now() >= give_up:
-                        break
-                    loopback.step()
-            return call.reply
-        finally:
-            call.abandoned = True
+        with closing(self._ticks_until_answered(call := Call(request), timeout)) as ticks:
+            for _ in ticks:
+                pass
+        return call.reply
+
+    async def exchange_async(self, request: bytes, timeout: float) -> bytes | None:
+        with closing(self._ticks_until_answered(call := Call(request), timeout)) as ticks:
+            for _ in ticks:
+                await asyncio.sleep(0)
+        return call.reply
 
     def now(self) -> float:
         return self._loopback.now()
 
     def close(self) -> None:
         self._closed = True
+
+    def _ticks_until_answered(self, call: Call, timeout: float) -> Generator[None, None, None]:
+        loopback = self._loopback
+        with loopback.lock:
+            inbox, give_up = loopback.inbox, loopback.now() + timeout
+            if self._closed:
+                raise NotConnected("This client is closed.")
+            if inbox is None or inbox.closed:
+                raise NotConnected("Nothing is serving in this simulation.")
+            inbox.calls.append(call)
+        try:
+            while call.reply is None and not (inbox.closed or self._closed):
+                with loopback.lock:
+                    if loopback.now() >= give_up:
+                        break
+                    loopback.step()
+                yield
+        finally:
+            call.abandoned = True

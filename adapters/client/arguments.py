@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from reprlib import repr as brief
-from typing import Any
+from typing import Any, TypeAlias
 
 from ...core.kernel.codec import camel_case
 from ...core.kernel.refusals import INVALID_ARGUMENTS, Refusal
 from .errors import CommandError, from_refusal
 
+Json: TypeAlias = "bool | int | float | str | list[Json] | JsonObject | None"
+JsonObject: TypeAlias = dict[str, Json]
+
 
 def plain(value: Any) -> Any:
-    """Tracks and clips go by ref, which follows them as they move; handles and plans go by ID."""
+    """A thing goes by its ref, which follows it as it moves; handles and plans go by ID."""
     if hasattr(value, "tolist"):  # numpy's numbers and arrays
         value = value.tolist()
     if value is None or isinstance(value, str | int | float):

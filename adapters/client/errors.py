@@ -1,12 +1,14 @@
 """What a client raises. Refused, partial and unknown are different things, and never a success."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from ...core.kernel.codec import from_wire, refusal_to_wire
 from ...core.kernel.refusals import STARTED, Blocker, Outcome, Refusal
 from ...core.text import reworded
 from .terms import in_python_terms
+
+T = TypeVar("T")
 
 
 class PunchinError(Exception):
@@ -14,15 +16,19 @@ class PunchinError(Exception):
 
 
 class NotConnected(PunchinError):
-    """Live could not be reached, or did not answer. This call changed nothing."""
+    """The server could not be reached, or did not answer. This call changed nothing."""
 
 
 class NoAnswer(NotConnected):
-    """Live seems to be there, but is silent: a menu is open, or a Set is loading."""
+    """The server seems to be there, but is silent. Calling again may help."""
+
+
+class Rejoined(NotConnected):
+    """The server has quit, and the transport has found another. Nothing was sent to that one."""
 
 
 class StillRunning(PunchinError, TimeoutError):
-    """A wait ran out. What it waited for goes on in Live."""
+    """A wait ran out. What it waited for goes on."""
 
 
 class CommandError(PunchinError):
@@ -61,13 +67,21 @@ class OutcomeUnknown(CommandError):
 
 
 class Partial(PunchinError):
-    """A write was attempted, and the result differs from the plan. `receipt` says how."""
+    """A write was attempted, and the result differs from the plan. `receipt` says how.
 
-    def __init__(self, reply: dict[str, Any], receipt: Any = None):
+    It is of the class that the call would have returned. `receipt_as(that)` gives it typed.
+    """
+
+    def __init__(self, reply: dict[str, Any], receipt: object = None):
         super().__init__(reply)
         self.reply = reply
         self.command_id: str = reply["commandId"]
-        self.receipt: Any = reply["observed"] if receipt is None else receipt
+        self.receipt: object = reply["observed"] if receipt is None else receipt
+
+    def receipt_as(self, kind: type[T]) -> T:
+        if not isinstance(self.receipt, kind):
+            raise TypeError(f"The receipt is a {type(self.receipt).__name__}.")
+        return self.receipt
 
     def __str__(self) -> str:
         observed = self.reply["observed"] or {}

@@ -1,42 +1,31 @@
-"""A plan that waits for its confirmation."""
+"""Making a plan, and confirming or withdrawing it."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ...core.kernel.codec import Reply
-from ...core.kernel.refusals import NEVER_RAN
-from .arguments import mistaken
-from .errors import Partial, Refused
-from .terms import in_python_terms
+from ...core.kernel.codec import Reply, camel_case
+from ...core.kernel.refusals import INVALID_ARGUMENTS, NEVER_RAN, STALE_VERSION, Refusal
+from .arguments import mistaken, plain
+from .driver import run_blocking
+from .errors import Partial, Refused, from_refusal
+from .requester import Requester
+from .terms import in_python_terms, keywords_in
 
 R = TypeVar("R")
+R_co = TypeVar("R_co", covariant=True)
+
+_VERSION_RETRIES = 8
+_LONG_AGO = -1e18
 
 
-class Unconfirmed:
-    """Explains the commonest slip: using a plan as the take or hold that it would start."""
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> object:
-            advice = " Only confirm() starts it, and returns the take, hold or receipt."
-            raise AttributeError(f"A plan has no {name!r}.{advice}")
-
-
-class Plan(Unconfirmed, Generic[R]):
-    """What Live would do. Nothing is written until `confirm`, which works for 60 seconds.
+class PlanFacts:
+    """What would be done. Nothing is written until `confirm`, which works for 60 seconds.
 
     Keep `command_id` to ask what became of it. `confirmation` holds the arguments of the confirm,
     which any client can send to `tool`, any number of times, for at most one attempt.
     """
 
-    def __init__(
-        self,
-        tool: str,
-        arguments: Mapping[str, Any],
-        reply: Reply,
-        send: Callable[[str, dict[str, Any], bool], Reply],
-        receipt: Callable[[Any], R],
-    ):
+    def __init__(self, tool: str, arguments: Mapping[str, Any], reply: Reply):
         self.tool = tool
         self.reply = reply
         self.details: dict[str, Any] = reply["plan"]
@@ -49,31 +38,6 @@ class Plan(Unconfirmed, Generic[R]):
             "confirmationToken": self.command_id,
             "planHash": reply["confirmation"]["planHash"],
         }
-        self._send = send
-        self._receipt = receipt
-
-    def confirm(self) -> R:
-        """Attempt it, once. Confirming again gives the stored receipt and never reaches Live."""
-        try:
-            return self._receipt(self._send(self.tool, self.confirmation, False)["observed"])
-        except Partial as partial:
-            raise Partial(partial.reply, self._receipt(partial.receipt)) from None
-
-    def withdraw(self) -> R | None:
-        """Make sure that it starts no more. None if it never ran; otherwise its receipt.
-
-        It is a confirm whose deadline has passed, which spends the token and can start nothing.
-        """
-        if self.confirmation.get("cancel"):
-            raise mistaken(self, "a plan with a deadline", "A cancel has none; let it expire.")
-        try:
-            return self._receipt(self._send(self.tool, self.confirmation, True)["observed"])
-        except Partial as partial:
-            return self._receipt(partial.receipt)
-        except Refused as refused:
-            if refused.command_id == self.command_id and refused.outcome in NEVER_RAN:
-                return None
-            raise
 
     def __str__(self) -> str:
         alone = self.details["leavesAlone"]
@@ -83,3 +47,102 @@ class Plan(Unconfirmed, Generic[R]):
 
     def __repr__(self) -> str:
         return f"<Plan {self.command_id}: {self.summary}>"
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            """Explains the commonest slip: using a plan as the handle that it would start."""
+            advice = " Only confirm() starts it, and returns its handle or receipt."
+            raise AttributeError(f"A plan has no {name!r}.{advice}")
+
+
+class AsyncPlan(PlanFacts, Generic[R_co]):
+    """A plan whose methods are awaited."""
+
+    def __init__(
+        self,
+        tool: str,
+        arguments: Mapping[str, Any],
+        reply: Reply,
+        requester: Requester,
+        receipt: Callable[[Any], R_co],
+    ):
+        super().__init__(tool, arguments, reply)
+        self._requester, self._receipt = requester, receipt
+
+    async def confirm(self) -> R_co:
+        """Attempt it, once. If this is cancelled it may have run: confirm again, or withdraw."""
+        try:
+            return await self._receipt_in(await self._requester.call(self.tool, self.confirmation))
+        except Partial as partial:
+            raise Partial(partial.reply, await self._receipt_in(partial.reply)) from None
+
+    async def withdraw(self) -> R_co | None:
+        """Make sure that it starts no more. None if it never ran; otherwise its receipt.
+
+        It is a confirm whose deadline has passed, which spends the token and can start nothing.
+        """
+        if self.confirmation.get("cancel"):
+            raise mistaken(self, "a plan with a deadline", "A cancel has none; let it expire.")
+        try:
+            reply = await self._requester.call(self.tool, self.confirmation, deadline=_LONG_AGO)
+        except Partial as partial:
+            reply = partial.reply
+        except Refused as refused:
+            if refused.command_id == self.command_id and refused.outcome in NEVER_RAN:
+                return None
+            raise
+        return await self._receipt_in(reply)
+
+    async def _receipt_in(self, reply: Reply) -> R_co:
+        observed = reply["observed"]
+        return await self._requester.parse(observed, self._receipt, started=self.command_id)
+
+    def _blocking_form(self) -> "Plan[Any]":
+        return Plan(self)
+
+
+class Plan(PlanFacts, Generic[R_co]):
+    """A plan in a blocking program."""
+
+    def __init__(self, awaitable: AsyncPlan[object]):
+        super().__init__(awaitable.tool, awaitable.confirmation, awaitable.reply)
+        self.confirmation = awaitable.confirmation
+        self._awaitable = awaitable
+
+    def confirm(self) -> R_co:
+        """Attempt it, once. Confirming again gives the stored receipt and writes nothing."""
+        return run_blocking(self._awaitable.confirm())
+
+    def withdraw(self) -> R_co | None:
+        """Make sure that it starts no more. None if it never ran; otherwise its receipt."""
+        return run_blocking(self._awaitable.withdraw())
+
+
+async def make_plan(
+    requester: Requester,
+    tool: str,
+    named: Mapping[str, Any],
+    receipt: Callable[[Any], R],
+    wire_name: Callable[[str], str] = camel_case,
+) -> AsyncPlan[R]:
+    """Plan with the caller's keywords. `receipt` makes the confirm's result of the wire's."""
+    own = {wire_name(name): plain(value) for name, value in named.items() if value is not None}
+    if own.keys() & {"confirmationToken", "planHash"}:
+        found = "A token is for a confirm, and this would be a new plan. Send it with call()."
+        raise from_refusal(Refusal(INVALID_ARGUMENTS(found)))
+    retries = 0 if "expectedStateVersion" in own else _VERSION_RETRIES
+    protocol = requester.protocol
+    if protocol.state_version is None:
+        await requester.call("ping")
+    while True:
+        arguments = {"expectedStateVersion": protocol.state_version, **own, "dryRun": True}
+        try:
+            reply = await requester.call(tool, arguments)
+            return AsyncPlan(tool, arguments, reply, requester, receipt)
+        except Refused as refused:
+            if refused.code != STALE_VERSION.name or not retries:
+                said = (f"{each.message} {each.remedy}" for each in refused.blockers)
+                refused.keywords = keywords_in(said, {wire_name(name): name for name in named})
+                raise
+            retries -= 1

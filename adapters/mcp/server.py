@@ -1,7 +1,7 @@
 """An MCP server made from a catalogue. It holds no workflow logic and no state that matters."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from concurrent.futures import wait
 from itertools import count
 from typing import Any, Literal, get_args
@@ -14,7 +14,7 @@ from ...core import Catalogue, Code, Refusal, Tool
 from ...core.kernel.codec import Reply
 from ...core.version import VERSION
 from ...core.workflows.prompts import GET_PRODUCER_WORKFLOW, Prompt
-from ..client import workers
+from ..client.asynchronous import awaitable, in_daemon
 from ..client.client import Client
 from ..schemas import input_schema, json_schema, output_schema
 from . import results
@@ -58,7 +58,7 @@ def serve(catalogue: Catalogue, client: Client, **options: Any) -> None:
             await server.run(*streams, server.create_initialization_options())
 
     # The SDK's read of stdin cannot be cancelled, so Ctrl-C needs a thread that is free to leave.
-    serving = workers.submit(lambda: asyncio.run(run()))
+    serving = in_daemon(lambda: asyncio.run(run()))
     while not serving.done():
         wait([serving], _SIGNAL_SECONDS)
     serving.result()
@@ -100,7 +100,7 @@ def build_server(
                 raise Refusal(READ_ONLY(f"This server is read-only, so it leaves out {call.name}."))
             tool = served[call.name]
             arguments = repaired(arguments, schemas[tool.name])
-            reply = await _with_progress(request, lambda: client.call(tool.name, arguments))
+            reply = await _with_progress(request, awaitable(client).call(tool.name, arguments))
         except Exception as error:
             fault = plans.explained(error, call.name, arguments)
             return results.failure(
@@ -133,9 +133,9 @@ def _only_reads(tool: Tool) -> bool:
     return not tool.writes and tool is not GET_PRODUCER_WORKFLOW
 
 
-async def _with_progress(request: Request, work: Callable[[], Reply]) -> Reply:
+async def _with_progress(request: Request, work: Awaitable[Reply]) -> Reply:
     """Cancelling this only stops the waiting. What the engine has accepted goes on."""
-    reply = asyncio.wrap_future(workers.submit(work))
+    reply = asyncio.ensure_future(work)
     try:
         for beats in count(1):
             await asyncio.wait([reply], timeout=_PROGRESS_SECONDS)

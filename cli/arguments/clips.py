@@ -6,7 +6,7 @@ import click
 
 if TYPE_CHECKING:
     from ...adapters.client.live import Live
-    from ...adapters.client.reading import Clip
+    from ...adapters.client.live.reading import Clip
 
 _LONGEST_SLOT = 9
 

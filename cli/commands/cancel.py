@@ -1,6 +1,8 @@
 """`punchin cancel`: stop a take or release a hold early."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -8,8 +10,7 @@ from ...adapters.client.errors import Partial
 from ..confirmation import Review, reviewed
 
 if TYPE_CHECKING:
-    from ...adapters.client.handles import Hold, Take
-    from ...adapters.client.live import Live
+    from ...adapters.client.live import Hold, Live, Take
 
 
 class _Candidate(NamedTuple):
@@ -19,11 +20,28 @@ class _Candidate(NamedTuple):
     handle: "Take | Hold"
 
 
+def _or_everything(cancel_one: Callable[..., None]) -> Callable[..., None]:
+    """`--all` must not depend on choosing one Live, nor on reading it first."""
+
+    @click.option("--all", "everything", is_flag=True, help="Cancel all, in every running Live.")
+    @wraps(cancel_one)
+    def run(*, which: str | None, everything: bool, **options: Any) -> None:
+        if not everything:
+            return cancel_one(which=which, **options)
+        if which is not None:
+            raise click.UsageError("Give an ID or --all, not both.")
+        from ..emergency_stop import stop_every_live
+
+        return stop_every_live(**options)
+
+    return run
+
+
 @click.command()
 @click.argument("which", metavar="[ID]", required=False)
-@click.option("--all", "everything", is_flag=True, help="Cancel every take and hold under way.")
+@_or_everything
 @reviewed
-def cancel(live: "Live", review: Review, which: str | None, everything: bool) -> None:
+def cancel(live: "Live", review: Review, which: str | None) -> None:
     """Stop a take or release a hold early.
 
     ID is the one that `punchin status` shows, or the name of the take's track or the held clip.
@@ -31,44 +49,35 @@ def cancel(live: "Live", review: Review, which: str | None, everything: bool) ->
     """
     from ..render.progress import explain_partial, is_open, retained
 
-    if which is not None and everything:
-        raise click.UsageError("Give an ID or --all, not both.")
     page, handles = review.page, retained(live)
     chosen = [_named(handles, which)] if which is not None else list(filter(is_open, handles))
     if not any(map(is_open, chosen)):
         page.say("done", " ".join(["Nothing to cancel.", *map(str, chosen)]))
         review.answer({"handles": []})
         return
-    if len(chosen) > 1 and not everything:
+    if len(chosen) > 1:
         for each in chosen:
             page.say("running", f"{each} ID {each.id}")
         raise click.UsageError("Several are under way. Give one's ID, or --all.")
 
-    for each in chosen:
-        page.say("plan", f"Cancel the {each.label}.")
+    (handle,) = chosen
+    page.say("plan", f"Cancel the {handle.label}.")
     page.say("keeps", "What is already recorded, and all that Punchin did not start.", "dim")
-    review.ask({"dryRun": True, "cancels": [each.id for each in chosen]})
+    review.ask({"dryRun": True, "cancels": [handle.id]})
     try:
-        if everything:
-            live.cancel_all()
-            ended = [each.refresh() for each in chosen]
-        else:
-            ended = [chosen[0].cancel()]
+        ended = handle.cancel()
     except Partial as partial:
-        for each in chosen if everything else [partial.receipt]:
-            explain_partial(page, each.refresh())
+        explain_partial(page, partial.receipt_as(type(handle)))
         raise
     except KeyboardInterrupt:
         page.suggest("Interrupted, so it may still be running. To see:", "punchin status")
         raise
-    for each in ended:
-        page.say("done", each)
-    if review.as_json:
-        review.answer({"handles": [live.receipt(each.id).observed for each in ended]})
+    page.say("done", ended)
+    review.answer({"handles": [ended.awaitable.wire]})
 
 
 def _named(handles: "list[Take | Hold]", wanted: str) -> "Take | Hold":
-    from ...adapters.client.names import find
+    from ...adapters.client.live.names import find
     from ...core.kernel.refusals import UNKNOWN_COMMAND
     from ..render.progress import is_open, name_of
 

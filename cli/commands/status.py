@@ -89,7 +89,8 @@ def _show_song(page: Page, now: Reply) -> None:
 
 
 def _show_open_handles(page: Page, live: "Live", now: Reply) -> None:
-    from ...adapters.client.handles import Hold, Take
+    from ...adapters.client.live.holds import Hold
+    from ...adapters.client.live.takes import Take
     from ..render.progress import is_open
 
     takes = [Take.of(live, raw) for raw in now["takes"]]

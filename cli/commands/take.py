@@ -9,8 +9,8 @@ from ..confirmation import NEGATIVE_NUMBERS, Review, reviewed
 from ..render.receipts import captured, clips_made
 
 if TYPE_CHECKING:
-    from ...adapters.client.handles import Take
     from ...adapters.client.live import Live
+    from ...adapters.client.live.takes import Take
 
 
 class _Beat(click.ParamType):

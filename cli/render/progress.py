@@ -6,8 +6,9 @@ from typing import TypeVar
 from rich.console import Console
 
 from ...adapters.client.errors import NoAnswer
-from ...adapters.client.handles import Hold, Take
 from ...adapters.client.live import Live
+from ...adapters.client.live.holds import Hold
+from ...adapters.client.live.takes import Take
 from .page import Page
 
 H = TypeVar("H", Take, Hold)

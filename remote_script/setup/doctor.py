@@ -12,9 +12,9 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from ...adapters.client.client import Client
-from ...adapters.client.discovery import process_exists
 from ...adapters.client.errors import CommandError, NotConnected
 from ...adapters.client.live import connect
+from ...adapters.client.transports.discovery import process_exists
 from ...adapters.host.connection import Connection, port_is_taken, read_connections, read_settings
 from ...adapters.host.home import journal_folder
 from ...adapters.host.router import LOOPBACK

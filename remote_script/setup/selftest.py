@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from attrs import field, frozen
 
 from ...adapters.client.errors import CommandError, NotConnected, Partial, PunchinError
-from ...adapters.client.handles import Hold, Take
 from ...adapters.client.live import Live
+from ...adapters.client.live.holds import Hold
+from ...adapters.client.live.reading import Clip
+from ...adapters.client.live.takes import Take
 from ...adapters.client.plan import Plan
-from ...adapters.client.reading import Clip
 from ...core.kernel.codec import to_wire
 from ...core.live.observations import Track
 from ...core.live.results import ClipTiming, NoteRow, RecordingContext

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from punchin.adapters.client.zeromq import ZmqTransport
+from punchin.adapters.client.transports.zeromq import ZmqTransport
 from punchin.adapters.host.router import Router
 from punchin.journal import DiskStore, MemoryStore
 from punchin.testing import contracts

@@ -7,8 +7,8 @@ import threading
 import pytest
 
 import punchin
-from punchin.adapters.host.router import MAX_PEERS
-from punchin.testing.server import serve_simulator
+from punchin.adapters.host.host import MAX_WAITING
+from punchin.testing import LossyTransport, serve_simulator
 
 
 @pytest.fixture
@@ -41,12 +41,11 @@ def test_each_blocking_method_has_an_awaited_twin_with_the_same_parameters(name)
         assert inspect.iscoroutinefunction(twin) or each == "events"
 
 
-def test_a_plan_shows_the_same_facts_as_its_blocking_twin(live):
-    plan = asyncio.run(punchin.AsyncLive(live).plan_play())
+def test_a_plan_shows_the_same_facts_as_its_blocking_twin():
+    blocking = punchin.simulate(seed=1).plan_play()
+    plan = asyncio.run(punchin.AsyncLive(punchin.simulate(seed=1)).plan_play())
 
-    facts = {name: value for name, value in vars(plan.blocking).items() if name[0] != "_"}
-    assert vars(plan) == {**facts, "blocking": plan.blocking}
-    assert str(plan) == str(plan.blocking)
+    assert (str(plan), plan.confirmation) == (str(blocking), blocking.confirmation)
 
 
 def test_a_take_and_a_hold_run_over_a_simulated_live(live, sim):
@@ -80,85 +79,41 @@ def test_errors_are_the_blocking_clients_and_hold_no_blocking_handle(live, sim):
     asyncio.run(session(punchin.AsyncLive(live)))
 
 
-class Watched:
-    """A transport that counts its exchanges under way, each of which takes a connection."""
-
-    def __init__(self, transport):
-        self.now, self.close, self._exchange = transport.now, transport.close, transport.exchange
-        self.under_way, self.most = [], 0
-
-    def exchange(self, request, timeout):
-        self.under_way.append(request)
-        self.most = max(self.most, len(self.under_way))
-        try:
-            return self._exchange(request, timeout)
-        finally:
-            self.under_way.remove(request)
-
-
-def watched():
-    transport = Watched(punchin.connect().transport)
-    return transport, punchin.AsyncLive(punchin.Live(transport))
-
-
 async def until(condition):
     async with asyncio.timeout(15):  # Shorter than a poll that nobody ends.
         while not condition():
             await asyncio.sleep(0.01)
 
 
-def test_a_cancelled_wait_ends_its_exchange(served):
-    async def session(transport, live):
-        async with live:
-            waiting = asyncio.create_task(anext(await live.events()))
-            await until(lambda: transport.under_way)
-
-            waiting.cancel()
-
-            await until(lambda: not transport.under_way)
-
-    asyncio.run(session(*watched()))
-
-
-def test_no_number_of_waits_takes_lives_connections_or_holds_up_a_cancel(served):
-    async def session(transport, live):
-        async with live:
-            start = (await live.events()).position
-            streams = [live.events(start) for _ in range(MAX_PEERS + 8)]
+def test_no_number_of_waits_takes_a_thread_or_holds_up_a_cancel(served):
+    async def session():
+        async with punchin.connect_async() as live:
+            start, threads = (await live.events()).position, threading.active_count()
+            streams = [live.events(start) for _ in range(MAX_WAITING + 8)]
             waits = [asyncio.create_task(anext(stream)) for stream in streams]
-            await asyncio.sleep(0.3)
+            await asyncio.sleep(0)
+            await live.state()
 
+            assert threading.active_count() <= threads
             assert await live.cancel_all() == ()
-
             assert {each.tool for each in await asyncio.gather(*waits)} == {"cancel_all_workflows"}
-            assert transport.most <= 12
 
-    asyncio.run(session(*watched()))
+    asyncio.run(session())
 
 
-def test_a_cancelled_confirm_is_seen_through_and_can_then_be_withdrawn(live):
-    sending, cancelled, answered = threading.Event(), threading.Event(), threading.Event()
-    exchange = live.transport.exchange
-
-    def slow_exchange(*request):
-        sending.set()
-        cancelled.wait(20)
-        reply = exchange(*request)
-        answered.set()
-        return reply
+def test_a_cancelled_confirm_is_seen_through_and_can_then_be_withdrawn(live, sim):
+    live.plan_play().confirm()
+    live.transport = LossyTransport(live.transport, sim.advance)
 
     async def session(live):
-        await (await live.plan_play()).confirm()
         plan = await live.plan_hold(await live.clip("Pad", "Swell"), seconds=8)
-        live.blocking.transport.exchange = slow_exchange
+        live.blocking.transport.fail("drop_request")
         confirming = asyncio.create_task(plan.confirm())
-        await until(sending.is_set)
-        confirming.cancel()
-        await asyncio.wait([confirming])
         await asyncio.sleep(0)
-        cancelled.set()
-        await until(answered.is_set)
+        confirming.cancel()
+        await until(lambda: len(asyncio.all_tasks()) == 1)
 
+        assert confirming.cancelled()
         assert (await (await plan.withdraw()).cancel()).status == "cancelled"
 
     asyncio.run(session(punchin.AsyncLive(live)))
@@ -213,28 +168,17 @@ def test_a_cancelled_wait_for_an_event_loses_none(served):
 
 
 def test_a_cancelled_call_sends_no_further_request(live, sim):
-    sending, cancelled, threads = threading.Event(), threading.Event(), []
-    exchange = live.transport.exchange
-
-    def slow_exchange(*request):
-        threads.append(threading.current_thread())
-        sending.set()
-        cancelled.wait(20)
-        return exchange(*request)
-
     async def session():
-        planning = asyncio.create_task(punchin.AsyncLive(live).plan_arm("Drums"))
-        await asyncio.to_thread(sending.wait, 20)
-        planning.cancel()
-        await asyncio.wait([planning])
-        cancelled.set()
-        await asyncio.sleep(0.2)
+        sleeping = asyncio.create_task(punchin.AsyncLive(live).sleep(3600))
+        await until(lambda: sim.now > 1)
+        sleeping.cancel()
+        await asyncio.wait([sleeping])
+        ended = sim.now
+        await asyncio.sleep(0.05)
 
-    live.transport.exchange = slow_exchange
+        assert sim.now == ended < 3600
+
     asyncio.run(session())
-
-    assert len(threads) == 1
-    assert threads[0] is not threading.main_thread()
 
 
 def test_with_no_live_connecting_fails_unless_it_is_lazy():

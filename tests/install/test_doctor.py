@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 import punchin
-from punchin.adapters.client import client
+from punchin.adapters.client import protocol
 from punchin.adapters.host import host
 from punchin.adapters.host.connection import Connection, publish
 from punchin.cli import main
@@ -110,7 +110,7 @@ def test_a_missing_file_and_a_copy_inside_the_application_are_found(ready):
 
 @pytest.mark.parametrize(("ours", "code"), [(0, "client_too_old"), (2, "script_too_old")])
 def test_different_protocols_say_which_side_to_update(here, monkeypatch, ours, code):
-    for module in (client, doctor):
+    for module in (protocol, doctor):
         monkeypatch.setattr(module, "PROTOCOL", ours)
     with serving(here):
         assert codes(here)["Connection"] == code

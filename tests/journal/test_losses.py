@@ -119,7 +119,9 @@ def test_what_was_applied_and_is_gone_points_to_an_unsaved_set(live):
 
 
 def test_an_unknown_can_be_given_up_by_name(sample, disk, monkeypatch):
-    monkeypatch.setattr("punchin.adapters.client.discovery.process_exists", lambda _: False)
+    monkeypatch.setattr(
+        "punchin.adapters.client.transports.discovery.process_exists", lambda _: False
+    )
     assert "--include-unresolved" in journal("prune", "--yes").stdout
     prune = ("prune", "--include-unresolved", sample.ids.crash[:6])
 

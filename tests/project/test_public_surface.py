@@ -55,12 +55,6 @@ def test_the_client_loads_nothing_optional():
     assert not {"punchin.simulator", "asyncio", "mcp", "hypothesis", "rich", "click"} & loaded
 
 
-def test_connecting_makes_no_class_that_only_reading_needs():
-    loaded = loaded_by("import punchin; punchin.connect(lazy=True).close()")
-
-    assert not {"punchin.core.live.observations", "concurrent.futures", "difflib"} & loaded
-
-
 def test_importing_opens_and_starts_nothing(home):
     loaded_by("from punchin import *; import threading; assert threading.active_count() == 1")
 

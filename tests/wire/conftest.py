@@ -5,7 +5,7 @@ import pytest
 import zmq
 from wire.peers import LOGIN, READY, SECRET, EchoLive, until
 
-from punchin.adapters.client.zeromq import ZmqTransport
+from punchin.adapters.client.transports.zeromq import ZmqTransport
 from punchin.adapters.host.router import Router
 
 

@@ -12,9 +12,8 @@ import pytest
 from wire.peers import PATIENCE, SECRET, until
 
 from punchin.adapters.client.errors import NotConnected
-from punchin.adapters.client.zeromq import ZmqTransport
+from punchin.adapters.client.transports.zeromq import MAX_BYTES, ZmqTransport
 from punchin.adapters.host.connection import new_secret, publish
-from punchin.adapters.host.zmtp import MAX_MESSAGE_BYTES
 
 # An exchange with this time-out must end for some other reason.
 HOUR = 3600.0
@@ -56,10 +55,10 @@ def echoes(transport, request=b"request"):
 def test_a_request_at_the_size_limit_is_sent_and_one_past_it_is_not(start_live, connect):
     live, transport = start_live(), connect()
 
-    with pytest.raises(NotConnected, match="at most 1,048,576"):
-        transport.exchange(bytes(MAX_MESSAGE_BYTES + 1), HOUR)
+    with pytest.raises(NotConnected, match="at most 1,048,568"):
+        transport.exchange(bytes(MAX_BYTES + 1), HOUR)
 
-    assert echoes(transport, bytes(MAX_MESSAGE_BYTES))
+    assert echoes(transport, bytes(MAX_BYTES))
     assert len(live.requests) == 1
 
 
@@ -306,7 +305,7 @@ def test_nothing_is_opened_early_or_left_open(tmp_path, start_live, connect):
 
 CLIENT = """
 import pathlib, sys, threading
-from punchin.adapters.client.zeromq import ZmqTransport
+from punchin.adapters.client.transports.zeromq import ZmqTransport
 transport = ZmqTransport(pathlib.Path(sys.argv[1]))
 """
 

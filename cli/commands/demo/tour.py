@@ -12,9 +12,9 @@ from rich.text import Text
 
 from ....adapters.client.errors import NotConnected
 from ....adapters.client.live import Live, connect
+from ....adapters.client.live.reading import Clip
 from ....adapters.client.plan import Plan
-from ....adapters.client.reading import Clip
-from ....adapters.client.transport import Transport
+from ....adapters.client.transports import Transport
 from ....core.text import counted
 from ....simulator import Clip as SimulatedClip
 from ....simulator import LiveSet, Simulator

@@ -1,10 +1,14 @@
-"""What a client needs from whatever carries its requests to Live."""
+"""What a client needs from whatever carries its requests."""
 
 from typing import Protocol
 
 
 class Transport(Protocol):
-    """Carries bytes to one Live and back. It never sends anything twice."""
+    """Carries bytes to one server and back. It never sends anything twice.
+
+    It may also have `exchange_async`, the same as a coroutine, which spares asyncio a thread; and
+    `why_silent`, a sentence for when no answer comes.
+    """
 
     def exchange(self, request: bytes, timeout: float) -> bytes | None:
         """Send `request` once and return its reply, or None if none came in `timeout` seconds.
@@ -21,5 +25,5 @@ class Transport(Protocol):
         ...
 
     def close(self) -> None:
-        """End the exchanges under way and refuse new ones. It cancels nothing in Live."""
+        """End the exchanges under way and refuse new ones. It cancels no command."""
         ...

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.live.results import AudioSource
-from ...core.workflows.take.material import CapturedAudio, FileState, Window
+from ....core.live.results import AudioSource
+from ....core.workflows.take.material import CapturedAudio, FileState, Window
 
 if TYPE_CHECKING:
     from soundfile import SoundFile

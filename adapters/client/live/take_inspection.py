@@ -6,13 +6,13 @@ from typing import Any
 
 from attrs import evolve
 
-from ...core.kernel.codec import from_wire, parse_arguments
-from ...core.kernel.ports import locate
-from ...core.live import codes
-from ...core.live.observations import Range, Span
-from ...core.live.receipts import TakeReceipt
-from ...core.live.results import AudioClipState
-from ...core.workflows.take.material import (
+from ....core.kernel.codec import from_wire, parse_arguments
+from ....core.kernel.ports import locate
+from ....core.live import codes
+from ....core.live.observations import Range, Span
+from ....core.live.receipts import TakeReceipt
+from ....core.live.results import AudioClipState
+from ....core.workflows.take.material import (
     SILENCE_DB,
     CapturedAudio,
     CapturedClip,
@@ -24,10 +24,10 @@ from ...core.workflows.take.material import (
     file_seconds,
     windows,
 )
+from ..errors import Refused
 from .audio_files import measure
-from .errors import Refused
-from .live import Live
 from .reading import Clip
+from .takes import Takes
 
 _GAP_BEATS = 1e-5
 _GAP_SECONDS = 0.001
@@ -46,22 +46,23 @@ _WHY_UNMEASURED: dict[FileState, str] = {
 }
 
 
-def inspect_take(live: Live, arguments: dict[str, Any]) -> TakeInspection:
+async def inspect_take(live: Takes, arguments: dict[str, Any]) -> TakeInspection:
     """Live finishes an audio file a moment after the take, so an unfinished one is waited for."""
     take_id = parse_arguments(arguments, WhichTake).take_id
-    give_up = live.transport.now() + _FILE_SECONDS
+    driver = live._requester.driver
+    give_up = driver.now() + _FILE_SECONDS
     while True:
         # A client that cannot read Live's journal cannot read its recordings either.
-        found = _look(live, take_id, shares_files=live.archive is not None)
+        found = await _look(live, take_id, shares_files=driver.settings.archive is not None)
         unfinished = any(clip.audio and clip.audio.state == "being_written" for clip in found.clips)
-        if not unfinished or live.transport.now() >= give_up:
+        if not unfinished or driver.now() >= give_up:
             return found
-        live.sleep(_LOOK_AGAIN_SECONDS)
+        await live.sleep(_LOOK_AGAIN_SECONDS)
 
 
-def _look(live: Live, take_id: str, *, shares_files: bool) -> TakeInspection:
+async def _look(live: Takes, take_id: str, *, shares_files: bool) -> TakeInspection:
     """Look at a take's clips as they are now. No other clip ever stands in for one of them."""
-    take = live.take(take_id)
+    take = await live.take(take_id)
     song = Range(take.start_beats, take.end_beats)
     report = partial(
         TakeInspection,
@@ -72,19 +73,21 @@ def _look(live: Live, take_id: str, *, shares_files: bool) -> TakeInspection:
         end_beats=take.end_beats,
     )
     try:
-        track = live.track(take.track_ref)
+        track = await live.track(take.track_ref)
     except Refused as refused:
         if refused.code != codes.UNKNOWN_TRACK.name:
             raise
-        return report(findings=(_why_no_track(live, take),))
-    if _may_be_recording(live, take):
+        return report(findings=(await _why_no_track(live, take),))
+    if await _may_be_recording(live, take):
         return report(findings=("It may still be recording. Inspect it once that has ended.",))
 
-    spans = {span.ref: span for span in live.spans(track)}
-    made = _clips_made(live, take)
+    spans = {span.ref: span for span in await live.spans(track)}
+    made = await _clips_made(live, take)
     found = [spans.pop(each.ref, None) for each in made]
     clips = [
-        _captured(live, Clip(now.id, now.ref, now.name, track, None), now, then, song, shares_files)
+        await _captured(
+            live, Clip(now.id, now.ref, now.name, track, None), now, then, song, shares_files
+        )
         if now
         else CapturedClip(id=None, ref=then.ref, name=then.name, findings=("It is gone.",))
         for then, now in zip(made, found, strict=True)
@@ -108,48 +111,48 @@ def _look(live: Live, take_id: str, *, shares_files: bool) -> TakeInspection:
     )
 
 
-def _why_no_track(live: Live, take: TakeReceipt) -> str:
+async def _why_no_track(live: Takes, take: TakeReceipt) -> str:
     if take.outcome == "unknown":
         return (
             f"Live or the script ended without warning while the take was {take.status!r}, so its "
             f"outcome is unknown. Look at {take.track_name!r} in Live for what it left."
         )
     run, _ = locate(take.take_id) or ("", 0)
-    if run == live.call("ping")["run"]:
+    if run == (await live.call("ping"))["run"]:
         return "Its track was deleted."
     return "The script has restarted since, as at a Set load, so its clips cannot be identified."
 
 
-def _may_be_recording(live: Live, take: TakeReceipt) -> bool:
+async def _may_be_recording(live: Takes, take: TakeReceipt) -> bool:
     if take.status == "ownership_lost":
-        return live.transport_state().arrangement.record
+        return (await live.transport_state()).arrangement.record
     return take.status not in _OVER
 
 
-def _clips_made(live: Live, take: TakeReceipt) -> list[Span]:
+async def _clips_made(live: Takes, take: TakeReceipt) -> list[Span]:
     """A handle drops a clip that was deleted or moved away; the journal remembers it."""
-    on_record = from_wire(live.receipt(take.take_id).observed, TakeReceipt)
+    on_record = from_wire((await live.receipt(take.take_id)).observed, TakeReceipt)
     return list({clip.ref: clip for clip in (*take.clips, *on_record.clips)}.values())
 
 
-def _captured(
-    live: Live, clip: Clip, now: Span, then: Span, song: Range, shares_files: bool
+async def _captured(
+    live: Takes, clip: Clip, now: Span, then: Span, song: Range, shares_files: bool
 ) -> CapturedClip:
-    played = windows(live.timing(clip), song)
+    played = windows(await live.timing(clip), song)
     if now.type == "midi":
-        captured = _midi(live, clip, played)
+        captured = await _midi(live, clip, played)
     else:
-        captured = _audio(clip, _file(live, clip, played, shares_files))
+        captured = _audio(clip, await _file(live, clip, played, shares_files))
     if (now.start_beats, now.end_beats) != (then.start_beats, then.end_beats):
         moved = "Its edges have moved since the take; only what is inside the range counts."
         return evolve(captured, findings=(moved, *captured.findings))
     return captured
 
 
-def _midi(live: Live, clip: Clip, played: Sequence[Window]) -> CapturedClip:
+async def _midi(live: Takes, clip: Clip, played: Sequence[Window]) -> CapturedClip:
     inside = [
         note
-        for note in live.notes(clip)
+        for note in await live.notes(clip)
         if any(
             note.start < each.end - _GAP_BEATS
             and note.start + note.duration > each.start + _GAP_BEATS
@@ -171,8 +174,10 @@ def _midi(live: Live, clip: Clip, played: Sequence[Window]) -> CapturedClip:
     )
 
 
-def _file(live: Live, clip: Clip, played: Sequence[Window], shares_files: bool) -> CapturedAudio:
-    reply = live.call("get_audio_clip_state", {"trackId": clip.track.ref, "clipId": clip.ref})
+async def _file(
+    live: Takes, clip: Clip, played: Sequence[Window], shares_files: bool
+) -> CapturedAudio:
+    reply = await live.call("get_audio_clip_state", {"trackId": clip.track.ref, "clipId": clip.ref})
     state = from_wire(reply, AudioClipState)
     if not shares_files:
         return CapturedAudio(path=state.source.path, state="on_another_computer")
@@ -181,7 +186,7 @@ def _file(live: Live, clip: Clip, played: Sequence[Window], shares_files: bool) 
             return CapturedAudio(path=state.source.path, state="being_written")
         seconds = partial(file_seconds, markers=state.warp_markers)
         played = [Window(seconds(each.start), seconds(each.end), each.passes) for each in played]
-    return measure(state.source, played)
+    return await live._requester.driver.read_files(partial(measure, state.source, played))
 
 
 def _audio(clip: Clip, audio: CapturedAudio) -> CapturedClip:

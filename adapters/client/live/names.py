@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Protocol, TypeVar
 
-from ...core.kernel.refusals import Code, Refusal
-from .errors import from_refusal
+from ....core.kernel.refusals import Code, Refusal
+from ..errors import from_refusal
 
 AMBIGUOUS_NAME = Code(
     "ambiguous_name", "Ask the user which one they mean, and give its ID, or a Session clip's slot."
@@ -52,8 +53,6 @@ def find(candidates: Sequence[T], wanted: str, what: str, missing: Code) -> T:
 
 def _likely(candidates: Sequence[T], wanted: str) -> list[T]:
     """Names that contain what was typed, then names that are spelt like it."""
-    from difflib import get_close_matches
-
     names = [(_folded(each.name), each) for each in candidates]
     close = get_close_matches(wanted, [name for name, _ in names])
     containing = [each for name, each in names if wanted and wanted in name]

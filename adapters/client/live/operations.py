@@ -1,0 +1,61 @@
+"""Every feature's methods together, and those that span the features."""
+
+from contextlib import suppress
+
+from ....core.kernel.codec import Reply, parse_arguments, to_wire
+from ....core.kernel.refusals import Blocker
+from ....core.live.receipts import ReturnReceipt, WriteReceipt
+from ....core.live.results import Inspection
+from ....core.workflows.catalogue import CATALOGUE
+from ....core.workflows.prompts import GET_PRODUCER_WORKFLOW, WhichWorkflow, producer_workflow
+from ..arguments import mistaken
+from ..handles import AsyncHandle
+from ..methods import operation
+from ..plan import AsyncPlan
+from .holds import AsyncHold, Holds
+from .notes import Notes
+from .take_inspection import inspect_take
+from .takes import INSPECT_TAKE, AsyncTake, Takes
+from .writes import Writes
+
+
+class LiveOperations(Takes, Holds, Notes, Writes):
+    """A track is a `Track`, or a name, ID or ref."""
+
+    @operation
+    async def cancel_all(self) -> tuple[AsyncTake | AsyncHold | AsyncHandle, ...]:
+        """Release our holds and stop our take, and return them. It raises unless all end."""
+        return tuple(map(_typed_if_known, await self._cancel_all()))
+
+    @operation
+    async def plan_remedy(self, blocker: Blocker) -> AsyncPlan[WriteReceipt | ReturnReceipt] | None:
+        """Plan a blocker's next call. None if it has none, or if that call only reads."""
+        if not isinstance(blocker, Blocker):
+            raise mistaken(blocker, "a blocker", "Give each of the refusal's blockers in turn.")
+        step = blocker.next_call
+        if step is None or not CATALOGUE.is_guarded(step.tool):
+            return None
+        return await self._plan(step.tool, CATALOGUE[step.tool].result, **step.arguments)
+
+    @operation
+    async def inspect(self, command_id: str) -> Inspection:
+        """Compare Live now with how a command found it and meant to leave it."""
+        return await self._read("inspect_command", Inspection, command_id=command_id)
+
+    async def _answer(self, tool: str, arguments: Reply) -> Reply:
+        """Two tools run here in the client; Live answers the rest."""
+        if tool == INSPECT_TAKE:
+            found = await inspect_take(self, arguments)
+            return {**to_wire(found), "stateVersion": self._requester.protocol.state_version}
+        if tool == GET_PRODUCER_WORKFLOW.name:
+            return to_wire(producer_workflow(parse_arguments(arguments, WhichWorkflow)))
+        return await super()._answer(tool, arguments)
+
+
+def _typed_if_known(handle: AsyncHandle) -> AsyncTake | AsyncHold | AsyncHandle:
+    """A receipt from another release may not fit its class. That must not fail a stop."""
+    for typed in (AsyncTake, AsyncHold):
+        if typed.kind.noun == handle.kind.noun:
+            with suppress(Exception):
+                return typed.of(handle.requester, handle.wire)
+    return handle
