@@ -5,7 +5,7 @@ from typing import Literal
 Invariant = Literal[
     "at_most_once", "intent_first", "confirmed_first", "inside_the_plan", "guards_hold",
     "nothing_lost", "ownership", "safe_stop", "released", "honest_receipts", "replay", "limits",
-    "settles", "no_internal_error", "complete_table", "your_invariant",
+    "stops_get_through", "settles", "no_internal_error", "complete_table", "your_invariant",
 ]  # fmt: skip
 
 

@@ -5,7 +5,10 @@ from copy import deepcopy
 from typing import Any, Literal
 
 from ...adapters.client.live import Live
+from ...adapters.client.plan import Plan
 from ...adapters.host.host import Host
+from ...core.engine.planner import PLAN_SECONDS
+from ...core.engine.plans import MAX_OPEN_PLANS
 from ...remote_script.process import Process
 from ...simulator import Call, LiveCrashed, Simulator, Switches
 from ...simulator.ledger import Access, When
@@ -18,6 +21,7 @@ from .oracle.live import LiveOracle
 from .specs import SPECS
 
 _PATIENCE_SECONDS = 10.0
+_HOARDED = "hoarded"
 
 
 class Scenario(Harness[LiveOracle, Live]):
@@ -51,7 +55,7 @@ class Scenario(Harness[LiveOracle, Live]):
         """Call a method of the simulator's `User`. Tracks and clips may go by their IDs."""
         act = getattr(self.simulator.user, action)
         found = [self._object(each) for each in args]
-        with self.oracle.user_acting():
+        with self.oracle.user_acting(action):
             try:
                 return act(*found, **kwargs)
             except (ValueError, LookupError, RuntimeError) as error:
@@ -69,6 +73,12 @@ class Scenario(Harness[LiveOracle, Live]):
         """Make a member of Live raise or be ignored, as `Simulator.fail` does."""
         self.simulator.fail(member, when=when, times=times, skip=skip, on=on)
         self._reads_may_fail |= on == "read"
+
+    def hoard_plans(self) -> None:
+        """Leave as many plans open as the script will hold."""
+        for _ in range(MAX_OPEN_PLANS):
+            if not isinstance(self.plan(_HOARDED, "create_track", type="midi", name="New"), Plan):
+                break
 
     @step
     def reopen(self) -> None:
@@ -108,6 +118,7 @@ class Scenario(Harness[LiveOracle, Live]):
             if call.raised or not call.took_effect:
                 fault = "after" if call.took_effect else "before" if call.raised else "ignored"
                 self.struck[CALL_FAULTS[fault]] += 1
+                self.oracle.truth.tally["failed_calls"] += 1
         self._around_write(when)
         if when == "before":
             self.oracle.before_call(call)
@@ -144,15 +155,13 @@ class Scenario(Harness[LiveOracle, Live]):
             self.oracle.require(False, "no_internal_error", f"Live would have crashed: {crash}")
 
     def _run_tick(self) -> None:
-        tally = self.oracle.truth.tally
-        tally["ticks"] += 1
-        tally["blind_ticks"] += self._reads_may_fail
+        self.oracle.truth.begin_tick()
         self.simulator.step()
         self.oracle.after_tick()
 
     def _pass(self, seconds: float) -> None:
         self.simulator.stall(seconds)
-        self.oracle.follow_transport()
+        self.oracle.follow()
 
     def _wind_down(self) -> None:
         self.user("restore_audio_device")
@@ -166,6 +175,8 @@ class Scenario(Harness[LiveOracle, Live]):
                 self.run("stop", "transport_stop")
             self._wait_until_idle(_PATIENCE_SECONDS)
         require(not (truth.started or truth.recording), "settles", "transport_stop does not stop.")
+        if _HOARDED in self.plans:
+            self.stall(PLAN_SECONDS + 1)
         for noun, read, finish in self.oracle.handles:
             for handle in self.call(read)[f"{noun}s"]:
                 self.run("finish", finish, **{f"{noun}Id": handle[f"{noun}Id"]})

@@ -1,11 +1,13 @@
 """Run `punchin check` on a scratch copy of Punchin for each seeded bug and seed.
 
-    python tests/seeded_bugs/hunt.py [BUG ...] [--seeds 1 2 3]
+    python tests/seeded_bugs/hunt.py [BUG ...] [--seeds 1 2 3] [--exitfirst]
 
+A BUG is a name, or a pattern such as "take_*".
 A bug counts as caught only if the script that finds it breaks no invariant without it.
 """
 
 import argparse
+import fnmatch
 import json
 import os
 import shutil
@@ -50,12 +52,19 @@ def verdict(sound, broken, seed, steps):
 
 
 def hunt(bug, sound, seeds, steps):
+    """Whether every seed catches it. The first miss decides that."""
     broken = sound.parent / bug.name
-    path = shutil.copytree(sound, broken) / "punchin" / bug.file
-    path.write_text(bug.apply(path.read_text("utf-8")), "utf-8")
-    caught, notes = zip(*(verdict(sound, broken, seed, steps) for seed in seeds), strict=True)
+    shutil.copytree(sound, broken)
+    path, patched = bug.patch(broken / "punchin")
+    path.write_text(patched, "utf-8")
+    caught, notes = True, []
+    for seed in seeds:
+        caught, note = verdict(sound, broken, seed, steps)
+        notes.append(note)
+        if not caught:
+            break
     print(f"{bug.name}: {'; '.join(notes)}", flush=True)
-    return all(caught)
+    return caught
 
 
 def main():
@@ -65,17 +74,23 @@ def main():
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--steps", type=int, default=30_000, help="give up after this many")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("-x", "--exitfirst", action="store_true", help="stop at the first miss")
     given = parser.parse_args()
-    if unknown := set(given.bugs) - set(known):
+    if unknown := [each for each in given.bugs if not fnmatch.filter(known, each)]:
         parser.error(f"there is no {', '.join(unknown)}; there are {', '.join(known)}")
-    chosen = [known[name] for name in given.bugs or known]
+    chosen = [bug for bug in BUGS if any(fnmatch.fnmatch(bug.name, p) for p in given.bugs or "*")]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(given.jobs) as pool:
         sound = Path(scratch, "sound")
         shutil.copytree(ROOT, sound / "punchin", ignore=NOT_SOURCE)
         python(sound, "-m", "compileall", "-q", "punchin")
-        caught = list(pool.map(lambda bug: hunt(bug, sound, given.seeds, given.steps), chosen))
-    print(f"{sum(caught)} of {len(caught)} bugs were caught on every seed.")
-    return not all(caught)
+        caught = 0
+        for found in pool.map(lambda bug: hunt(bug, sound, given.seeds, given.steps), chosen):
+            caught += found
+            if given.exitfirst and not found:
+                pool.shutdown(cancel_futures=True)
+                break
+    print(f"{caught} of {len(chosen)} bugs were caught on every seed.")
+    return caught < len(chosen)
 
 
 if __name__ == "__main__":

@@ -10,14 +10,14 @@ HERE = Path(__file__).parent
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug.name)
 def test_a_seeded_bug_still_applies(bug):
-    source = (HERE.parents[1] / bug.file).read_text("utf-8")
+    path, patched = bug.patch(HERE.parents[1])
 
-    compile(bug.apply(source), bug.file, "exec")
+    compile(patched, path, "exec")
 
 
-def test_a_stale_bug_fails_loudly():
+def test_a_stale_bug_fails_loudly(tmp_path):
     with pytest.raises(LookupError, match="stale"):
-        BUGS[0].apply("pass")
+        BUGS[0].patch(tmp_path)
 
 
 def test_the_hunt_catches_a_bug_in_a_scratch_copy():

@@ -133,6 +133,10 @@ class EngineOracle:
         self.open.clear()
         self.serving = None
 
+    def is_urgent(self, command: Command) -> bool:
+        """Whether no deadline may refuse it."""
+        return bool(command.arguments.get("cancel"))
+
     def planned(self, command: Command, reply: Message) -> None:
         """For subclasses: the plan was made just now."""
 
@@ -214,7 +218,7 @@ class EngineOracle:
         command.tool = intent.body["tool"]
         self.require(command.state is None, "at_most_once", f"{command.tool} has a second intent.")
         if command is self.serving and intent.at == self.clock.epoch():
-            now, cancels = self.clock.now(), command.arguments.get("cancel")
+            now, cancels = self.clock.now(), self.is_urgent(command)
             late = command.deadline is not None and now > command.deadline and not cancels
             expired = now > command.planned_at + _PLAN_SECONDS
             self.require(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ....simulator import Call, Clip, LiveSet, Simulator, Track
@@ -30,8 +30,8 @@ def notes_of(clip: Clip) -> list[NoteRow]:
     ]  # fmt: skip
 
 
-def covered(track: Track, start: float, end: float) -> bool:
-    for clip in track.arrangement:
+def covered(clips: Iterable[Clip], start: float, end: float) -> bool:
+    for clip in clips:
         if clip.start <= start + TOLERANCE:
             start = max(start, clip.end)
     return start >= end - TOLERANCE
@@ -63,13 +63,14 @@ def material(live_set: LiveSet) -> set[tuple[Any, ...]]:
 
 
 class GroundTruth:
-    """`tally` counts ticks, cancels and the user's starts; `written` keeps Song's past writes."""
+    """`tally` counts ticks, faults, cancels and actions; `written` keeps Song's past writes."""
 
     def __init__(self, simulator: Simulator):
         self.simulator = simulator
         self.tally = Counter[str]()
         self.refs: dict[str, object] = {}
         self.written = defaultdict[str, set[Any]](set)
+        self._failed_reads = 0
         self._recent: list[tuple[int, int, Call]] = []
 
     @property
@@ -81,8 +82,26 @@ class GroundTruth:
         return self.set.is_playing or self.set.is_counting_in
 
     @property
+    def will_play(self) -> bool:
+        """Also true while a start is on its way or waits for Link, which no script can read."""
+        return self.simulator.started or self.in_flight("Song.start_playing")
+
+    @property
     def records_arrangement(self) -> bool:
         return self.set.record_mode or self.set.is_counting_in
+
+    @property
+    def writes_arrangement(self) -> bool:
+        return self.set.record_mode and self.set.is_playing and not self.set.is_counting_in
+
+    @property
+    def blind(self) -> bool:
+        """A read has failed in this tick."""
+        return self.simulator.failed_reads > self._failed_reads
+
+    def begin_tick(self) -> None:
+        self.tally["ticks"] += 1
+        self._failed_reads = self.simulator.failed_reads
 
     @property
     def recording(self) -> bool:

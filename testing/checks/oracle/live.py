@@ -13,6 +13,12 @@ from .engine import Command, EngineOracle, Message
 from .ground_truth import RECORD, STOP, GroundTruth, material
 from .spec import END_UNDO, Breaches, Findings, Spec, TimedSpec
 
+CANCEL_ALL = "cancel_all_workflows"
+
+_NEVER_STOP_A_STOP = {
+    *("journal_unavailable", "too_many_plans", "too_many_waits", "stale_state_version"),
+    *("deadline_passed", "command_in_flight", "take_unresolved", "start_in_flight"),
+}
 _MOST_HANDLES = 16
 _CLIP_EDITS = ("Clip.name", "Clip.apply_note_modifications")
 _LAST_CLIP_APPEARS_SECONDS = 0.1
@@ -31,22 +37,34 @@ class LiveOracle(EngineOracle):
         self.specs = specs
         self.handles = [each.handle for each in specs.values() if issubclass(each, TimedSpec)]
         self._plans: dict[Command, Spec] = {}
+        self._lingering: list[Spec] = []
+        # What each cancel found running.
+        self._cancelled: dict[str, list[Spec]] = {}
         self._writer: Spec | None = None
         self._material: set[tuple[Any, ...]] | None = None
         self._user_acted_at = -1.0
-        # What a recording overwrites is the user's doing, once they have had a hand in it.
-        self._users_recording_until = -1.0
+        # Once the user has had a hand in a recording, its `RecordRequest` accounts for losses.
+        self._shared_recording_until = -1.0
 
     def running(self) -> list[Spec]:
         found = (self._plans.get(command) for command in self.open.values())
-        return [spec for spec in found if spec]
+        return list(dict.fromkeys([*filter(None, found), *self._lingering]))
+
+    def is_urgent(self, command: Command) -> bool:
+        return super().is_urgent(command) or self.specs.get(command.tool, Spec).is_emergency
 
     def received(self, request: Message) -> None:
         super().received(request)
-        cancels = self.serving and self.serving.arguments.get("cancel")
-        self.truth.tally["cancels"] += bool(cancels or request["tool"] == "cancel_all_workflows")
+        command = self.serving
+        if request["tool"] == CANCEL_ALL:
+            self._cancel(repr(request), self.running())
+        elif command and command.confirms and self.is_urgent(command):
+            spec, named = self._plans[command], command.arguments.values()
+            self._cancel(command.id, [each for each in self.running() if each.command.id in named])
+            self._linger(spec)
 
     def replied(self, request: Message, reply: Message) -> None:
+        self._check_stop(request, reply)
         body = reply.get("result") or {}
         if request["tool"].startswith("list_") and "clips" in body:
             rows = body["clips"]
@@ -57,8 +75,13 @@ class LiveOracle(EngineOracle):
                 found = self.truth.find(row["id"])
                 same = self.truth.refs.setdefault(ref, found) is found
                 self.require(same, "honest_receipts", f"The ref {ref} now names something else.")
-        handles = max(len(body.get(f"{each.noun}s") or ()) for each in self.handles)
-        self.require(handles <= _MOST_HANDLES, "limits", f"{handles} handles are retained.")
+        for noun, *tools in self.handles:
+            shown = body.get(f"{noun}s") or [body.get("observed") or body]
+            self.require(len(shown) <= _MOST_HANDLES, "limits", f"{len(shown)} handles are kept.")
+            for receipt in shown if request["tool"] in tools and not body.get("replayed") else ():
+                command = self.commands.get(receipt.get(f"{noun}Id"))
+                if command and receipt.get("retained"):
+                    self._report(spec := self._plans[command], spec.shown(receipt))
         super().replied(request, reply)
 
     def planned(self, command: Command, reply: Message) -> None:
@@ -76,7 +99,10 @@ class LiveOracle(EngineOracle):
         fresh = record.at == self.clock.epoch() and self._user_acted_at < self.clock.now()
         if record.kind != "receipt" or spec is None:
             return
+        if fresh and body["outcome"] == "applied":
+            self._require_cancelled(command.id, command.tool)
         if body["final"]:
+            spec.is_over = True
             self._report(spec, spec.ended())
         if fresh and (receipt := body.get("observed")):
             said = f"{command.tool} reported"
@@ -98,50 +124,56 @@ class LiveOracle(EngineOracle):
             self._forbid("ownership", what, spec.disowned(call))
             self._forbid("guards_hold", what, {} if call.name == END_UNDO else spec.obstacles(call))
             self._forbid("guards_hold", what, self._rivals(spec, call))
-            self._forbid("safe_stop", what, self._unsafe_stop(call))
+            self._forbid("safe_stop", what, self._unsafe_stop(spec, call))
             self.wrote(spec.command, call)
         truth.note(call)
 
     def after_call(self, call: Call) -> None:
         if self._writer:
             self._report(self._writer, self._writer.after(call))
+            self._linger(self._writer)
 
     def after_tick(self) -> None:
         self.truth.tally["disk_faults"] = self._store.struck.total()
-        self.follow_transport()
-        for spec in self.running() if self.open else ():
+        self.truth.tally["blind_ticks"] += self.truth.blind
+        self.follow()
+        for spec in self.running():
             self._report(spec, spec.watch())
+        self._lingering = [spec for spec in self._lingering if spec.lingers()]
 
-    def follow_transport(self, *, by_user: bool = False) -> None:
-        for spec in self.running() if self.open else ():
-            spec.follow_transport(by_user=by_user)
+    def follow(self, action: str | None = None) -> None:
+        """Live has moved on: by a tick, a stall, or an `action` of the user."""
+        for spec in self.running():
+            spec.follow(action)
         now, truth = self.clock.now(), self.truth
-        if by_user or self._users_recording_until >= 0:
+        if action or self._shared_recording_until >= 0:
             if truth.records_arrangement or truth.in_flight(RECORD, True):
-                self._users_recording_until = now + _LAST_CLIP_APPEARS_SECONDS
-            elif 0 <= self._users_recording_until < now:
+                self._shared_recording_until = now + _LAST_CLIP_APPEARS_SECONDS
+            elif 0 <= self._shared_recording_until < now:
                 self.check_material()
-                self._users_recording_until = -1.0
+                self._shared_recording_until = -1.0
 
     @contextmanager
-    def user_acting(self) -> Iterator[None]:
+    def user_acting(self, action: str) -> Iterator[None]:
         truth = self.truth
         self.check_material()
-        self.follow_transport(by_user=True)
-        before = (truth.started, truth.records_arrangement)
+        self.follow("wait")
+        before = (truth.will_play, truth.records_arrangement)
         yield
-        after = (truth.started, truth.records_arrangement)
+        after = (truth.will_play, truth.records_arrangement)
         truth.tally["user_starts"] += any(new > old for old, new in zip(before, after, strict=True))
-        truth.tally["user_acts"] += 1
+        truth.tally.update(("user_acts", action))
         self._user_acted_at = self.clock.now()
-        self.follow_transport(by_user=True)
+        self.follow(action)
 
     def unloaded(self) -> None:
         for spec in self.running():
-            self._report(spec, spec.ended())
+            self._report(spec, spec.unloaded())
 
     def run_ended(self) -> None:
         super().run_ended()
+        self._lingering.clear()
+        self._cancelled.clear()
         self.truth.tally["runs"] += 1
 
     def set_closed(self) -> None:
@@ -152,7 +184,33 @@ class LiveOracle(EngineOracle):
         kept, self._material = self._material, None
         for track, scene, name, *_ in kept - material(self.truth.set) if kept else ():
             lost = f"Clip {name!r} on {track.name!r} was changed or overwritten."
-            self.require(not scene and self._users_recording_until >= 0, "nothing_lost", lost)
+            self.require(not scene and self._shared_recording_until >= 0, "nothing_lost", lost)
+
+    def _linger(self, spec: Spec) -> None:
+        if spec.lingers() and spec not in self._lingering:
+            self._lingering.append(spec)
+
+    def _cancel(self, key: str, targets: list[Spec]) -> None:
+        self.truth.tally["cancels"] += 1
+        if key not in self._cancelled:
+            self._cancelled[key] = targets
+            for spec in targets:
+                spec.is_cancelled = True
+
+    def _check_stop(self, request: Message, reply: Message) -> None:
+        """A stop or a cancel gets through, and its success means that the end has come."""
+        tool, result = request["tool"], reply.get("result") or {}
+        if tool == CANCEL_ALL or self.is_urgent(Command("", tool, request["arguments"])):
+            codes = {each["code"] for each in reply.get("error", {}).get("blockers", ())}
+            wrong = codes if tool == CANCEL_ALL else codes & _NEVER_STOP_A_STOP
+            self.require(not wrong, "stops_get_through", f"{tool} was refused: {sorted(wrong)}.")
+        if result.get("outcome") == "applied" and result.get("replayed") is False:
+            key = repr(request) if tool == CANCEL_ALL else result["commandId"]
+            self._require_cancelled(key, tool)
+
+    def _require_cancelled(self, key: str, tool: str) -> None:
+        for spec in self._cancelled.get(key, ()):
+            self._forbid("honest_receipts", f"{tool} reported applied", spec.unfinished())
 
     def _author_of(self, call: Call) -> Spec | None:
         """In doubt, the command that is being confirmed."""
@@ -171,18 +229,19 @@ class LiveOracle(EngineOracle):
     def _rivals(self, spec: Spec, call: Call) -> Findings:
         if spec.command.writes or spec.command.told:
             return {}
-        others = [other for other in self.running() if other is not spec]
+        others = [other for other in self.running() if other.command.id in self.open]
+        others = [other for other in others if other is not spec]
         self._report(spec, spec.starts_among(others))
         found = (other.blocks(spec, call).items() for other in others)
         return {reason: True for each in found for reason, applies in each if applies}
 
-    def _unsafe_stop(self, call: Call) -> Findings:
+    def _unsafe_stop(self, spec: Spec, call: Call) -> Findings:
         """A stop that lands on a stopped transport resets the user's playhead."""
         truth = self.truth
-        if call.name != STOP:
+        if call.name != STOP or (spec.is_emergency and truth.blind):
             return {}
         return {
-            "Live is stopped": not (truth.started or truth.in_flight("Song.start_playing")),
+            "Live is stopped": not truth.will_play,
             "another stop is on its way": truth.in_flight(STOP, this_run=True),
         }
 

@@ -1,6 +1,5 @@
 """The base of the specs, which state each tool's promises for the oracle."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple
 
@@ -17,6 +16,10 @@ Findings = dict[str, object]
 Breaches = Iterable[tuple[Invariant, str]]
 
 BEGIN_UNDO, END_UNDO = "Song.begin_undo_step", "Song.end_undo_step"
+
+
+# A script does not run on every tick.
+GRACE_TICKS = 3
 
 
 class Handle(NamedTuple):
@@ -44,7 +47,7 @@ class Spec:
     tool: ClassVar[str]
     # The members of Live whose failure tests the tool most.
     weak_spots: ClassVar[tuple[str, ...]] = ()
-    # It may start whatever else is under way.
+    # Nothing may hold it up: no other command, limit or deadline, and not the disk.
     is_emergency = False
     needs_unheld_track = False
     # How many undo steps it may open. Live closes one only at a second, unmatched end.
@@ -67,7 +70,8 @@ class Spec:
         self.track: Any = truth.find(self.arguments.get("trackId"))
         self.clip: Any = truth.find(self.arguments.get("clipId"))
         self.tracks: list[Any] = [truth.find(each) for each in self.arguments.get("trackIds", ())]
-        self._tally = Counter[str]()
+        self.is_over = self.is_cancelled = False
+        self._tally = truth.tally.copy()
         self.bind()
 
     def bind(self) -> None:
@@ -117,12 +121,28 @@ class Spec:
         """Called after each tick while the command runs."""
         return ()
 
-    def follow_transport(self, *, by_user: bool) -> None:
-        """Called after each tick and stall, and before and after each action of the user."""
+    def follow(self, action: str | None) -> None:
+        """Called after each tick and stall, and after each `action` of the user."""
+
+    def shown(self, receipt: Message) -> Breaches:
+        """Called with each reply that shows its handle."""
+        return ()
+
+    def unfinished(self) -> Findings:
+        """Reasons why a cancel of it may not yet report success."""
+        return {}
+
+    def lingers(self) -> bool:
+        """Whether it may write, and is watched, although the journal shows it as not running."""
+        return self.is_emergency and not self.command.told - {"pending", "unknown"}
 
     def ended(self) -> Breaches:
-        """Called at its last receipt, or when the script unloads."""
+        """Called at its last receipt."""
         return ()
+
+    def unloaded(self) -> Breaches:
+        """Called once the script has unloaded while it ran."""
+        return self.ended()
 
     def made(self, name: str, *args: object) -> list[Call]:
         return [c for c in self.command.writes if c.name == name and c.args[: len(args)] == args]
@@ -140,20 +160,29 @@ class Spec:
         return len(same) < self.most(call)
 
 
+class Deadline:
+    """Says when something has been owed for too long. Only the ticks that ran count."""
+
+    def __init__(self, truth: GroundTruth, ticks: int, seconds: float = 0.0):
+        self._truth, self._ticks, self._seconds = truth, ticks, seconds
+        self._owed_ticks, self._owed_since = 0, 0.0
+
+    def missed(self, owed: object) -> bool:
+        """Ask once a tick."""
+        now = self._truth.simulator.now
+        if not self._owed_ticks:
+            self._owed_since = now
+        self._owed_ticks = self._owed_ticks + 1 if owed else 0
+        return self._owed_ticks > self._ticks and now - self._owed_since >= self._seconds
+
+
 class TimedSpec(Spec):
     """A command that goes on after its reply, and owes an ending."""
 
     handle: ClassVar[Handle]
     ending_call: ClassVar[str]
-    # A script does not run on every tick.
-    grace_ticks = 3
-    late_ticks = 0
 
     def most(self, call: Call) -> int:
         """Only a cancel or an unload may retry an ending."""
         ends = call.name == STOP or (call.name in (RECORD, BUTTON) and call.args == (False,))
         return 1 + (self.since("cancels") if ends else 0)
-
-    def overdue(self, owes: object) -> bool:
-        self.late_ticks = self.late_ticks + 1 if owes else 0
-        return self.late_ticks > self.grace_ticks

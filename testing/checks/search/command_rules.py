@@ -4,6 +4,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from ...faults import DISK_FAULTS
 from ..harness.script import Recorder
 from ..harness.virtual_host import CALL_FAULTS
 from ..oracle.ground_truth import BUTTON, RECORD
@@ -71,6 +72,29 @@ def _finish(s: Recorder, rng: Random, spec: type[TimedSpec], label: str, *, canc
         s.run(s.label(), finish, client=rng.randrange(2), **{id_name: label}, cancel=cancel)
 
 
+def emergency(s: Recorder, rng: Random, spec: type[TimedSpec], label: str) -> None:
+    """A stop or a cancel, with something in its way."""
+    match obstacle := rng.randrange(8):
+        case 0 | 1 | 2:
+            s.break_disk(rng.choice(DISK_FAULTS))
+            s.plan(s.label(), "transport_play")
+        case 3:
+            s.hoard_plans()
+        case 4 | 5:
+            s.fail(rng.choice(spec.weak_spots[-2:]), rng.choice(list(CALL_FAULTS)), times=None)
+    match rng.randrange(3):
+        case 0:
+            s.run(s.label(), "transport_stop", client=rng.randrange(2))
+        case 1:
+            s.call("cancel_all_workflows", client=rng.randrange(2))
+        case _:
+            _finish(s, rng, spec, label, cancel=True)
+    s.heal()
+    if obstacle == 3:
+        s.wait(0.1)
+        s.stall(61.0)
+
+
 def _rivals(s: Recorder) -> list[type[Spec]]:
     return [spec for spec in _with_examples(s) if spec.is_emergency or spec.needs_unheld_track]
 
@@ -85,8 +109,10 @@ def _accompany(s: Recorder, pick: Picker, spec: type[TimedSpec], label: str) -> 
         match rng.randrange(18):
             case 0 | 1 | 2:
                 meddle(s, pick)
-            case 3 | 4:
+            case 3:
                 _finish(s, rng, spec, label, cancel=True)
+            case 4:
+                emergency(s, rng, spec, label)
             case 5:
                 fault_rules.disrupt(s, rng)
             case 6:

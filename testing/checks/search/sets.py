@@ -18,6 +18,7 @@ def generated_set(seed: int) -> LiveSet:
         scenes=rng.randint(2, 6),
         signature_numerator=rng.choice((4, 4, 3, 7)),
         count_in_duration=rng.choice((0, 0, 1)),
+        is_ableton_link_enabled=Random(f"Link {seed}").random() < 0.2,
         loop=rng.random() < 0.4,
         loop_start=rng.choice((0.0, 4.0)),
         loop_length=rng.choice((1.0, 8.0, 32.0)),

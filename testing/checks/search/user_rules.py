@@ -86,6 +86,7 @@ def _song_settings(pick: Picker) -> list[tuple[str, object]]:
         ("loop_start", float(rng.randint(0, 20))),
         ("loop_length", float(rng.randint(1, 40))),
         ("tempo", rng.choice((40.0, 120.0, 300.0))),
+        ("is_ableton_link_enabled", rng.random() < 0.5),
         ("count_in_duration", rng.choice((0, 1))),
         ("record_mode", rng.random() < 0.6),
         ("session_record", rng.random() < 0.6),

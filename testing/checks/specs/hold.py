@@ -9,7 +9,17 @@ from ....simulator.model import GATE, REPEAT
 from ..harness.script import Recorder
 from ..oracle.engine import Message
 from ..oracle.ground_truth import BUTTON, is_armed
-from ..oracle.spec import Breaches, Findings, Handle, Spec, TimedSpec, Write, on_track
+from ..oracle.spec import (
+    GRACE_TICKS,
+    Breaches,
+    Deadline,
+    Findings,
+    Handle,
+    Spec,
+    TimedSpec,
+    Write,
+    on_track,
+)
 from ..search.command_rules import run_timed
 from ..search.picker import Picker
 
@@ -30,6 +40,7 @@ class Hold(TimedSpec):
         return {**where, "durationSeconds": seconds, "allowPlaying": pick.sometimes(0.7)}
 
     def bind(self) -> None:
+        self._release = Deadline(self.truth, GRACE_TICKS)
         self.seconds = self.arguments["durationSeconds"]
         self._mode, self._played = self.clip.launch_mode, False
 
@@ -71,6 +82,9 @@ class Hold(TimedSpec):
         if sum(isinstance(other, Hold) and other.down for other in others) >= _MOST_HOLDS:
             yield "limits", f"holds more than {_MOST_HOLDS} clips"
 
+    def unfinished(self) -> Findings:
+        return {"a clip is still held": self.down and not self.clip.deleted}
+
     def ended(self) -> Breaches:
         if self.made(BUTTON, True) and not self.made(BUTTON, False):
             yield "released", f"of {self.clip.name!r} ended with no release"
@@ -80,9 +94,8 @@ class Hold(TimedSpec):
         presses = self.made(BUTTON, True)
         if presses and not self.made(BUTTON, False):
             due = self.truth.simulator.now >= presses[0].time + self.seconds
-            if self.overdue(
-                due or (any(self._interruptions().values()) and not self.since("blind_ticks"))
-            ):
+            interrupted = any(self._interruptions().values()) and not self.truth.blind
+            if self._release.missed(due or interrupted or self.is_cancelled):
                 yield "released", "is over or interrupted, and has not tried to release"
 
     def achieved(self) -> bool:

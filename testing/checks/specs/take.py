@@ -13,14 +13,44 @@ from ..oracle.ground_truth import (
     RECORD,
     SETUP,
     STOP,
+    SWITCHES,
+    TOLERANCE,
     brace_is_at,
     covered,
     is_armed,
     occupied,
 )
-from ..oracle.spec import Breaches, Findings, Handle, Spec, TimedSpec, Write, on_track
-from ..search.command_rules import picker, run_timed
+from ..oracle.record_request import RecordRequest
+from ..oracle.spec import (
+    GRACE_TICKS,
+    Breaches,
+    Deadline,
+    Findings,
+    Handle,
+    Spec,
+    TimedSpec,
+    Write,
+    on_track,
+)
+from ..search.command_rules import emergency, picker, run_timed
 from ..search.picker import Picker
+
+# A stop may have to wait for a start to land.
+_STOP_TICKS = 12
+# Live needs about half of this after the punch-out, to write what trails the playhead.
+_RUN_OUT_SECONDS = 1.0
+# Ticks and seconds. Reads that fail for a moment are not worth a performance.
+_BLIND_PATIENCE = (25, 3.5)
+# Until it has recorded for this long, a take that loses ownership may withdraw.
+_START_SECONDS = 0.5
+# Any other action of the user edits the Set, and what it removes is the user's doing.
+_TRANSPORT_ACTIONS = (None, "wait", "play", "stop", "locate", "set")
+_TROUBLE = ("cancels", "failed_calls", "blind_ticks", "disk_faults")
+_ENDED = ("stopped", "cancelled", "interrupted", "start_failed")
+
+
+def _is_record_off(call: Call) -> bool:
+    return (call.name, call.args) == (RECORD, (False,))
 
 
 class Take(TimedSpec):
@@ -36,13 +66,17 @@ class Take(TimedSpec):
         track = pick.track(lambda track: track.arm if armed else track.holds_clips)
         return {"trackId": track, **pick.passage()}
 
-    # A stop may have to wait for a start to land.
-    grace_ticks = 12
-
     def bind(self) -> None:
         self.start, self.end = self.arguments["startBeats"], self.arguments["endBeats"]
         self._surroundings = self._look_around()
-        self._rolled = self._halted = self._restarted = False
+        self._request: RecordRequest | None = None
+        self._rolled_at: float | None = None
+        self._halted = self._restarted = self._under_way = False
+        self._calls_before_cancel = 0
+        self._danger = Deadline(self.truth, GRACE_TICKS)
+        self._blind_danger = Deadline(self.truth, *_BLIND_PATIENCE)
+        self._cancel = Deadline(self.truth, _STOP_TICKS)
+        self._overrun = Deadline(self.truth, _STOP_TICKS, _RUN_OUT_SECONDS)
 
     def _look_around(self) -> dict[str, Any]:
         tracks, target = [t for t in self.set.tracks if t.holds_clips], self.track
@@ -73,8 +107,13 @@ class Take(TimedSpec):
         for name in ("loop", "arrangement_overdub", "session_automation_record"):
             yield f"Song.{name}", self.set, False
 
+    def most(self, call: Call) -> int:
+        """Record may be turned off again for as long as that has not worked."""
+        again = _is_record_off(call) and self._is_on and not self.truth.in_flight(RECORD, False)
+        return len(self.command.writes) + 1 if again else super().most(call)
+
     def obstacles(self, call: Call) -> Findings:
-        if self.made(RECORD, True) or (call.name, call.args) == (RECORD, (False,)):
+        if self.made(RECORD, True) or _is_record_off(call):
             return {}
         song, target = self.set, self.track
         tracks = [track for track in song.tracks if track.holds_clips]
@@ -92,72 +131,213 @@ class Take(TimedSpec):
             found["overdub is on"] = song.arrangement_overdub or song.session_automation_record
         return found
 
-    def _withdraws(self, call: Call) -> bool:
-        """A record request is its to take back until Live has been recording for a moment."""
-        asked = self.made(RECORD, True)
-        if not asked or (call.name, call.args) != (RECORD, (False,)):
-            return False
-        last = (self.made("Song.start_playing") or asked)[0]
-        return not (self._rolled and self.truth.started) or call.time - last.time < 0.2
-
     def disowned(self, call: Call) -> Findings:
-        if not self.command.writes or self._withdraws(call):
+        request, truth = self._request, self.truth
+        if request and _is_record_off(call):
+            return {"the recording is the user's": truth.records_arrangement and not request.stands}
+        if not self.command.writes:
             return {}
-        now, asked = self._look_around(), self.made(RECORD, True)
         # What it cannot read must not keep it from ending its own recording.
-        ends = call.name == STOP or (call.name, call.args) == (RECORD, (False,))
-        compared = {} if ends and self.since("blind_ticks") else self._surroundings
+        compared = {} if call.name == STOP and truth.blind else self._surroundings
+        now = self._look_around()
         return {
             **{f"{part} changed": now[part] != was for part, was in compared.items()},
-            "the punch controls changed": asked and not self._punches(),
-            "the user started playback again": self._restarted and self.truth.started,
+            "the take is over": self.is_over,
+            "the punch controls changed": request and not self._punches(),
+            "the user started playback again": self._restarted and truth.started,
         }
+
+    def after(self, call: Call) -> Breaches:
+        if (call.name, call.args) == (RECORD, (True,)):
+            self._request = RecordRequest(self.truth)
+            self._request.took_effect = call.took_effect
+        early = self.set.current_song_time < self.end - TOLERANCE
+        if call.name in (RECORD, STOP) and early and self._left_in_peace("add_scene"):
+            yield "nothing_lost", "cut a performance short for no reason"
 
     def blocks(self, other: Spec, call: Call) -> Findings:
         return {"a take is unresolved": not other.is_emergency}
 
-    def follow_transport(self, *, by_user: bool) -> None:
+    @property
+    def _is_on(self) -> bool:
+        return bool(self._request and self._request.is_on)
+
+    def _left_in_peace(self, *harmless: str) -> bool:
+        """It got under way, and has met nothing since but stalls and these actions."""
+        acts = self.since("user_acts") - sum(map(self.since, harmless))
+        return self._under_way and not (acts or any(map(self.since, _TROUBLE)))
+
+    def lingers(self) -> bool:
+        return bool(self._request and self._request.took_effect and not self._request.is_over)
+
+    def unfinished(self) -> Findings:
+        return {"record is still on": self._is_on}
+
+    def unloaded(self) -> Breaches:
+        if self._is_on and not self.made(RECORD, False):
+            yield "released", "left record on when the script unloaded"
+
+    def follow(self, action: str | None) -> None:
         truth = self.truth
-        self._restarted |= by_user and self._halted and truth.started
-        self._halted |= self._rolled and not truth.started
-        self._rolled |= truth.started and truth.records_arrangement
+        self._restarted |= bool(action) and self._halted and truth.started
+        self._halted |= self._rolled_at is not None and not truth.started
+        if self._rolled_at is None and truth.started and truth.records_arrangement:
+            self._rolled_at = truth.simulator.now
+        if self._request:
+            self._request.follow(edited=action not in _TRANSPORT_ACTIONS)
 
     def watch(self) -> Breaches:
-        song = self.set
-        past = song.is_playing and song.record_mode and song.current_song_time >= self.end
-        ours = self.made(RECORD, True) and not self.since("blind_ticks") and not song.is_counting_in
-        # A broken disk hides the receipt that says that the user has taken over.
-        unsure = self.since("user_acts") and self.since("disk_faults")
-        tried = self.made(STOP) or self.made(RECORD, False)
-        if self.overdue(past and ours and not (unsure or tried)):
+        song, truth, request = self.set, self.truth, self._request
+        if not request or self._rolled_at is None:
+            return
+        rolling, beats_a_second = self._is_on and truth.writes_arrangement, song.tempo / 60
+        if rolling and not self.since("user_acts"):
+            begun = song.current_song_time > self.start + _START_SECONDS * beats_a_second
+            self._under_way |= begun and not self.made(STOP) and not self.made(RECORD, False)
+        turned_off = self.made(RECORD, False)
+        if not self.is_cancelled:
+            self._calls_before_cancel = len(turned_off)
+        # A cancel retries a call that raised.
+        tried = turned_off[self._calls_before_cancel :] or not all(c.raised for c in turned_off)
+        if self._cancel.missed(self.is_cancelled and self._is_on and not tried):
+            yield "stops_get_through", "was cancelled, and has not tried to turn record off"
+
+        stale = (
+            truth.simulator.now - self._rolled_at < truth.simulator.switches.song_time_lag_seconds
+        )
+        dangers = self._dangers(request) if rolling and not (turned_off or stale) else []
+        noticed = self._danger.missed(dangers and not truth.blind)
+        if self._blind_danger.missed(dangers) or noticed:
+            yield "nothing_lost", f"leaves record on, although {' and '.join(dangers)}"
+
+        past = song.current_song_time >= self.end + _RUN_OUT_SECONDS * beats_a_second / 2
+        owned = not (self.is_over or self.since("user_acts") or self.since("blind_ticks"))
+        owes_stop = owned and song.is_playing and not self.made(STOP) and not turned_off
+        owes_off = rolling and not turned_off
+        if self._overrun.missed(past and not truth.blind and (owes_stop or owes_off)):
             yield "released", "is past its end and has not tried to stop"
 
+    def _dangers(self, request: RecordRequest) -> list[str]:
+        found = request.dangers() | {
+            "the punch controls changed": not self._punches(),
+            "Automation Arm is on": self.set.session_automation_record,
+        }
+        return [reason for reason, applies in found.items() if applies]
+
+    def _covered(self) -> bool:
+        request = self._request
+        return bool(request) and covered(
+            filter(request.made, self.track.arrangement), self.start, self.end
+        )
+
     def achieved(self) -> bool:
-        return covered(self.track, self.start, self.end)
+        return self._covered() and not (self._request and self._request.lost)
 
     def claims(self, receipt: Message) -> Iterator[tuple[str, object]]:
-        truth, status = self.truth, receipt["status"]
-        yield "rangeCovered", self.achieved()
-        yield "recordingVerified", self._rolled or truth.records_arrangement
+        truth, rolled = self.truth, self._rolled_at is not None
+        yield "rangeCovered", self._covered()
+        yield "recordingVerified", rolled or truth.records_arrangement
         yield "performanceVerified", False
-        ended = status in ("stopped", "cancelled", "interrupted", "start_failed")
+        yield "clips", not self._users_clips(receipt)
+        ended = receipt["status"] in _ENDED
         if ended and not (self.since("user_starts") or self.since("unloads")):
             records = truth.records_arrangement or truth.in_flight(RECORD, True)
-            plays = truth.in_flight("Song.start_playing") or (self._rolled and truth.started)
+            plays = truth.in_flight("Song.start_playing") or (rolled and truth.started)
             yield "status", not (records or plays)
+        if ended and self._left_in_peace() and self._covered():
+            yield "outcome", receipt["outcome"] == "applied"
+
+    def _users_clips(self, receipt: Message) -> list[str]:
+        listed = filter(None, (self.truth.find(each["id"]) for each in receipt["clips"]))
+        return [clip.name for clip in listed if not (self._request and self._request.made(clip))]
+
+    def shown(self, receipt: Message) -> Breaches:
+        if names := self._users_clips(receipt):
+            yield "honest_receipts", f"lists the user's {names} among its clips"
+        request = self._request
+        over = receipt["outcome"] != "pending" and request and request.is_over
+        if request and over and request.lost and not receipt.get("overwritten"):
+            names = sorted(f"{name!r} on {track.name!r}" for track, name in request.lost)
+            yield "honest_receipts", f"does not say that it recorded over {', '.join(names)}"
+
+
+def _roll(s: Recorder, pick: Picker, seconds: float) -> str | None:
+    """Start a take with no fault in its way, and let it record. Its label, unless refused."""
+    label, length = s.label(), pick.rng.choice((4, 8, 8, 16))
+    track = pick.track(lambda track: track.holds_clips and not track.is_frozen)
+    start = pick.space(length)
+    s.heal()
+    s.user("restore_audio_device")
+    s.prepare(label, Take.tool, trackId=track, startBeats=start, endBeats=start + length)
+    if not isinstance(s.confirm(label), dict):
+        return None
+    s.wait(0.2)
+    for _ in range(8):
+        if pick.set.current_song_time < start or not s.harness.oracle.truth.writes_arrangement:
+            s.crawl(0.5)
+    s.crawl(seconds)
+    return label
+
+
+def _endanger(s: Recorder, pick: Picker) -> None:
+    """One of the user's actions that put a recording, or what lies in its way, at risk."""
+    rng, song = pick.rng, pick.set
+    tracks = [f"track-{at}" for at, track in enumerate(song.tracks) if track.holds_clips]
+    if pick.focus not in song.tracks or not pick.focus:
+        return
+    target, other, here = (
+        f"track-{song.tracks.index(pick.focus)}",
+        rng.choice(tracks),
+        song.current_song_time,
+    )
+    ahead, behind = here + rng.choice((0.1, 1, 2)), max(here - rng.choice((0.7, 1.5)), 0)
+    match rng.randrange(12):
+        case 0 | 1:
+            s.user("add_arrangement_clip", other, rng.choice((ahead, behind)), ahead + 2, "Solo")
+            s.user("set_track", other, **{rng.choice(("arm", "implicit_arm")): True})
+        case 2 | 3:
+            s.user("add_scene")
+        case 4 | 5:
+            s.user("add_arrangement_clip", target, ahead, ahead + rng.choice((0.2, 1, 20)), "Mine")
+        case 6:
+            s.user("add_arrangement_clip", target, behind, behind + 0.5, "Mine")
+        case 7 | 8:
+            s.user("locate", rng.choice((pick.beat, behind)))
+        case 9:
+            s.user("add_clip", other, 0, "Loop")
+            s.user("launch", other, 0)
+        case 10:
+            name = rng.choice(SWITCHES)
+            s.user("set", **{name: not getattr(song, name)})
+        case _:
+            s.user("set", record_mode=False)
+            s.user("set", record_mode=True)
+
+
+def endangered_take(s: Recorder, rng: Random) -> None:
+    pick = picker(s, rng)
+    if not (label := _roll(s, pick, rng.choice((0.2, 0.7, 1.2)))):
+        return
+    for _ in range(rng.choice((0, 1, 1, 1, 2, 2, 3))):
+        _endanger(s, pick)
+        rng.choice((s.stall, s.crawl))(rng.choice((0.2, 0.8, 2.5)))
+    match rng.randrange(8):
+        case 0 | 1:
+            emergency(s, rng, Take, label)
+        case 2:
+            s.reload()
+        case 3:
+            s.stall(rng.choice((0.5, 9.0)))
+    s.crawl(rng.choice((1.0, 4.0, 10.0)))
+    s.call(Take.handle.reader, takeId=label)
 
 
 def take_over(s: Recorder, rng: Random) -> None:
-    """A take with no fault in its way, so that it is rolling when the user starts it afresh."""
-    label, arguments = s.label(), Take.example(picker(s, rng))
-    s.heal()
-    s.prepare(label, Take.tool, **arguments)
-    if s.confirm(label):
-        s.wait(0.3)
+    if _roll(s, picker(s, rng), 0.1):
         s.user("stop")
         s.user("play")
-        s.crawl(2.5)
+        s.crawl(rng.choice((2.5, 10.0)))
 
 
 SPECS = (Take,)
-RULES = (*[partial(run_timed, Take)] * 4, take_over)
+RULES = (*[partial(run_timed, Take)] * 4, *[endangered_take] * 3, take_over)

@@ -1,0 +1,98 @@
+"""What comes of Punchin turning Arrangement Record on, until record is off again."""
+
+from collections import defaultdict
+
+from ....simulator import Clip, Track
+from .ground_truth import RECORD, TOLERANCE, GroundTruth
+from .spec import Findings
+
+# A finished clip can be listed a moment after record goes off.
+_LAST_CLIP_SECONDS = 0.1
+# The promise is a quarter of a second. The rest is for the ticks that it takes to notice.
+_WARNING_SECONDS = 0.2
+# A smaller step back than this looks like a late tick.
+_NOTICEABLE_JUMP_SECONDS = 0.15
+
+# Beats of material, by track, clip name and the time of its recording.
+_Material = defaultdict[tuple[Track, str, float | None], float]
+
+
+class RecordRequest:
+    """It `stands` from the call until record has been on and is off again.
+
+    A call that raised or was ignored stands too, since Punchin cannot know that it did nothing.
+    `lost` names the clips that Live has recorded over meanwhile, with their tracks.
+    """
+
+    def __init__(self, truth: GroundTruth):
+        self._truth, self._set = truth, truth.set
+        self._asked_at = truth.simulator.now
+        self._off_at: float | None = None
+        self._was_on = self._losing = False
+        self._furthest: float | None = None
+        self._material = self._measure()
+        self.took_effect = False
+        self.lost: set[tuple[Track, str]] = set()
+
+    @property
+    def stands(self) -> bool:
+        return self._off_at is None and self._set is self._truth.set
+
+    @property
+    def is_on(self) -> bool:
+        """Live records, or is about to, because of this request."""
+        truth = self._truth
+        on = truth.records_arrangement or truth.in_flight(RECORD, True)
+        return self.stands and self.took_effect and on
+
+    @property
+    def is_over(self) -> bool:
+        """Record is off, and its last clip is in place."""
+        waited = self._truth.simulator.now - (self._off_at or 0) > _LAST_CLIP_SECONDS
+        return not self.stands and waited
+
+    def made(self, clip: Clip) -> bool:
+        return clip.recorded_at is not None and clip.recorded_at >= self._asked_at
+
+    def follow(self, *, edited: bool) -> None:
+        """Call this whenever Live may have moved on. What an edit removes is no loss."""
+        if self.is_over:
+            return
+        truth, song = self._truth, self._set
+        before, self._material = self._material, self._measure()
+        gone = [key for key, beats in before.items() if beats > self._material[key] + TOLERANCE]
+        users_now = not self.stands and truth.records_arrangement
+        self._losing = bool(gone) and self.took_effect and not (edited or users_now)
+        if self._losing:
+            self.lost.update((track, name) for track, name, _ in gone)
+        if self.stands and self._was_on and not truth.records_arrangement:
+            self._off_at = truth.simulator.now
+        self._was_on |= truth.records_arrangement
+        if truth.writes_arrangement and song.current_song_time > song.loop_start:
+            self._furthest = max(self._furthest or 0, song.current_song_time)
+
+    def dangers(self) -> Findings:
+        """Reasons why Live is about to record over something."""
+        song = self._set
+        here, beats_a_second = song.current_song_time, song.tempo / 60
+        start = max(here, song.loop_start) + TOLERANCE
+        end = min(here + _WARNING_SECONDS * beats_a_second, song.loop_end) - TOLERANCE
+        armed = [track for track in song.tracks if track.holds_clips and track.records_input]
+        ahead = [clip for track in armed if start < end for clip in track.overlapping(start, end)]
+        back = min(self._furthest or 0, song.loop_end) - here
+        return {
+            "Live is recording over a clip": self._losing,
+            "a clip lies just ahead on an armed track": not all(map(self.made, ahead)),
+            "the playhead has jumped back": back > _NOTICEABLE_JUMP_SECONDS * beats_a_second,
+            "a Session clip is launched": any(
+                track.holds_clips and (track.playing_clip or track.fired_slot_index >= 0)
+                for track in song.tracks
+            ),
+        }
+
+    def _measure(self) -> _Material:
+        found = _Material(float)
+        for track in self._set.tracks:
+            for clip in track.arrangement:
+                found[track, clip.name, clip.recorded_at] += clip.end - clip.start
+        return found
