@@ -124,15 +124,9 @@ def test_a_step_about_nothing_says_so():
         s.confirm("typo")
 
 
-def test_a_take_owes_no_stop_once_disowned_even_if_the_disk_cannot_say_so():
-    with Scenario() as s:
-        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=16, endBeats=17)
-        s.wait(0.2)
-        s.break_disk("full_disk")
-        s.user("set_track", "track-0", arm=True)
-        s.wait(1)
-
-        assert s.simulator.set.record_mode
+def test_pinned_switches_are_in_a_failures_script(wrong_mirror):
+    with pytest.raises(Violation, match="timer_period_ms=34"):
+        check_live(steps=5000, seed=1, shrink=False, switches={"timer_period_ms": 34})
 
 
 def test_a_label_stands_for_its_command_only_where_an_id_is_asked_for():

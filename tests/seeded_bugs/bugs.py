@@ -27,7 +27,7 @@ BUGS = [
     Bug("effect_before_intent", CORE, "return self.command.is_stop or ", "return True or "),
     Bug("intent_not_synced", CORE, "blockers = [*self._index.sync()]", "blockers = []"),
     Bug("failed_sync_counts_as_durable", "journal",
-        "self._fail(error)\n            return False", "self._fail(error)\n            return True"),
+        "(error)\n            return False", "(error)\n            return True"),
     Bug("backlog_dropped_after_disk_fault", "journal",
         "self.fault = describe(error)", "self.fault = describe(error); self._unsynced.clear()"),
     Bug("no_deduplication", CORE, "del self._plans[token]\n        with ", "with "),
@@ -59,14 +59,34 @@ BUGS = [
     Bug("blind_second_stop", LIVE,
         "transport.moving and not transport.stop_pending", "transport.moving"),
     Bug("stop_on_a_stopped_transport", TAKE,
-        "    if ask.stop_needed(take, seen):\n"
-        "        yield from controls.stop_playback(seen.transport)",
-        '    yield Effect("stop_playing", always=True)'),
+        "    may_land = ", '    yield Effect("stop_playing", always=True)\n    may_land = '),
     Bug("stop_taken_as_seen", TAKE, "when=ask.stop_seen)", "when=lambda *_: True)"),
     Bug("any_clip_covers_the_range", TAKE,
         "covers(own_clips(take, seen), take.start, take.end)", "bool(own_clips(take, seen))"),
     Bug("take_overruns_its_end", TAKE,
-        "transport.position >= take.end and", "transport.position >= take.end + 4 and"),
+        ">= take.end + overrun", ">= take.end + 8 + overrun"),
+
+    # The record request.
+    Bug("record_left_on_after_lost_ownership", TAKE,
+        "def withdrawal_due(take: Take, look: Look) -> bool:",
+        "def withdrawal_due(take: Take, look: Look) -> bool:\n    return False"),
+    Bug("record_runs_into_a_clip", TAKE, "clip.start_beats <= near", "False"),
+    Bug("record_outlasts_a_session_launch", TAKE, "if session or jumped", "if jumped"),
+    Bug("record_outlasts_a_jump_back", TAKE, "if session or jumped", "if session"),
+    Bug("record_outlasts_the_punch", TAKE, " or ask.punch_changed(take, seen)", ""),
+    Bug("record_off_for_an_added_scene", TAKE, "return called_off or ", "return True or "),
+    Bug("record_of_the_user_turned_off", TAKE,
+        "return record_starts <= take.last_own_record_start", "return True"),
+    Bug("record_left_on_at_unload", TAKE, " or request_stands(take, unload.seen)", ""),
+    Bug("applied_despite_overwriting", TAKE, " and not state.data.overwritten", ""),
+    Bug("overwriting_not_reported", TAKE, "overwritten=overwritten,", ""),
+    Bug("users_clip_listed", TAKE, "if clip.ref in refs)", "if refs or clip.ref in refs)"),
+
+    # Stops and cancels.
+    Bug("cancel_leaves_record_on", TAKE, "return called_off or ", "return "),
+    Bug("cancel_succeeds_unseen", CORE,
+        "return all(each.outcome != \"pending\" for each in look.seen.views)", "return True"),
+    Bug("stop_refused_on_a_full_disk", "core/workflows", "is_stop=lambda _: True,", ""),
 
     # Holds.
     Bug("release_by_index", SCRIPT,
