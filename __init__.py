@@ -29,9 +29,11 @@ if TYPE_CHECKING:
     from .adapters.client.transports import Transport
     from .core.kernel.refusals import Blocker
     from .core.live.observations import Track
-    from .core.live.receipts import ReturnReceipt, ReversalReceipt, WriteReceipt
     from .core.version import VERSION as VERSION
+    from .core.workflows.return_tracks.receipt import ReturnReceipt
+    from .core.workflows.reversal.receipt import ReversalReceipt
     from .core.workflows.take.material import TakeInspection
+    from .core.workflows.writes.receipt import WriteReceipt
     from .testing.simulation import simulate
 
 _HOMES = {
@@ -55,8 +57,8 @@ _HOMES = {
     "Plan": ".adapters.client.plan",
     "PunchinError": ".adapters.client.errors",
     "Refused": ".adapters.client.errors",
-    "ReturnReceipt": ".core.live.receipts",
-    "ReversalReceipt": ".core.live.receipts",
+    "ReturnReceipt": ".core.workflows.return_tracks.receipt",
+    "ReversalReceipt": ".core.workflows.reversal.receipt",
     "StillRunning": ".adapters.client.errors",
     "Take": ".adapters.client.live",
     "TakeInspection": ".core.workflows.take.material",
@@ -64,7 +66,7 @@ _HOMES = {
     "Transport": ".adapters.client.transports",
     "Update": ".adapters.client.events",
     "VERSION": ".core.version",
-    "WriteReceipt": ".core.live.receipts",
+    "WriteReceipt": ".core.workflows.writes.receipt",
     "audit": ".adapters.auditing",
     "connect": ".adapters.client.live",
     "connect_async": ".adapters.client.live.asynchronous",

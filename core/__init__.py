@@ -8,7 +8,7 @@ from .builtin.handles import handle_reader
 from .builtin.history import GET_COMMAND_RECEIPT, GET_EVENTS
 from .engine.engine import Engine
 from .kernel import composition
-from .kernel.catalogue import Catalogue, Feature
+from .kernel.catalogue import Catalogue, Feature, declared_in
 from .kernel.composition import Subcommand
 from .kernel.context import CommandView, Context
 from .kernel.inputs import (
@@ -29,7 +29,16 @@ from .kernel.machine import Decision, Effect, Event, Facts, Machine, Row, State
 from .kernel.ports import World
 from .kernel.proposals import EVERYTHING, Change, Claims, Proposal, Target
 from .kernel.refusals import Blocker, Code, Outcome, Refusal
-from .kernel.tools import HandleRules, NoArguments, Reader, Snapshot, Tool, Workflow, argument
+from .kernel.tools import (
+    HandleRules,
+    NoArguments,
+    Reader,
+    Snapshot,
+    Tool,
+    Workflow,
+    argument,
+    reader,
+)
 
 __all__ = [
     "CANCEL_ALL",
@@ -77,7 +86,9 @@ __all__ = [
     "after",
     "argument",
     "composition",
+    "declared_in",
     "handle_finisher",
     "handle_reader",
     "overdue",
+    "reader",
 ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import punchin.adapters.client
 from punchin.adapters.schemas import json_schema
-from punchin.core import Code, Reader, Workflow
+from punchin.core import Code, Feature, Reader, Workflow
 from punchin.core.kernel import refusals
 from punchin.core.live import codes
 from punchin.core.workflows.catalogue import CATALOGUE
@@ -82,12 +82,14 @@ def refusal_sections():
     ]
     shown = set()
     for title, modules in (
-        ("From Live", [codes]),
+        ("From Live", [codes, *CATALOGUE.features]),
         ("From any engine", [refusals]),
         ("From the client", client),
     ):
         # A code's variants come after it, and must not replace its remedy.
-        values = [value for module in modules for value in vars(module).values()][::-1]
+        values = [
+            v for m in modules for v in (m.codes if isinstance(m, Feature) else vars(m).values())
+        ][::-1]
         remedies = {c.name: c.remedy for c in values if isinstance(c, Code) and c.name not in shown}
         shown |= remedies.keys()
         rows = [(f"`{name}`", remedy) for name, remedy in sorted(remedies.items())]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.kernel.codec import digest
 from ..core.live import notes
+from ..core.live.native import is_deleted
 from ..core.live.observations import (
     CLIP_QUANTIZATION,
     LAUNCH_MODES,
@@ -29,7 +30,7 @@ from ..core.live.observations import (
     Track,
     WarpMarker,
 )
-from .refs import Refs, is_deleted
+from .refs import Refs
 
 if TYPE_CHECKING:
     import Live

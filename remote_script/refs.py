@@ -5,11 +5,9 @@ from typing import Any
 
 from attrs import define
 
+from ..core.live.native import is_deleted
+
 _FIRST_SWEEP = 1024
-
-
-def is_deleted(native: object) -> bool:
-    return native == None  # noqa: E711 - a deleted Live object equals None without being it
 
 
 @define

@@ -25,7 +25,9 @@ class Script:
         self._last_timer_tick = rig.clock.now()
         about = _about(live.Application.get_application())
         with ExitStack() as started:
-            self.world = OpenSet(song, about, rig.clock, f"{rig.ids.getrandbits(48):012x}")
+            self.world = OpenSet(
+                song, CATALOGUE, about, rig.clock, f"{rig.ids.getrandbits(48):012x}"
+            )
             started.callback(self.world.close)
             self.host = Host(
                 CATALOGUE, self.world, rig, title=song.name, simulated=about.simulated, log=log

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..core import Effect
+from ..core import Catalogue, Effect
 from ..core.kernel.ports import Clock
 from ..core.live.observations import (
     About,
@@ -28,6 +28,7 @@ from ..core.live.observations import (
 from ..core.live.world import LiveWorld
 from . import reading
 from .finder import Finder, arrangement_clips, reaching_into
+from .native import NativeSet
 from .playback import Playback
 from .refs import Refs
 from .settling import Settling
@@ -42,7 +43,14 @@ T = TypeVar("T")
 
 
 class OpenSet(LiveWorld):
-    def __init__(self, song: Live.Song.Song, about: About, clock: Clock, ref_prefix: str):
+    def __init__(
+        self,
+        song: Live.Song.Song,
+        catalogue: Catalogue,
+        about: About,
+        clock: Clock,
+        ref_prefix: str,
+    ):
         self._song, self._about = song, about
         self._refs = Refs(ref_prefix)
         self._find = Finder(song, self._refs)
@@ -53,12 +61,14 @@ class OpenSet(LiveWorld):
             song, self._refs, self._playback, self._witness, self._settling.rerouted
         )
         self._watched = _Watched(self, self._watch)
-        self._writer = Writer(song, self._refs, self._find, self._settling, self._playback)
+        self.native = self._native = NativeSet(song, self._refs, self._find)
+        self.properties, self._calls = catalogue.properties, catalogue.calls
+        self._writer = Writer(self._native, self._settling, self._playback)
 
     def tick(self) -> None:
         self._settling.tick()
         self._witness.tick()
-        self._writer.notes_just_read = None
+        self._native.last_notes.clear()
         self._watch.follow_tracks()
 
     def close(self) -> None:
@@ -68,7 +78,10 @@ class OpenSet(LiveWorld):
         self._watched.forget()
         if effect.name == "set_record" and effect.arguments["on"]:
             self._witness.begin()
-        self._writer.perform(effect)
+        if call := self._calls.get(effect.name):
+            call(self.native, **effect.arguments)
+        else:
+            getattr(self._writer, effect.name)(**effect.arguments)
 
     def version(self) -> int:
         return self._watch.version()
@@ -214,7 +227,7 @@ class OpenSet(LiveWorld):
 
     def notes(self, clip: str, start: int = 0, stop: int | None = None) -> tuple[int, bytes]:
         vector = self._refs.native("clip", clip).get_all_notes_extended()
-        self._writer.notes_just_read = (clip, vector)
+        self._native.last_notes = {clip: vector}
         return len(vector), reading.note_rows(islice(vector, start, stop))
 
     def audio(self, clip: str) -> Audio:

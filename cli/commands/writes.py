@@ -11,7 +11,7 @@ from ..render.receipts import written
 if TYPE_CHECKING:
     from ...adapters.client.live import Live
     from ...adapters.client.plan import Plan
-    from ...core.live.receipts import WriteReceipt
+    from ...core.workflows.writes.receipt import WriteReceipt
 
 
 @click.command()

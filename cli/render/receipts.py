@@ -7,14 +7,12 @@ from ...core.text import counted
 from .page import beats
 
 if TYPE_CHECKING:
-    from ...core.live.receipts import (
-        HoldReceipt,
-        ReturnReceipt,
-        ReversalReceipt,
-        TakeReceipt,
-        WriteReceipt,
-    )
+    from ...core.workflows.hold.receipt import HoldReceipt
+    from ...core.workflows.return_tracks.receipt import ReturnReceipt
+    from ...core.workflows.reversal.receipt import ReversalReceipt
     from ...core.workflows.take.material import TakeInspection
+    from ...core.workflows.take.receipt import TakeReceipt
+    from ...core.workflows.writes.receipt import WriteReceipt
 
 
 def clips_made(take: "TakeReceipt") -> str:

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from types import ModuleType
+from typing import Any, TypeVar
 
 from attrs import field, frozen
 
 from .refusals import UNKNOWN_TOOL, Code, Refusal
 from .tools import AnyWorkflow, Tool, Workflow
+
+T = TypeVar("T")
 
 _HOSTS_OWN = ("ping", "describe")
 
@@ -16,17 +19,23 @@ _HOSTS_OWN = ("ping", "describe")
 class Feature:
     """Everything that one folder adds. Hosts, clients and the audit learn of it only from this.
 
-    `subcommands` are workflows that only other commands may start. `calls` perform its effects, by
-    name, and `properties` read what its plans change, by the name in each `Change`. The world says
-    what both are called with.
+    `subcommands` are workflows that only other commands may start. Each of the `calls` performs the
+    effect of its own name, and `properties` read what its plans change, by the name in each
+    `Change`. The world says what both are called with.
     """
 
     name: str
-    tools: tuple[Tool, ...] = field(converter=tuple[Tool, ...])
+    tools: tuple[Tool, ...]
     subcommands: tuple[AnyWorkflow, ...] = ()
     codes: tuple[Code, ...] = ()
-    calls: Mapping[str, Callable[..., object]] = field(factory=dict)
+    calls: tuple[Callable[..., object], ...] = ()
     properties: Mapping[str, Callable[..., object]] = field(factory=dict)
+
+
+def declared_in(kind: type[T], *modules: ModuleType) -> tuple[T, ...]:
+    """Every tool, or every code, of some modules, in the order that they were written."""
+    found = {id(each): each for module in modules for each in vars(module).values()}
+    return tuple(each for each in found.values() if isinstance(each, kind))
 
 
 def unknown_tool(name: str, known: Iterable[str]) -> Refusal:
@@ -43,7 +52,7 @@ class Catalogue:
         self.features = tuple(features)
         declared = [tool for each in features for tool in (*each.tools, *each.subcommands)]
         _require_distinct("tools", (tool.name for tool in declared))
-        _require_distinct("calls", (name for each in features for name in each.calls))
+        _require_distinct("calls", (call.__name__ for each in features for call in each.calls))
         _require_distinct("properties", (name for each in features for name in each.properties))
         self._tools = {tool.name: tool for each in features for tool in each.tools}
         if taken := self._tools.keys() & _HOSTS_OWN:
@@ -51,7 +60,7 @@ class Catalogue:
         self.workflows: Mapping[str, AnyWorkflow] = {
             tool.name: tool for tool in declared if isinstance(tool, Workflow)
         }
-        self.calls = {name: call for each in features for name, call in each.calls.items()}
+        self.calls = {call.__name__: call for each in features for call in each.calls}
         self.properties = {name: read for f in features for name, read in f.properties.items()}
 
     def __iter__(self) -> Iterator[Tool]:

@@ -60,6 +60,26 @@ class Reader(Tool):
     evidence: Callable[[Any], Iterable[tuple[str, object]]] = lambda _: ()
 
 
+def reader(
+    description: str, **options: Any
+) -> Callable[[Callable[[Context[Any], Any], object]], Reader]:
+    """Declare a tool that takes its name, arguments and result from a function."""
+
+    def declare(read: Callable[[Context[Any], Any], object]) -> Reader:
+        _, arguments, result = read.__annotations__.values()
+        name = read.__name__
+        return Reader(
+            name=name,
+            description=description,
+            arguments=arguments,
+            result=result,
+            read=read,
+            **options,
+        )
+
+    return declare
+
+
 @frozen
 class Snapshot(Generic[D, S]):
     """A command as it stands. `seen` is the latest observation, if there is one."""

@@ -12,7 +12,6 @@ _IF_AGREED = "If the user agrees,"
 
 UNKNOWN_TRACK = Code("unknown_track", "Find the track with list_tracks.", "list_tracks")
 UNKNOWN_CLIP = Code("unknown_clip", "Find the clip with list_clips or list_arrangement_clips.")
-UNKNOWN_SCENE = Code("unknown_scene", "Call get_scene_launch_context without a sceneId.")
 NOT_AN_ORDINARY_TRACK = Code(
     "not_an_ordinary_track", "Choose an audio or MIDI track from list_tracks.", "list_tracks"
 )
@@ -56,9 +55,6 @@ RANGE_OCCUPIED = Code(
     "create_track. Nothing is ever replaced.",
 )
 SLOT_OCCUPIED = Code("slot_occupied", "Choose an empty slot from list_clips.", "list_clips")
-NO_EMPTY_SLOT = Code(
-    "no_empty_slot", "Ask the user to add a scene in Live, or to name empty Arrangement space."
-)
 EMPTY_SLOT = Code("empty_slot", "Choose a slot that has a clip from list_clips.", "list_clips")
 WRONG_KIND_OF_CLIP = Code(
     "wrong_kind_of_clip", "Choose a suitable clip from list_clips or list_arrangement_clips."
@@ -76,45 +72,7 @@ TRACK_HELD = Code(
     "with finish_session_clip_hold and cancel: true.",
     "get_session_clip_hold",
 )
-TOO_MANY_HOLDS = Code(
-    "too_many_holds",
-    "Wait for one with get_session_clip_hold, or end one with finish_session_clip_hold.",
-)
-WRONG_LAUNCH_MODE = Code(
-    "wrong_launch_mode",
-    f"{_IF_AGREED} set Gate or Repeat with set_clip_timing while playback is stopped, then play. "
-    "To launch it once, use launch_clip.",
-    "set_clip_timing",
-)
-ALREADY_PLAYING = Code(
-    "already_playing",
-    "If the user wants it pressed while it plays, call hold_session_clip with allowPlaying: true.",
-)
 
-NOTES_NOT_EDITABLE = Code("notes_not_editable", "Ask the user to update Live to 12.1 or later.")
-BAD_SELECTION = Code(
-    "bad_selection", "Name each note once, by its ID from get_midi_clip_notes_extended."
-)
-NOTE_OUTSIDE_WINDOW = Code(
-    "note_outside_window",
-    "Notes are never trimmed. Ask the user whether to widen the window, or to leave those notes "
-    "where they are by giving noteIds without them.",
-)
-NEW_OVERLAP = Code(
-    "new_overlap", "Ask the user whether to select other notes, or to change the window."
-)
 BAD_DESTINATION = Code(
     "bad_destination", "Ask the user where the copy should go, and give that one destination."
-)
-
-UNKNOWN_ROUTING = Code(
-    "unknown_routing", "Choose an ID from get_track_routing.", "get_track_routing"
-)
-ROUTING_UNSETTLED = Code(
-    "routing_unsettled",
-    "Set the type alone with set_track_routing. Set the channel once get_track_routing lists "
-    "channels again.",
-)
-NOTHING_TO_RESTORE = Code(
-    "nothing_to_restore", "Find a take or an audition of this Set with get_command_receipt."
 )

@@ -1,8 +1,13 @@
-"""Single facts about Live, by name. Writes read them back, and inspections look at them again."""
+"""Single properties of Live, by name. Writes read them back, and inspections look at them again.
+
+These are the shared ones. A feature adds its own through `Feature.properties`.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
+
+from attrs import frozen
 
 from ..kernel.proposals import Change
 from . import notes
@@ -13,10 +18,19 @@ from .world import LiveWorld
 AUDIO_PHRASE = "audio"
 
 
+@frozen
+class Readback:
+    fact: str
+    target: str | None
+    before: Any
+    intended: Any
+    observed: Any
+
+
 def read(world: LiveWorld, change: Change) -> Any:
     """The fact as it is now. Its name starts with what its target is: song, track, clip..."""
     kind, _, name = change.fact.partition(".")
-    if special := _DERIVED.get(change.fact):
+    if special := _DERIVED.get(change.fact) or world.properties.get(change.fact):
         return special(world, change.target or "", *change.at)
     return plain(getattr(_SUBJECTS[kind](world, change.target or ""), name))
 

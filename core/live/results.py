@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ..kernel.refusals import Outcome
 from .observations import Choice, Port, Range, Slot, Span, Track, WarpMarker
-from .receipts import Readback
+from .properties import Readback
 
 
 @frozen(kw_only=True)

@@ -4,11 +4,12 @@ A track or clip is named by its ID or its ref. One that does not exist is a `Ref
 the `find_` methods, which give None.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol, TypeVar
 
 from ..kernel.context import Context
 from ..kernel.ports import World
+from .native import Native
 from .observations import (
     About,
     Audio,
@@ -47,6 +48,10 @@ class Watched(Layout, Protocol):
 
 
 class LiveWorld(World, Layout, Protocol):
+    native: Native
+    # What features declare. Each takes the world, the target's ref, and the numbers in `at`.
+    properties: Mapping[str, Callable[..., object]]
+
     def watched(self) -> Watched:
         """The layout as last read, read again only when a listener has marked it as changed."""
         ...

@@ -1,17 +1,16 @@
-"""Every tool that Punchin has for Live. Declaring one in these modules is all that it takes."""
-
-from types import ModuleType
+"""Every feature that Punchin has for Live."""
 
 from attrs import evolve
 
-from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue, Tool
-from . import inspection, prompts, readers
-from .hold import tools as hold
-from .return_tracks import tools as return_tracks
-from .reversal import tools as reversal
-from .steps import clips, copies, restore, stop, tracks, transport
-from .take import material
-from .take import tools as take
+from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
+from .hold.feature import FEATURE as HOLD
+from .inspection import inspect_command
+from .prompts import GET_PRODUCER_WORKFLOW
+from .queries.feature import FEATURE as QUERIES
+from .return_tracks.feature import FEATURE as RETURN
+from .reversal.feature import FEATURE as REVERSAL
+from .take.feature import FEATURE as TAKE
+from .writes.feature import FEATURE as WRITES
 
 _CANCEL_ALL_IN_LIVE = (
     "Emergency stop, in one call with no plan: releases Punchin's own holds and stops its own "
@@ -20,15 +19,16 @@ _CANCEL_ALL_IN_LIVE = (
 )
 
 
-def _declared_in(*modules: ModuleType) -> list[Tool]:
-    return [each for module in modules for each in vars(module).values() if isinstance(each, Tool)]
-
-
 CATALOGUE = Catalogue(
-    *_declared_in(prompts, readers, take, material, hold, reversal, return_tracks),
-    *_declared_in(tracks, clips, copies, transport, stop, restore),
+    GET_PRODUCER_WORKFLOW,
+    QUERIES,
+    TAKE,
+    HOLD,
+    REVERSAL,
+    RETURN,
+    WRITES,
     evolve(CANCEL_ALL, description=_CANCEL_ALL_IN_LIVE),
     GET_COMMAND_RECEIPT,
-    *_declared_in(inspection),
+    inspect_command,
     GET_EVENTS,
 )

@@ -8,13 +8,13 @@ from .. import Change, Refusal, Target, argument
 from ..kernel.codec import camel_case, from_wire
 from ..kernel.projections import Projection
 from ..kernel.refusals import UNKNOWN_COMMAND
+from ..kernel.tools import reader
 from ..live import controls, properties
-from ..live.receipts import Readback
+from ..live.properties import Readback
 from ..live.results import Finding, Inspection
 from ..live.wording import spoken
 from ..live.world import LiveContext, LiveWorld
 from .hold import tools as hold
-from .readers import reader
 from .take import tools as take
 
 _LAUNCHED = "clip.launched"

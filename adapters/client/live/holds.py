@@ -6,7 +6,7 @@ from attrs import field, frozen
 
 from ....core.kernel.codec import Reply
 from ....core.kernel.refusals import OUTCOME_UNKNOWN
-from ....core.live.receipts import HoldReceipt
+from ....core.workflows.hold.receipt import HoldReceipt
 from ..following import Following, Kind
 from ..handles import AsyncReceiptHandle
 from ..methods import Blocking, operation

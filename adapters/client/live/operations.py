@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from ....core.kernel.codec import Reply, parse_arguments, to_wire
 from ....core.kernel.refusals import Blocker
-from ....core.live.receipts import ReturnReceipt, WriteReceipt
 from ....core.live.results import Inspection
 from ....core.workflows.catalogue import CATALOGUE
 from ....core.workflows.prompts import GET_PRODUCER_WORKFLOW, WhichWorkflow, producer_workflow
+from ....core.workflows.return_tracks.receipt import ReturnReceipt
+from ....core.workflows.writes.receipt import WriteReceipt
 from ..arguments import mistaken
 from ..handles import AsyncHandle
 from ..methods import operation

@@ -10,7 +10,6 @@ from ....core.kernel.codec import from_wire, parse_arguments
 from ....core.kernel.ports import locate
 from ....core.live import codes
 from ....core.live.observations import Range, Span
-from ....core.live.receipts import TakeReceipt
 from ....core.live.results import AudioClipState
 from ....core.workflows.take.material import (
     SILENCE_DB,
@@ -24,6 +23,7 @@ from ....core.workflows.take.material import (
     file_seconds,
     windows,
 )
+from ....core.workflows.take.receipt import TakeReceipt
 from ..errors import Refused
 from .audio_files import measure
 from .reading import Clip

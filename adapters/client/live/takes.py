@@ -7,8 +7,8 @@ from attrs import field, frozen
 from ....core.kernel.codec import Reply
 from ....core.kernel.refusals import OUTCOME_UNKNOWN
 from ....core.live.observations import Track
-from ....core.live.receipts import TakeReceipt
 from ....core.workflows.take.material import TakeInspection
+from ....core.workflows.take.receipt import TakeReceipt
 from ..following import Following, Kind
 from ..handles import AsyncReceiptHandle
 from ..methods import Blocking, operation

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ....core.live.observations import Track
-from ....core.live.receipts import ReturnReceipt, TakeReceipt, WriteReceipt
+from ....core.workflows.return_tracks.receipt import ReturnReceipt
+from ....core.workflows.take.receipt import TakeReceipt
+from ....core.workflows.writes.receipt import WriteReceipt
 from ..arguments import one_by_one
 from ..methods import operation
 from ..plan import AsyncPlan

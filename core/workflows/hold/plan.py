@@ -11,6 +11,7 @@ from ...live.limits import MAX_HOLD_SECONDS, MIN_HOLD_SECONDS
 from ...live.observations import Clip, Music, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext
+from . import refusals
 from .state import Hold
 
 _BARS = {"8_bars": 8, "4_bars": 4, "2_bars": 2, "1_bar": 1}
@@ -65,7 +66,7 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
     yield from guards.no_pending_launch(track)
     yield from guards.no_clip_playing(track, but=clip.slot)
     if track.playing_slot_index == clip.slot and not request.allow_playing:
-        yield codes.ALREADY_PLAYING(f"Clip {label(clip)} is already launched.")
+        yield refusals.ALREADY_PLAYING(f"Clip {label(clip)} is already launched.")
     yield from guards.playing(bound.transport)
 
 
@@ -76,7 +77,7 @@ def _wrong_launch_mode(request: HoldClip, bound: Bound) -> Blocker:
     if _longest_wait(bound) >= request.duration_seconds:
         found += " Its launch quantization could also outlast the hold, so it should be none."
         settings["launchQuantization"] = "none"
-    return codes.WRONG_LAUNCH_MODE(found, trackId=bound.track.ref, clipId=clip.ref, **settings)
+    return refusals.WRONG_LAUNCH_MODE(found, trackId=bound.track.ref, clipId=clip.ref, **settings)
 
 
 def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:

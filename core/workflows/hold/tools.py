@@ -14,10 +14,10 @@ from ... import (
 )
 from ...live import codes, controls
 from ...live.observations import Clip
-from ...live.receipts import HoldReceipt
 from ...live.world import LiveContext
-from . import plan
+from . import plan, refusals
 from .machine import HOLD
+from .receipt import HoldReceipt
 from .state import Hold, HoldSeen
 
 _STATUS: dict[str, Any] = dict.fromkeys(("idle", "pressing", "releasing"), "active")
@@ -106,7 +106,7 @@ HOLD_CLIP = Workflow(
     report=report,
     succeeded=lambda state: state.phase == "complete",
     attention=("cleanup_failed",),
-    handle=HandleRules(noun="hold", busy=_busy, full=codes.TOO_MANY_HOLDS, most_running=4),
+    handle=HandleRules(noun="hold", busy=_busy, full=refusals.TOO_MANY_HOLDS, most_running=4),
 )
 GET_HOLD = handle_reader(
     HOLD_CLIP,

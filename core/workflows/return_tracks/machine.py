@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from attrs import astuple
 
 from ... import Confirmed, Effect, Facts, Machine, Observed, Performed, Row, Unreadable, overdue
-from ...live.receipts import ReturnChecks
+from .receipt import ReturnChecks
 from .state import Look, Return, ReturnSeen
 
 # Conditions

@@ -7,7 +7,7 @@ from attrs import frozen
 from ... import Observed, Target
 from ...kernel.codec import digest
 from ...live.observations import Music, Timeline, Track, Transport
-from ...live.receipts import ReturnChecks
+from .receipt import ReturnChecks
 
 
 @frozen

@@ -3,10 +3,10 @@
 from ... import Claims, Snapshot, State, Workflow
 from ...live import controls, guards
 from ...live.destinations import clips_of
-from ...live.receipts import ReturnReceipt
 from ...live.world import Layout, LiveContext, LiveWorld
 from . import plan
 from .machine import RETURN
+from .receipt import ReturnReceipt
 from .state import Return, ReturnSeen, controls_digest, sources_digest, what_to_preserve
 
 

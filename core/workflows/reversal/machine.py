@@ -5,8 +5,8 @@ from itertools import islice
 
 from ... import Confirmed, Effect, Facts, Machine, Observed, Performed, Row, Unreadable, overdue
 from ...live import destinations, notes
-from ...live.receipts import NotesSeen
 from ...live.undo import undo_step
+from .receipt import NotesSeen
 from .state import EXAMPLES, Findings, Look, Reversal, ReversalSeen, examples
 
 # Conditions

@@ -13,7 +13,7 @@ from ...live.observations import Clip, Music, Range, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
 from ...text import counted
-from . import repeats, selection
+from . import refusals, repeats, selection
 from .state import Reversal, examples
 
 _START = "In the clip's own quarter notes: not song time, not an offset from the loop."
@@ -143,7 +143,9 @@ def guard(request: ReversePhrase, bound: Bound) -> Blockers:
     track, clip = bound.track, bound.clip
     yield from guards.midi(clip)
     if clip.type == "midi" and not clip.notes_editable:
-        yield codes.NOTES_NOT_EDITABLE(f"Live cannot modify the notes of {label(clip)} in place.")
+        yield refusals.NOTES_NOT_EDITABLE(
+            f"Live cannot modify the notes of {label(clip)} in place."
+        )
     yield from guards.at_most(bound.track_count, limits.MAX_TRACKS, "tracks")
     yield from guards.at_most(bound.clip_count, limits.MAX_CLIPS, "clips or slots beside it")
     yield from guards.at_most(bound.note_count, limits.MAX_NOTES, "notes in the clip")
@@ -171,7 +173,7 @@ def _one_destination(request: ReversePhrase, bound: Bound) -> Blockers:
             "The copy of an Arrangement clip goes in the Arrangement: give destinationStartBeats."
         )
     elif bound.destination is None:
-        yield codes.NO_EMPTY_SLOT(f"Track {bound.track.name!r} has no empty slot for the copy.")
+        yield refusals.NO_EMPTY_SLOT(f"Track {bound.track.name!r} has no empty slot for the copy.")
 
 
 def propose(request: ReversePhrase, bound: Bound) -> Proposal[Reversal]:

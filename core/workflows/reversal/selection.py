@@ -6,18 +6,20 @@ from reprlib import repr as brief
 
 from attrs import evolve
 
-from ...live import codes, notes
+from ...live import notes
 from ...live.guards import Blockers
 from ...live.limits import NOTE_TOLERANCE
 from ...live.observations import Timing
 from ...text import counted
+from . import refusals
 
 Window = tuple[float, float]
 
 EMPTY_WINDOW = evolve(
-    codes.BAD_SELECTION, remedy="Choose a window from the starts in get_midi_clip_notes_extended."
+    refusals.BAD_SELECTION,
+    remedy="Choose a window from the starts in get_midi_clip_notes_extended.",
 )
-EMPTY_CLIP = evolve(codes.BAD_SELECTION, remedy="Ask the user which other clip they mean.")
+EMPTY_CLIP = evolve(refusals.BAD_SELECTION, remedy="Ask the user which other clip they mean.")
 
 
 def select(packed: bytes, window: Window, named: tuple[int, ...] | None) -> tuple[int, ...]:
@@ -33,16 +35,16 @@ def guard(packed: bytes, window: Window, named: tuple[int, ...] | None, timing: 
             else EMPTY_CLIP("The clip has no notes.")
         )
     elif not ids:
-        yield codes.BAD_SELECTION("noteIds is empty.")
+        yield refusals.BAD_SELECTION("noteIds is empty.")
     if len(set(ids)) < len(ids):
-        yield codes.BAD_SELECTION("A note is named more than once.")
+        yield refusals.BAD_SELECTION("A note is named more than once.")
     if missing := [id for id in ids if id not in rows]:
-        yield codes.BAD_SELECTION(f"The clip has no notes with the IDs {brief(missing)}.")
+        yield refusals.BAD_SELECTION(f"The clip has no notes with the IDs {brief(missing)}.")
     selected = [rows[id] for id in ids if id in rows]
     if crossing := notes.outside(selected, *window):
         first = notes.Note(*crossing[0])
         start, end = _extent(selected)
-        yield codes.NOTE_OUTSIDE_WINDOW(
+        yield refusals.NOTE_OUTSIDE_WINDOW(
             f"Not wholly inside the window: notes {brief([row[0] for row in crossing])}. The "
             f"first, of pitch {first.pitch}, runs from beat {first.start:.9g} to "
             f"{first.start + first.duration:.9g}. The selection spans {start:.12g} to {end:.12g}."
@@ -70,13 +72,13 @@ def _where_the_notes_are(packed: bytes, timing: Timing) -> str:
 def _no_new_overlap(packed: bytes, moves: notes.Moves) -> Blockers:
     if clash := notes.first_new_overlap(packed, moves):
         note, other = (notes.Note(*row) for row in clash)
-        yield codes.NEW_OVERLAP(
+        yield refusals.NEW_OVERLAP(
             f"Note {note.note_id} would overlap note {other.note_id}, of the same pitch "
             f"({other.pitch}), at beat {other.start:g}."
         )
     elif clash := notes.first_shared_start(packed, moves):
         note, other = (notes.Note(*row) for row in clash)
-        yield codes.NEW_OVERLAP(
+        yield refusals.NEW_OVERLAP(
             f"Notes {note.note_id} and {other.note_id}, of the same pitch ({note.pitch}), would "
             f"both start at beat {moves.get(note.note_id, note.start):g}. Live would delete one."
         )

@@ -8,7 +8,7 @@ from attrs import frozen
 from ... import Observed, Target
 from ...live import destinations, notes
 from ...live.observations import Clip, Range, Timing, Track, Transport
-from ...live.receipts import NoteMove, NotesSeen
+from .receipt import NoteMove, NotesSeen
 
 EXAMPLES = 4
 

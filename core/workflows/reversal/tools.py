@@ -6,10 +6,10 @@ from attrs import asdict
 
 from ... import Snapshot, State, Workflow
 from ...live import destinations
-from ...live.receipts import ReversalReceipt
 from ...live.world import LiveContext
 from . import plan
 from .machine import REVERSAL
+from .receipt import ReversalReceipt
 from .state import Reversal, ReversalSeen
 
 

@@ -8,8 +8,8 @@ from attrs import frozen
 
 from ... import Outcome, Tool, argument
 from ...live.observations import Range, WarpMarker
-from ...live.receipts import TakeStatus
 from ...live.results import ClipTiming
+from .receipt import TakeStatus
 
 SILENCE_DB = -60.0
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ...live.limits import MAX_SONG_BEATS, SPAN_TOLERANCE
 from ...live.observations import Sighting, Span
 from ...live.properties import same
-from ...live.receipts import Overwrite, OverwriteCause
+from .receipt import Overwrite, OverwriteCause
 from .state import Take, TakeSeen
 
 # How far a recorded clip's end may trail the playhead, and how far it may lead it as read.

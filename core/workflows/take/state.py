@@ -6,7 +6,7 @@ from attrs import field, frozen
 
 from ... import Observed, Target
 from ...live.observations import Evidence, Setup, Span, Transport
-from ...live.receipts import Overwrite
+from .receipt import Overwrite
 
 Ending = Literal["stopped", "cancelled", "interrupted", "start_failed"]
 

@@ -16,11 +16,11 @@ from ... import (
 from ...kernel.refusals import UNREADABLE
 from ...live import codes, controls, guards
 from ...live.guards import Blockers
-from ...live.receipts import Overwrite, TakeReceipt
 from . import plan, provenance
 from .conditions import own_clips, range_covered
 from .machine import DISOWNED, ROLLING, TAKE
 from .observing import glance, observe
+from .receipt import Overwrite, TakeReceipt
 from .state import Take, TakeSeen
 
 _STATUS: dict[str, Any] = {

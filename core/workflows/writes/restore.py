@@ -5,12 +5,13 @@ from attrs import evolve, field, frozen
 from ... import Claims, Proposal, Refusal, argument
 from ...kernel.ports import locate
 from ...kernel.refusals import INVALID_ARGUMENTS, NEVER_RAN
-from ...live import codes, controls, guards
+from ...live import controls, guards
 from ...live.controls import TRANSPORT, SetupChange
 from ...live.limits import BEATS_PAST_BRACE
 from ...live.observations import Setup, Transport
 from ...live.wording import spoken
 from ...live.world import LiveContext
+from . import refusals
 from .declaring import NOT_RECORDING, set_controls, simple_write, walk_brace, writing
 from .machine import Step, Writes
 
@@ -45,7 +46,7 @@ def _bind(context: LiveContext, request: RestoreSetup) -> Restoring:
         change = last[1]
     else:
         raise Refusal(
-            codes.NOTHING_TO_RESTORE(f"This Set has no recent take or audition. {_OLDER}")
+            refusals.NOTHING_TO_RESTORE(f"This Set has no recent take or audition. {_OLDER}")
         )
     return Restoring(context.world.transport(), change, controls.setup_keys(context))
 
@@ -59,7 +60,7 @@ def _in_full(context: LiveContext, given: str) -> str:
         raise Refusal(INVALID_ARGUMENTS(f"{len(found)} commands start with {given!r}."))
     if not found:
         raise Refusal(
-            codes.NOTHING_TO_RESTORE(f"No recent command starts with {given!r}. {_OLDER}")
+            refusals.NOTHING_TO_RESTORE(f"No recent command starts with {given!r}. {_OLDER}")
         )
     return found.pop()
 
@@ -69,11 +70,15 @@ def _change_of(
 ) -> SetupChange:
     recorded, document = context.history.find(command), context.world.identity()
     if "setup" not in recorded.plan or recorded.outcome in ("planned", *NEVER_RAN):
-        raise Refusal(codes.NOTHING_TO_RESTORE(f"{recorded.id!r} is no take or audition that ran."))
+        raise Refusal(
+            refusals.NOTHING_TO_RESTORE(f"{recorded.id!r} is no take or audition that ran.")
+        )
     if not context.history.of_this_run(recorded.id) and not (
         document and document == recorded.world
     ):
-        raise Refusal(codes.NOTHING_TO_RESTORE("That command cannot be shown to be of this Set."))
+        raise Refusal(
+            refusals.NOTHING_TO_RESTORE("That command cannot be shown to be of this Set.")
+        )
     # Later takes and auditions carry the user's setup along, and know what Live holds now.
     if last and (locate(last[0]) or ()) >= (locate(recorded.id) or ()):
         return last[1]

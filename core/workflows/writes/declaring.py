@@ -8,10 +8,10 @@ from attrs import evolve
 from ... import Blocker, Change, Claims, Effect, Proposal, Workflow
 from ...live import controls, properties
 from ...live.observations import Setup, Transport
-from ...live.receipts import WriteReceipt
 from ...live.undo import undo_step
 from ...live.world import LiveContext
 from .machine import WRITE, Step, Writes, WritesSeen, next_step, observe, once_landed, report
+from .receipt import WriteReceipt
 
 A = TypeVar("A")
 B = TypeVar("B")

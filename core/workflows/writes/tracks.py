@@ -6,18 +6,19 @@ from attrs import evolve, field, frozen
 
 from ... import Change, Claims, Effect, Proposal, argument
 from ...kernel.refusals import INVALID_ARGUMENTS
-from ...live import codes, guards, limits, properties
+from ...live import guards, limits, properties
 from ...live.choices import choose
 from ...live.guards import Blockers
 from ...live.observations import MONITORING, Choice, Port, Ports, Routing, Track, Transport
 from ...live.world import LiveContext
+from . import refusals
 from .declaring import edit, in_words, simple_write, write, writing
 from .machine import Step, Writes
 
 _REARMS = "A controller such as Push may arm it again: then select another track in Live."
 
 NOT_LISTED_YET = evolve(
-    codes.ROUTING_UNSETTLED,
+    refusals.ROUTING_UNSETTLED,
     remedy="Retry set_track_routing in a few seconds. If this stays, ask the user to set it.",
 )
 
@@ -130,7 +131,7 @@ def _guard_routing(request: SetRouting, bound: Routed) -> Blockers:
     if type is not None:
         yield from _exactly_one(bound.track, "type", type, bound.type)
     if channel is not None and type is not None:
-        yield codes.ROUTING_UNSETTLED("A new input type's channels cannot be read at once.")
+        yield refusals.ROUTING_UNSETTLED("A new input type's channels cannot be read at once.")
     elif channel is not None and offered.channels is None:
         yield NOT_LISTED_YET(
             f"Live has just reported a routing change on {name!r}, as it also does after a rename "
@@ -143,7 +144,7 @@ def _guard_routing(request: SetRouting, bound: Routed) -> Blockers:
 def _exactly_one(track: Track, what: str, wanted: str, found: tuple[Port, ...]) -> Blockers:
     if len(found) != 1:
         count = f"{len(found)} input {what}s" if found else f"no input {what}"
-        yield codes.UNKNOWN_ROUTING(f"{track.name!r} has {count} {wanted!r}.", trackId=track.ref)
+        yield refusals.UNKNOWN_ROUTING(f"{track.name!r} has {count} {wanted!r}.", trackId=track.ref)
 
 
 def _route(bound: Routed, name: str, wanted: Port | Choice) -> Step:

@@ -24,8 +24,9 @@ from ...kernel.codec import Reply, facts_to_wire
 from ...kernel.inputs import is_overdue
 from ...live import controls, properties
 from ...live.observations import Setup, Transport
-from ...live.receipts import Readback, WriteReceipt
+from ...live.properties import Readback
 from ...live.world import LiveContext
+from .receipt import WriteReceipt
 
 
 @frozen

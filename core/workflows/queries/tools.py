@@ -1,45 +1,25 @@
-"""The tools that only read Live."""
+"""Listing tracks, clips and notes, and reading the transport."""
 
 import math
 import re
-from collections.abc import Callable
 from itertools import starmap
 from operator import attrgetter
 from typing import Any
 
 from attrs import frozen
 
-from .. import NoArguments, Reader, Refusal, argument
-from ..live import codes, guards, notes, results
-from ..live.limits import MAX_NOTES
-from ..live.observations import Clip
-from ..live.wording import label
-from ..live.world import LiveContext
-from ..version import VERSION
+from ... import NoArguments, Refusal, argument, reader
+from ...live import codes, guards, notes, results
+from ...live.limits import MAX_NOTES
+from ...live.observations import Clip
+from ...live.wording import label
+from ...live.world import LiveContext
+from ...version import VERSION
+from . import refusals
 
 NOTES_A_PAGE = 1024
 # About 40 kB of JSON, which an agent can take in as one result.
 DEFAULT_PAGE = 256
-
-
-def reader(
-    description: str, **options: Any
-) -> Callable[[Callable[[LiveContext, Any], object]], Reader]:
-    """Declare a tool that takes its name, arguments and result from a function."""
-
-    def declare(read: Callable[[LiveContext, Any], object]) -> Reader:
-        _, arguments, result = read.__annotations__.values()
-        name = read.__name__
-        return Reader(
-            name=name,
-            description=description,
-            arguments=arguments,
-            result=result,
-            read=read,
-            **options,
-        )
-
-    return declare
 
 
 @frozen
@@ -105,7 +85,7 @@ def get_scene_launch_context(context: LiveContext, which: WhichScene) -> results
         scene = re.fullmatch("scene-(0|[1-9][0-9]{0,8})", which.scene_id)
         if not scene or int(scene[1]) >= count:
             found = f"There is no {which.scene_id!r}; the Set has {count} scenes, from scene-0."
-            raise Refusal(codes.UNKNOWN_SCENE(found))
+            raise Refusal(refusals.UNKNOWN_SCENE(found))
         slots = tuple(world.slot(track.ref, int(scene[1])) for track in tracks)
     transport = world.transport()
     return results.LaunchContext(

@@ -5,7 +5,7 @@ from probes import EVERY_LIVE, after, partly, refused, simulated, written
 from rows import rows_missed, rows_taken
 
 from punchin.core.workflows.catalogue import CATALOGUE
-from punchin.core.workflows.steps.machine import WRITE
+from punchin.core.workflows.writes.machine import WRITE
 
 KEYS = {"track_id": "track-3"}
 PHRASE = {**KEYS, "clip_id": "track-3:clip-0"}

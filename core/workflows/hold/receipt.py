@@ -1,0 +1,38 @@
+"""What a hold reports."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from ... import Outcome
+
+HoldStatus = Literal["active", "cleanup_failed", "complete", "interrupted", "cancelled", "failed"]
+
+
+@frozen(kw_only=True)
+class HoldReceipt:
+    """Live cannot say whether a button is down. `complete` means that the release call returned."""
+
+    hold_id: str
+    track_id: str | None
+    clip_id: str | None
+    name: str
+    status: HoldStatus
+    outcome: Outcome
+    reason: str | None
+    mode: str
+    duration_seconds: float
+    elapsed_seconds: float
+    press_call_returned: bool
+    release_requested: bool
+    release_call_returned: bool
+    release_attempts: int
+    release_late_seconds: float | None
+    button_state_verified: bool = False
+    is_playing: bool | None
+    is_triggered: bool | None
+    playback_observed: bool
+    error: str | None
+    cleanup_errors: tuple[str, ...]
+    retained: bool = True
+    note: str | None = None

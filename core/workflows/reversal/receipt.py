@@ -1,0 +1,43 @@
+"""What a reversal reports."""
+
+from attrs import frozen
+
+from ... import Target
+from ...live.observations import Range
+
+
+@frozen
+class NoteMove:
+    note_id: int
+    pitch: int
+    duration: float
+    start_before: float
+    start_after: float | None
+
+
+@frozen
+class NotesSeen:
+    """The clip's notes after a reversal, in brief."""
+
+    note_count: int
+    digest: str
+    examples: tuple[NoteMove, ...]
+
+
+@frozen(kw_only=True)
+class ReversalReceipt:
+    """A flag is None when the readback could not say."""
+
+    write_requested: bool
+    native_returned: bool
+    reversal_verified: bool | None = None
+    target_identity_preserved: bool | None = None
+    note_ids_preserved: bool | None = None
+    unrequested_notes_preserved: bool | None = None
+    clip_timing_preserved: bool | None = None
+    hidden_expression_verified: bool = False
+    observed: NotesSeen | None = None
+    error: str | None
+    observation_error: str | None
+    window: Range
+    copy: Target | None

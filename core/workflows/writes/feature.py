@@ -1,0 +1,17 @@
+"""All that the simple writes add to Punchin."""
+
+from ... import Code, Feature, Tool, declared_in
+from . import clips, copies, native, refusals, restore, stop, tracks, transport
+
+FEATURE = Feature(
+    name="writes",
+    tools=declared_in(Tool, tracks, clips, copies, transport, stop, restore),
+    codes=declared_in(Code, refusals),
+    calls=(
+        native.create_track,
+        native.set_track,
+        native.stop_track,
+        native.set_clip,
+        native.fire_clip,
+    ),
+)
