@@ -114,7 +114,7 @@ BUGS = [
 
     # Edits.
     Bug("mirror_ignores_duration", LIVE,
-        "start + (end - (row[2] + row[3]))", "start + (end - row[2])"),
+        "end - (row[2] + row[3]))", "end - row[2])"),
     Bug("copy_mode_edits_the_source", REVERSAL,
         "_edit(reversal, look.seen.clip.ref, _moves_in_copy(reversal, look.seen))",
         "_edit(reversal, reversal.clip.ref, reversal.moves)"),
