@@ -4,7 +4,19 @@ from ..als import NotALiveSet
 from .als import read_als
 from .builtin import builtin_set
 from .ledger import Call, LiveCrashed
-from .model import Clip, LiveSet, Note, Route, Scene, Slot, Track, WarpMarker
+from .model import (
+    Clip,
+    LiveSet,
+    Locator,
+    Note,
+    Parameter,
+    Route,
+    Scene,
+    Slot,
+    TakeLane,
+    Track,
+    WarpMarker,
+)
 from .simulator import Simulator
 from .switches import Switches
 from .user import User
@@ -14,13 +26,16 @@ __all__ = [
     "Clip",
     "LiveCrashed",
     "LiveSet",
+    "Locator",
     "NotALiveSet",
     "Note",
+    "Parameter",
     "Route",
     "Scene",
     "Simulator",
     "Slot",
     "Switches",
+    "TakeLane",
     "Track",
     "User",
     "WarpMarker",

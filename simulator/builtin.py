@@ -41,4 +41,8 @@ def builtin_set() -> LiveSet:
 
     live_set.add_track("Vocal", "audio").add_clip(0, "Hook", 8.0)
     live_set.add_track("A-Reverb", "return")
+
+    # Live lists locators as they were made, so these are not in time order.
+    for name, beat in (("Intro", 0), ("Chorus", 32), ("Verse", 16), ("Outro", 48)):
+        live_set.add_locator(beat, name)
     return live_set

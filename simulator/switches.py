@@ -41,6 +41,8 @@ class Switches:
     """Whether playback that record starts begins at the playhead, or at `start_time`."""
     song_time_lag_seconds: float = _switch(0.0, 0.05)
     """How long after a start `current_song_time` still reads as it did before."""
+    song_time_age_seconds: float = _switch(0.0, 0.012)
+    """How old a reading of `current_song_time` is during playback."""
     playing_notice_repeats: bool = _switch(False, True)
     """Whether the `is_playing` listener fires again, with no change, 0.1 s after a start."""
     start_restarts_playback: bool = _switch(True, False)
@@ -61,6 +63,8 @@ class Switches:
     """The least `song_length`."""
     playhead_holds_song_length: bool = _switch(False, True)
     """Whether the playhead counts as material."""
+    locators_hold_song_length: bool = _switch(False, True)
+    """Whether locators count as material. Either way `song_length` reaches the last one."""
 
     count_in_reads_playing: bool = _switch(True, False)
     """`is_playing` during count-in."""
@@ -70,6 +74,8 @@ class Switches:
     """Whether song time runs up to the start during count-in, or waits there."""
     count_in_with_punch_in: bool = _switch(True, False)
     """Whether count-in runs while punch-in is on."""
+    count_in_with_pre_roll: bool = _switch(True, False)
+    """Whether it runs when playback also starts before the punch-in point."""
     count_in_with_link: bool = _switch(False, True)
     """Whether count-in runs while Link is on."""
     punch_out_clears_record: bool = _switch(False, True)
@@ -92,7 +98,44 @@ class Switches:
     """Audio in a recorded file before its clip begins."""
     file_ready_seconds: float = _switch(0.2, 0.0, 1.0)
     """How long after a recording its WAV header still says that it is empty."""
+    lane_clips_listed_after_seconds: float = _switch(0.0, 0.3)
+    """How long after a pass its clip appears in a take lane."""
+    reused_lane: Literal["first", "last"] = _switch("first", "last")
+    """Which of the take lanes that have room gets a pass."""
+    first_take_adds_two_lanes: bool = _switch(False, True)
+    """Whether a track's first pass leaves an empty lane as well."""
+    duplicate_from_lane: Literal["nothing", "main_lane"] = _switch("nothing", "main_lane")
+    """Duplicating a lane's clip does nothing, or copies what the main lane holds there."""
+    api_arm_spreads_to_links: bool = _switch(True, False)
+    """Whether a script's arming reaches linked tracks, as the user's does."""
 
+    slot_recording_lights_session_record: bool = _switch(True, False)
+    """Whether `session_record` reads True while a fired slot records."""
+    slot_recording_overdubs_others: bool = _switch(False, True)
+    """Whether MIDI clips that play on other armed tracks are overdubbed meanwhile."""
+    slot_recording_counts_in: bool = _switch(True, False)
+    """Whether count-in runs when a slot's recording starts playback."""
+    slot_recording_moves_detail_clip: bool = _switch(False, True)
+    """Whether the new clip becomes `detail_clip`."""
+    fixed_length_ends_in_overdub: bool = _switch(False, True)
+    """Whether Session Record stays on after a MIDI `record_length`, and overdubs the new clip."""
+    early_end_length: Literal["recorded", "whole_bars", "asked"] = _switch(
+        "recorded", "whole_bars", "asked"
+    )
+    """A slot's recording that ends early keeps its length, rounds up, or is `record_length`."""
+
+    fire_quantization_beats_clip: bool = _switch(True, False)
+    """Whether the `launch_quantization` argument of `fire` wins over the clip's own setting."""
+    launch_lead_seconds: float = _switch(0.0, 0.1)
+    """A launch that lands closer than this to its grid line waits for the next."""
+    unquantized_fires_together: bool = _switch(True, False)
+    """Otherwise one tick's unquantized launches start 5 ms apart during playback."""
+    launch_grid_origin: Literal["song_start", "meter_change"] = _switch(
+        "song_start", "meter_change"
+    )
+    """The launch grid counts from song time 0, or from the meter change in force."""
+    loop_wrap_launches: bool = _switch(False, True)
+    """Whether a launch whose line lies past the loop's end starts at the wrap, or waits it out."""
     early_gate_release: Literal["cancels", "plays_once", "plays_on"] = _switch(
         "cancels", "plays_once", "plays_on"
     )
@@ -134,6 +177,13 @@ class Switches:
     """How long a new track's lists of routing types and channels hold one empty name."""
     frozen_edits_raise: bool = _switch(True, False)
     """Whether note edits and copies on a frozen track raise."""
+
+    disabled_parameter_raises: bool = _switch(True, False)
+    """Otherwise a write to a parameter that is not enabled does nothing."""
+    open_gesture_holds_override: bool = _switch(True, False)
+    """Whether re-enabling automation does nothing until the parameter's gesture ends."""
+    copied_envelopes_replace_automation: bool = _switch(True, False)
+    """Whether a Session clip with envelopes, copied to the Arrangement, erases automation there."""
 
     same_pitch_overlaps: Literal["resolved", "held_until_edit", "held"] = _switch(
         "resolved", "held_until_edit", "held"

@@ -1,6 +1,5 @@
 """Reading a Set saved by Live 10, 11 or 12. The file is never written to."""
 
-import math
 import os
 import re
 from pathlib import Path
@@ -8,9 +7,11 @@ from xml.etree.ElementTree import Element
 
 from ...als.timeline import TIMELINE_TAGS, main_track, timeline_of
 from ...als.unpack import NotALiveSet, read_set
-from ...als.values import attribute, child, display_name, flag, integer, number, text
+from ...als.values import child, display_name, flag, integer, number, text
 from .. import model
-from ..model import Clip, Kind, LiveSet, Note, Route, Track, WarpMarker
+from ..model import Kind, LiveSet, Locator, Route, Track
+from .clips import read_arrangement, read_clip
+from .mixers import read_mixer
 
 MAX_TRACKS = 2048
 MAX_SCENES = 4096
@@ -33,6 +34,9 @@ _TAGS = """
     MidiClip AudioClip CurrentStart CurrentEnd Loop LoopEnd StartRelative OutMarker LaunchMode
     LaunchQuantisation Legato Disabled Notes KeyTracks KeyTrack MidiKey MidiNoteEvent
     IsWarped WarpMarkers WarpMarker SampleRef FileRef Path DefaultDuration DefaultSampleRate
+    ClipEnvelope TimeSignatures RemoteableTimeSignature Numerator Denominator
+    TakeLanes TakeLane ClipAutomation LinkedTrackGroupId HighlightedTrackIndex
+    Speaker SoloSink Pan Volume Sends TrackSendHolder Send
 """
 _WANTED = frozenset([*_KINDS, *TIMELINE_TAGS, *_TAGS.split()])
 _CATEGORIES = {
@@ -62,6 +66,8 @@ def _read_set(xml: Element, path: Path) -> LiveSet:
         file_path=str(path.resolve()),
         signature_numerator=timeline.meters[0].numerator,
         signature_denominator=timeline.meters[0].denominator,
+        meters=list(timeline.meters) if len(timeline.meters) > 1 else [],
+        cue_points=[Locator(*each) for each in timeline.locators],
         current_song_time=playhead,
         start_time=playhead,
         loop=flag(transport, "LoopOn"),
@@ -76,6 +82,9 @@ def _read_set(xml: Element, path: Path) -> LiveSet:
     for scene, element in zip(live_set.scene_list, scenes, strict=True):
         scene.name = display_name(element, ".") or display_name(element, "Name")
     _read_tracks(live_set, [each for each in child(xml, "Tracks") if each.tag in _KINDS])
+    read_mixer(live_set.master_track, main_track(xml))
+    by_index = {str(index): track for index, track in enumerate(live_set.all_tracks())}
+    live_set.selected_track = by_index.get(text(xml, "HighlightedTrackIndex"))
     return live_set
 
 
@@ -98,8 +107,11 @@ def _read_tracks(live_set: LiveSet, elements: list[Element]) -> None:
         tracks.append(track)
         if track.holds_clips:
             track.is_frozen = flag(xml, "Freeze")
-            _read_sequencer(track, child(xml, "DeviceChain/MainSequencer"))
+            if xml.find("LinkedTrackGroupId") is not None:
+                track.link_group = int(number(xml, "LinkedTrackGroupId"))
+            _read_clips(track, xml)
     for track, xml in zip(tracks, elements, strict=True):  # routes may lead to later tracks
+        read_mixer(track, xml)
         source = "MidiInputRouting" if track.kind == "midi" else "AudioInputRouting"
         for side, tag in (("input", source), ("output", "AudioOutputRouting")):
             route, channel = _read_route(track, child(xml, f"DeviceChain/{tag}"), by_id)
@@ -124,7 +136,8 @@ def _read_route(track: Track, xml: Element, by_id: dict[str | None, Track]) -> t
     return Route("Main" if category == model.MAIN else label, category or model.EXTERNAL), channel
 
 
-def _read_sequencer(track: Track, xml: Element) -> None:
+def _read_clips(track: Track, whole: Element) -> None:
+    xml = child(whole, "DeviceChain/MainSequencer")
     track.arm = flag(xml, "Recorder/IsArmed")
     track.current_monitoring_state = integer(xml, "MonitoringEnum", 0, 2)
     tag, lane = ("MidiClip", "ClipTimeable") if track.kind == "midi" else ("AudioClip", "Sample")
@@ -134,71 +147,13 @@ def _read_sequencer(track: Track, xml: Element) -> None:
             continue
         if index >= len(track.slots):
             raise NotALiveSet(f"track {track.name[:80]!r} has a clip below the last scene")
-        clip = track.slots[index] = _read_clip(track, element)
+        clip = track.slots[index] = read_clip(track, element)
         clip.scene = track.set.scene_list[index]
-    for element in xml.iterfind(f"{lane}/ArrangerAutomation/Events/{tag}"):
-        clip = _read_clip(track, element)
-        clip.start = number(element, "CurrentStart")
-        clip.end = number(element, "CurrentEnd", clip.start)
-        track.arrangement.append(clip)
-    track.arrangement.sort(key=lambda clip: clip.start)
-
-
-def _read_clip(track: Track, xml: Element) -> Clip:
-    loop = child(xml, "Loop")
-    looping, start = flag(loop, "LoopOn"), number(loop, "LoopStart")
-    end = number(loop, "LoopEnd", math.nextafter(start, math.inf))
-    clip = Clip(
-        track,
-        display_name(xml, "Name"),
-        looping=looping,
-        loop_start=start,
-        loop_end=end,
-        start_marker=start + number(loop, "StartRelative") if looping else start,
-        end_marker=number(loop, "OutMarker") if looping else end,
-        launch_mode=integer(xml, "LaunchMode", 0, 3),
-        launch_quantization=integer(xml, "LaunchQuantisation", 0, 14),
-        legato=flag(xml, "Legato"),
-        muted=flag(xml, "Disabled"),
-    )
-    if track.kind == "midi":
-        _read_notes(clip, xml)
-    else:
-        _read_sample(clip, xml)
-    return clip
-
-
-def _read_notes(clip: Clip, xml: Element) -> None:
-    for key in xml.iterfind("Notes/KeyTracks/KeyTrack"):
-        pitch = integer(key, "MidiKey", 0, 127)
-        clip.notes += [
-            Note(
-                pitch,
-                attribute(event, "Time"),
-                attribute(event, "Duration", 0),
-                attribute(event, "Velocity", 0, 127),
-                event.get("IsEnabled") == "false",
-                attribute(event, "Probability", 0, 1, default="1"),
-                attribute(event, "VelocityDeviation", -127, 127, default="0"),
-                attribute(event, "OffVelocity", 0, 127, default="64"),
-                int(attribute(event, "NoteId", 0, default="0")),
-            )
-            for event in key.iterfind("Notes/MidiNoteEvent")
-        ]
-    ids = {note.note_id for note in clip.notes}
-    if 0 in ids or len(ids) < len(clip.notes):  # Live 10 saves none
-        for note_id, note in enumerate(clip.notes, 1):
-            note.note_id = note_id
-    clip.next_note_id = max((note.note_id for note in clip.notes), default=0) + 1
-
-
-def _read_sample(clip: Clip, xml: Element) -> None:
-    clip.warping = flag(xml, "IsWarped")
-    clip.warp_markers = sorted(
-        WarpMarker(attribute(marker, "BeatTime"), attribute(marker, "SecTime"))
-        for marker in xml.iterfind("WarpMarkers/WarpMarker")
-    )
-    sample = child(xml, "SampleRef")
-    clip.file_path = text(sample, "FileRef/Path") or text(sample, "FileRef/Name")
-    clip.sample_length = int(number(sample, "DefaultDuration", 0)) or -1
-    clip.sample_rate = number(sample, "DefaultSampleRate", 0) or clip.sample_rate
+    events = xml.findall(f"{lane}/ArrangerAutomation/Events/{tag}")
+    track.arrangement = read_arrangement(track, events)
+    for element in whole.iterfind("TakeLanes/TakeLanes/TakeLane"):
+        take_lane = track.add_take_lane(display_name(element, "Name"))
+        events = element.findall(f"ClipAutomation/Events/{tag}")
+        take_lane.arrangement = read_arrangement(track, events)
+        for clip in take_lane.arrangement:
+            clip.lane = take_lane

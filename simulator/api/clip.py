@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from .. import model
@@ -44,7 +45,7 @@ def _is_recording(doc: Document, clip: model.Clip) -> bool:
 def _parent(doc: Document, clip: model.Clip) -> Any:
     if clip.scene:
         return wrap("ClipSlot", doc, clip.track.slot_in(clip.scene))
-    return wrap("Track", doc, clip.track)
+    return wrap("TakeLane" if clip.lane else "Track", doc, clip.row)
 
 
 def _ends_far(doc: Document, clip: model.Clip) -> bool:
@@ -59,7 +60,11 @@ def _end_time(doc: Document, clip: model.Clip) -> float:
 
 def _extent(name: str) -> Callable[[Document, model.Clip], float]:
     """Read a field that moves with the end of a growing clip."""
-    return lambda doc, clip: _FAR_END - clip.start if _ends_far(doc, clip) else getattr(clip, name)
+    return lambda doc, clip: (
+        _FAR_END - (0 if clip.scene else clip.start)
+        if _ends_far(doc, clip)
+        else getattr(clip, name)
+    )
 
 
 def _marker(name: str) -> Any:
@@ -105,7 +110,9 @@ class Clip(LiveObject[model.Clip]):
     is_session_clip = member(
         read=lambda doc, clip: bool(clip.scene), observable=False, since=(12, 2)
     )
-    is_take_lane_clip = member(read=lambda doc, clip: False, observable=False, since=(12, 2))
+    is_take_lane_clip = member(
+        read=lambda doc, clip: bool(clip.lane), observable=False, since=(12, 2)
+    )
 
     start_time = member(float, read=lambda doc, clip: clip.start, observable=False)
     start_time_changes = Signal(since=(12, 2))
@@ -116,8 +123,9 @@ class Clip(LiveObject[model.Clip]):
     loop_end = _marker("loop_end")
     start_marker = _marker("start_marker")
     end_marker = _marker("end_marker")
-    signature_numerator = member()
-    signature_denominator = member()
+    signature_numerator = member(int, within=(1, 99), edit=True)
+    signature_denominator = member(int, within=(1, 16), edit=True)
+    has_envelopes = member()
 
     launch_mode = member(Enum, within=(0, 3), edit=True)
     launch_quantization = member(Enum, within=(0, 14), edit=True)
@@ -126,7 +134,7 @@ class Clip(LiveObject[model.Clip]):
     is_triggered = member(read=_is_triggered, observable=False)
     is_recording = member(read=_is_recording)
     is_overdubbing = member(
-        read=lambda doc, clip: clip.is_playing and clip.track.arm and doc.set.session_record,
+        read=lambda doc, clip: doc.session_recorder.overdubs(clip),
         observable=False,
     )
     playing_status = Signal()
@@ -140,7 +148,8 @@ class Clip(LiveObject[model.Clip]):
 
     @command()
     def fire(self) -> None:
-        self._in_session(self._doc.launcher.fire)
+        grid = self._model.launch_quantization  # latched now, so it can be restored at once
+        self._in_session(partial(self._doc.launcher.fire, quantization=grid))
 
     @command()
     def stop(self) -> None:
@@ -163,7 +172,8 @@ class Clip(LiveObject[model.Clip]):
     @command(name="Clip.set_fire_button_state")
     def _set_button(self, state: bool) -> None:
         launcher, clip = self._doc.launcher, self._model
-        self._in_session(launcher.press if typed(state, bool) else lambda _: launcher.release(clip))
+        press = partial(launcher.press, quantization=clip.launch_quantization)
+        self._in_session(press if typed(state, bool) else lambda _: launcher.release(clip))
 
     @query
     def beat_to_sample_time(self, beat_time: float, /) -> float:
@@ -189,6 +199,11 @@ class Clip(LiveObject[model.Clip]):
     @query
     def get_notes_by_id(self, note_ids: Iterable[int], /) -> Vector:
         return live_notes.detach(live_notes.find(self._midi(), note_ids))
+
+    @query
+    def get_selected_notes_extended(self) -> Vector:
+        clip = self._midi()
+        return live_notes.detach(n for n in clip.notes if n.note_id in clip.selected_note_ids)
 
     @command(edit=True)
     def apply_note_modifications(self, notes: object, /) -> None:

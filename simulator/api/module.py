@@ -1,19 +1,25 @@
 """The `Live` module that a Remote Script imports."""
 
 from collections.abc import Callable
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from ..model import WarpMarker
 from ..runtime.clock import Timer
 from ..runtime.document import Document
 from ..runtime.open_set import Studio
-from . import clip as live_clip
-from . import notes as live_notes
-from . import slot as live_slot
-from . import song as live_song
-from . import track as live_track
-from .native import Vector
+from . import clip, mixer, notes, routing, scene, slot, song, take_lane, timeline, track
+from .native import Enum, Vector
+
+_QUANTIZATIONS = """
+    q_no_q q_8_bars q_4_bars q_2_bars q_bar q_half q_half_triplet q_quarter q_quarter_triplet
+    q_eight q_eight_triplet q_sixtenth q_sixtenth_triplet q_thirtytwoth
+"""
+_ROUTING_CATEGORIES = "external rewire resampling master track parent_group_track none invalid"
+
+
+def _enum(names: str) -> SimpleNamespace:
+    return SimpleNamespace(**{name: Enum(value) for value, name in enumerate(names.split())})
 
 
 class Application:
@@ -25,9 +31,9 @@ class Application:
     def open_dialog_count(self) -> int:
         return self._studio.open_dialogs
 
-    def get_document(self) -> live_song.Song:
+    def get_document(self) -> song.Song:
         doc = self._document()
-        return live_song.Song(doc, doc.set)
+        return song.Song(doc, doc.set)
 
     def get_major_version(self) -> int:
         return self._studio.switches.live_version[0]
@@ -54,22 +60,36 @@ def build_live_module(studio: Studio, document: Callable[[], Document]) -> Any:
     contents: dict[str, dict[str, object]] = {
         "Application": {"Application": Application, "get_application": lambda: application},
         "Base": {"Timer": type("Timer", (Timer,), {"_clock": studio.clock}), "Vector": Vector},
-        "Song": {"Song": live_song.Song},
-        "Scene": {"Scene": live_song.Scene},
-        "Track": {
-            "Track": live_track.Track,
-            "RoutingType": live_track.RoutingType,
-            "RoutingChannel": live_track.RoutingChannel,
+        "Song": {
+            "Song": song.Song,
+            "CuePoint": timeline.CuePoint,
+            "BeatTime": timeline.BeatTime,
+            "Quantization": _enum(_QUANTIZATIONS),
         },
-        "ClipSlot": {"ClipSlot": live_slot.ClipSlot},
+        "TakeLane": {"TakeLane": take_lane.TakeLane},
+        "MixerDevice": {"MixerDevice": mixer.MixerDevice},
+        "DeviceParameter": {
+            "DeviceParameter": mixer.DeviceParameter,
+            "AutomationState": _enum("none playing overridden"),
+        },
+        "Scene": {"Scene": scene.Scene},
+        "Track": {
+            "Track": track.Track,
+            "RoutingType": routing.RoutingType,
+            "RoutingTypeCategory": _enum(_ROUTING_CATEGORIES),
+            "RoutingChannel": routing.RoutingChannel,
+        },
+        "ClipSlot": {"ClipSlot": slot.ClipSlot},
         "Clip": {
-            "Clip": live_clip.Clip,
-            "MidiNote": live_notes.MidiNote,
-            "MidiNoteVector": live_notes.MidiNoteVector,
-            "MidiNoteSpecification": live_notes.MidiNoteSpecification,
+            "Clip": clip.Clip,
+            "MidiNote": notes.MidiNote,
+            "MidiNoteVector": notes.MidiNoteVector,
+            "MidiNoteSpecification": notes.MidiNoteSpecification,
             "WarpMarker": WarpMarker,
         },
     }
+    if studio.switches.live_version < (12, 2):
+        del contents["TakeLane"]
     live = ModuleType("Live")
     for name, members in contents.items():
         module = ModuleType(f"Live.{name}")

@@ -1,5 +1,6 @@
 """`Live.ClipSlot.ClipSlot`."""
 
+import math
 import sys
 from functools import partial
 from typing import Any
@@ -34,6 +35,16 @@ def _slot_status(doc: Document, slot: Slot) -> int:
     return 2 if _slot_is_recording(doc, slot) else int(_slot_is_playing(doc, slot))
 
 
+def _launch_grid(doc: Document, slot: Slot, asked: int | None = None) -> int | None:
+    """A clip's quantization is latched now, so a script can restore it at once."""
+    own = slot.clip.launch_quantization if slot.clip else None
+    if asked is None or (own and not doc.switches.fire_quantization_beats_clip):
+        return own
+    if not 0 <= typed(asked, int) <= 13:
+        raise RuntimeError(f"Invalid launch quantization {asked}")
+    return asked + 1  # the argument counts as the Song's setting does, one below a clip's
+
+
 class ClipSlot(LiveObject[Slot]):
     __slots__ = ()
 
@@ -47,6 +58,7 @@ class ClipSlot(LiveObject[Slot]):
     is_triggered = member(read=lambda doc, slot: slot.track.fired_slot_index == slot.index)
     is_playing = member(read=_slot_is_playing, observable=False)
     is_recording = member(read=_slot_is_recording, observable=False)
+    will_record_on_start = member(read=lambda doc, slot: False, observable=False)  # even if armed
     playing_status = member(Enum, read=_slot_status)
 
     @command()
@@ -56,10 +68,16 @@ class ClipSlot(LiveObject[Slot]):
         launch_quantization: int | None = None,
         force_legato: bool = False,
     ) -> None:
-        # This argument counts as the Song's quantization does, which is one below a clip's.
-        grid = None if launch_quantization is None else typed(launch_quantization, int) + 1
-        fire = partial(self._doc.launcher.fire, self._model, grid, typed(record_length, float))
-        self._doc.defer(self._model.track, fire)
+        doc, slot = self._doc, self._model
+        beats = typed(record_length, float)
+        if beats == sys.float_info.max:
+            beats = math.inf
+        elif slot.clip or beats <= 0:
+            raise RuntimeError("A record length must be above 0, and needs an empty slot")
+        if typed(force_legato, bool) and not slot.clip:
+            raise RuntimeError("Only a slot with a clip can be launched legato")
+        grid = _launch_grid(doc, slot, launch_quantization)
+        doc.defer(slot.track, partial(doc.launcher.fire, slot, grid, beats))
 
     @command()
     def stop(self) -> None:
@@ -76,7 +94,8 @@ class ClipSlot(LiveObject[Slot]):
                 launcher.release(slot.clip)
 
         pressed = typed(state, bool)
-        self._doc.defer(slot.track, partial(launcher.press, slot) if pressed else release)
+        press = partial(launcher.press, slot, _launch_grid(self._doc, slot))
+        self._doc.defer(slot.track, press if pressed else release)
 
     @command(edit=True)
     def create_clip(self, length: float, /) -> Any:

@@ -1,14 +1,18 @@
-"""`Live.Song.Song` and `Live.Scene.Scene`."""
+"""`Live.Song.Song`."""
 
+import math
 from functools import partial
 from typing import Any
 
 from .. import model
 from ..model import LiveSet
-from ..runtime import track_edits
+from ..runtime import automation, selection, session_record_button, timeline, track_edits
 from ..runtime.document import Document
-from .members import command, member
-from .native import Enum, LiveObject, Vector, typed, wrap, wrap_all
+from .members import command, member, query
+from .native import Enum, LiveObject, typed, wrap, wrap_all
+from .scene import Scene
+from .timeline import BeatTime, beat_time
+from .view import View
 
 
 def _check_within_song(doc: Document, beat: float, end: float, message: str) -> None:
@@ -46,7 +50,11 @@ def _write_loop_length(doc: Document, song: LiveSet, beats: float) -> None:
 def _write_denominator(doc: Document, song: LiveSet, value: int) -> None:
     if value not in (1, 2, 4, 8, 16):
         raise RuntimeError(f"Invalid signature denominator {value}")
-    doc.assign(song, "signature_denominator", value)
+    timeline.set_signature(doc, "signature_denominator", value)
+
+
+def _write_numerator(doc: Document, song: LiveSet, value: int) -> None:
+    timeline.set_signature(doc, "signature_numerator", value)
 
 
 def _write_is_playing(doc: Document, song: LiveSet, on: bool) -> None:
@@ -60,7 +68,7 @@ def _write_record_mode(doc: Document, song: LiveSet, on: bool) -> None:
 def _write_session_record(doc: Document, song: LiveSet, on: bool) -> None:
     if on and not song.session_record:
         doc.assign(song, "session_record_status", 2)
-    doc.defer("session record", partial(doc.launcher.set_session_record, on))
+    doc.defer("session record", partial(session_record_button.switch, doc, on))
 
 
 def _write_back_to_arranger(doc: Document, song: LiveSet, overridden: bool) -> None:
@@ -86,6 +94,8 @@ def _existing(items: list[Any], index: object) -> Any:
 class Song(LiveObject[LiveSet]):
     __slots__ = ()
 
+    View = View
+
     name = member(observable=False, since=(11, 3, 25))
     file_path = member(observable=False, since=(11, 3, 25))
     canonical_parent = member(read=lambda doc, song: None, observable=False)
@@ -95,6 +105,8 @@ class Song(LiveObject[LiveSet]):
         read=lambda doc, song: wrap("Track", doc, song.master_track), observable=False
     )
     scenes = member(read=lambda doc, song: wrap_all("Scene", doc, song.scene_list))
+    view = member(read=lambda doc, song: wrap("View", doc, song), observable=False)
+    cue_points = member(read=lambda doc, song: wrap_all("CuePoint", doc, song.cue_points))
 
     is_playing = member(bool, write=_write_is_playing)
     current_song_time = member(
@@ -106,7 +118,7 @@ class Song(LiveObject[LiveSet]):
     loop_start = member(float, write=_write_loop_start, edit=True)
     loop_length = member(float, write=_write_loop_length, edit=True)
     tempo = member(float, within=(20, 999), edit=True)
-    signature_numerator = member(int, within=(1, 99), edit=True)
+    signature_numerator = member(int, write=_write_numerator, within=(1, 99), edit=True)
     signature_denominator = member(int, write=_write_denominator, edit=True)
     metronome = member(bool, writable=True)
     clip_trigger_quantization = member(Enum, within=(0, 13))
@@ -124,6 +136,7 @@ class Song(LiveObject[LiveSet]):
     count_in_duration = member()
     is_counting_in = member()
     exclusive_arm = member()
+    re_enable_automation_enabled = member(read=lambda doc, song: automation.is_any_overridden(doc))
 
     is_ableton_link_enabled = member(bool, writable=True, since=(11, 1))
     is_ableton_link_start_stop_sync_enabled = member(bool, writable=True, since=(11, 1))
@@ -145,6 +158,36 @@ class Song(LiveObject[LiveSet]):
     def stop_all_clips(self, quantized: bool = True, /) -> None:
         stop = partial(self._doc.launcher.stop_all, typed(quantized, bool), self._model.tracks)
         self._doc.defer("stop all", stop)
+
+    @command()
+    def trigger_session_record(self, record_length: float = math.inf, /) -> None:
+        beats = record_length if record_length == math.inf else typed(record_length, float)
+        self._doc.defer("session record", partial(session_record_button.press, self._doc, beats))
+
+    @command()
+    def re_enable_automation(self) -> None:
+        automation.re_enable(self._doc)
+
+    @query
+    def get_current_beats_song_time(self) -> BeatTime:
+        return beat_time(self._model, self._doc.playback.song_time())
+
+    @query
+    def get_beats_loop_start(self) -> BeatTime:
+        return beat_time(self._model, self._model.loop_start)
+
+    @query
+    def get_beats_loop_length(self) -> BeatTime:
+        return beat_time(self._model, self._model.loop_length, first=0)
+
+    @command(edit=True)
+    def set_or_delete_cue(self) -> None:
+        doc, song = self._doc, self._model
+        beat = doc.playback.snapped(song.current_song_time)
+        if locator := song.locator_at(beat):
+            timeline.delete_locator(doc, locator)
+        else:
+            timeline.add_locator(doc, beat, str(len(song.cue_points) + 1))
 
     @command()
     def begin_undo_step(self) -> None:
@@ -180,25 +223,5 @@ class Song(LiveObject[LiveSet]):
         track = self._model.add_track(f"{position + 1}-{label}", kind, armed=armed)
         track_edits.track_added(self._doc, track)
         track_edits.move_track(self._doc, track, position)
+        selection.select_track(self._doc, track)
         return wrap("Track", self._doc, track)
-
-
-def _scene_slots(doc: Document, scene: model.Scene) -> Vector:
-    return Vector(doc.set.tracks, lambda track: wrap("ClipSlot", doc, track.slot_in(scene)))
-
-
-def _scene_is_triggered(doc: Document, scene: model.Scene) -> bool:
-    return any(track.fired_slot_index == scene.index for track in doc.set.tracks)
-
-
-class Scene(LiveObject[model.Scene]):
-    __slots__ = ()
-
-    name = member(str, edit=True)
-    canonical_parent = member(read=lambda doc, scene: Song(doc, doc.set), observable=False)
-    clip_slots = member(read=_scene_slots, observable=False)
-    is_triggered = member(read=_scene_is_triggered, observable=False)
-    is_empty = member(
-        read=lambda doc, scene: not any(track.slots[scene.index] for track in doc.set.tracks),
-        observable=False,
-    )

@@ -1,58 +1,17 @@
-"""`Live.Track.Track` and its routing objects."""
+"""`Live.Track.Track`."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from .. import model
 from ..ledger import LiveCrashed
-from ..runtime import clip_edits, routing
-from ..runtime.clock import SECOND
+from ..runtime import automation, clip_edits, selection, take_lanes
 from ..runtime.document import Document
-from ..runtime.routing import Side
 from .clip import check_editable
-from .members import command, member
-from .native import Enum, LiveObject, Vector, typed, unwrap, wrap, wrap_all
+from .members import added_in, command, member
+from .native import LiveObject, Vector, typed, unwrap, wrap, wrap_all
+from .routing import check_has_input, routing_members
 from .slot import duplicate_into_slot
-
-# Stand-ins: what matters is that they are not the English names.
-_GERMAN = {"No Input": "Kein Eingang", "Sends Only": "Nur Sends", "All Ins": "Alle Eingänge"}
-_UNNAMED = model.Route("", model.INVALID)
-
-
-@dataclass(slots=True)
-class RoutingType:
-    _doc: Document = field(repr=False)
-    _route: model.Route
-
-    @property
-    def display_name(self) -> str:
-        route = self._route
-        if self._doc.switches.language == "de" and not route.track:
-            return _GERMAN.get(route.label, route.label)
-        return route.display_name
-
-    @property
-    def category(self) -> int:
-        return Enum(self._route.category)
-
-    @property
-    def attached_object(self) -> Any:
-        return wrap("Track", self._doc, self._route.track)
-
-
-@dataclass(slots=True)
-class RoutingChannel:
-    _name: str
-
-    @property
-    def display_name(self) -> str:
-        return self._name
-
-    @property
-    def layout(self) -> int:
-        is_midi = self._name.startswith(("All Channels", "Ch. "))
-        return Enum(0 if is_midi else 1 if self._name.isdigit() else 2)
 
 
 def _check_not_a_bus(doc: Document, track: model.Track) -> None:
@@ -65,11 +24,6 @@ def _check_has_arm(doc: Document, track: model.Track) -> None:
         raise RuntimeError("Main, Group and Return Tracks have no 'Arm' state!")
 
 
-def _check_has_input(doc: Document, track: model.Track) -> None:
-    if not track.holds_clips and (track.kind != "group" or doc.switches.group_input_raises):
-        raise RuntimeError("This track has no input or monitoring state!")
-
-
 def _check_has_arrangement(doc: Document, track: model.Track) -> None:
     if not track.holds_clips:
         raise RuntimeError("Main, Group and Return Tracks have no arrangement clips")
@@ -78,7 +32,19 @@ def _check_has_arrangement(doc: Document, track: model.Track) -> None:
 def _write_arm(doc: Document, track: model.Track, on: bool, name: str = "arm") -> None:
     if not track.holds_clips:
         raise RuntimeError("This track cannot be armed")
-    doc.assign(track, name, on)
+    if name == "arm":
+        selection.arm(doc, track, on, with_links=doc.switches.api_arm_spreads_to_links)
+    else:
+        doc.assign(track, name, on)
+
+
+def _check_not_main(doc: Document, track: model.Track) -> None:
+    if track.kind == "main":
+        raise RuntimeError("The Main track has no such state!")
+
+
+def _is_selected(doc: Document, track: model.Track) -> bool:
+    return track is doc.set.selected_track or track in doc.set.also_selected
 
 
 def _write_back_to_arranger(doc: Document, track: model.Track, overridden: bool) -> None:
@@ -91,61 +57,17 @@ def _slots(doc: Document, track: model.Track) -> Vector:
     return Vector(scenes, lambda scene: wrap("ClipSlot", doc, track.slot_in(scene)))
 
 
-def _lists_are_blank(doc: Document, track: model.Track) -> bool:
-    added_at = doc.track_added_at.get(track)
-    blank_for = round(doc.switches.new_track_routing_seconds * SECOND)
-    return added_at is not None and doc.clock.ns - added_at < blank_for
-
-
-def _routing_members(side: Side) -> tuple[Any, Any, Any, Any]:
-    """The current type and channel of one side, then the lists to choose them from."""
-    type_field, channel_field = f"{side}_routing_type", f"{side}_routing_channel"
-
-    def read_type(doc: Document, track: model.Track) -> RoutingType:
-        return RoutingType(doc, getattr(track, type_field))
-
-    def read_channel(doc: Document, track: model.Track) -> RoutingChannel:
-        return RoutingChannel(getattr(track, channel_field))
-
-    def read_types(doc: Document, track: model.Track) -> Vector:
-        blank = _lists_are_blank(doc, track)
-        routes = [_UNNAMED] if blank else routing.available_types(track, side)
-        return Vector(routes, partial(RoutingType, doc))
-
-    def read_channels(doc: Document, track: model.Track) -> Vector:
-        changed_at = doc.input_changed_at.get(track) if side == "input" else None
-        settling = round(doc.switches.routing_settle_seconds * SECOND)
-        if changed_at is not None and doc.clock.ns - changed_at < settling:
-            raise LiveCrashed("The input channels were listed just after the input type changed")
-        blank = _lists_are_blank(doc, track)
-        return Vector([""] if blank else routing.available_channels(track, side), RoutingChannel)
-
-    def write_type(doc: Document, track: model.Track, value: RoutingType) -> None:
-        if value._route not in routing.available_types(track, side):
-            raise RuntimeError("The routing type is not available on this track")
-        routing.set_type(doc, track, side, value._route)
-
-    def write_channel(doc: Document, track: model.Track, value: RoutingChannel) -> None:
-        if value._name not in routing.available_channels(track, side):
-            raise RuntimeError("The routing channel is not available on this track")
-        doc.assign(track, channel_field, value._name)
-
-    check = _check_has_input if side == "input" else None
-    return (
-        member(RoutingType, read=read_type, write=write_type, check=check, edit=True),
-        member(RoutingChannel, read=read_channel, write=write_channel, check=check, edit=True),
-        member(read=read_types, check=check),
-        member(read=read_channels, check=check),
-    )
-
-
 class Track(LiveObject[model.Track]):
     __slots__ = ()
 
     name = member(str, edit=True)
     canonical_parent = member(read=lambda doc, track: wrap("Song", doc, doc.set), observable=False)
-    mute = member(bool, edit=True)
-    solo = member(bool, writable=True)
+    mute = member(bool, write=automation.set_mute, check=_check_not_main, edit=True)
+    solo = member(bool, writable=True, check=_check_not_main)
+    mixer_device = member(
+        read=lambda doc, track: wrap("MixerDevice", doc, track.mixer), observable=False
+    )
+    is_part_of_selection = member(read=_is_selected, observable=False)
     is_frozen = member()
     has_midi_input = member(read=lambda doc, track: track.kind == "midi")
     has_audio_input = member(read=lambda doc, track: track.kind != "midi")
@@ -158,19 +80,19 @@ class Track(LiveObject[model.Track]):
     implicit_arm = member(
         bool, write=partial(_write_arm, name="implicit_arm"), check=_check_has_arm
     )
-    current_monitoring_state = member(int, within=(0, 2), check=_check_has_input)
+    current_monitoring_state = member(int, within=(0, 2), check=check_has_input)
     (
         input_routing_type,
         input_routing_channel,
         available_input_routing_types,
         available_input_routing_channels,
-    ) = _routing_members("input")
+    ) = routing_members("input")
     (
         output_routing_type,
         output_routing_channel,
         available_output_routing_types,
         available_output_routing_channels,
-    ) = _routing_members("output")
+    ) = routing_members("output")
 
     clip_slots = member(read=_slots)
     playing_slot_index = member(check=_check_not_a_bus)
@@ -180,6 +102,15 @@ class Track(LiveObject[model.Track]):
         read=lambda doc, track: wrap_all("Clip", doc, track.arrangement),
         check=_check_has_arrangement,
     )
+    take_lanes = member(
+        read=lambda doc, track: wrap_all("TakeLane", doc, track.take_lanes), since=(12, 2)
+    )
+
+    @added_in((12, 2))
+    @command(edit=True)
+    def create_take_lane(self) -> Any:
+        _check_has_arrangement(self._doc, self._model)
+        return wrap("TakeLane", self._doc, take_lanes.add(self._doc, self._model))
 
     @command()
     def stop_all_clips(self, quantized: bool = True, /) -> None:
@@ -191,7 +122,8 @@ class Track(LiveObject[model.Track]):
         doomed: model.Clip = unwrap(clip, "Clip")
         if doomed.track is not self._model:
             raise RuntimeError("The clip belongs to another track")
-        clip_edits.delete(self._doc, doomed)
+        if not doomed.lane:  # Live ignores a take lane's clip
+            clip_edits.delete(self._doc, doomed)
 
     @command(edit=True)
     def duplicate_clip_slot(self, index: int, /) -> int:
@@ -213,10 +145,22 @@ class Track(LiveObject[model.Track]):
         if start < 0:
             raise RuntimeError(f"Invalid destination time {start}")
         check_editable(doc, track)
+        if source.lane:
+            above = source.track.overlapping(source.start, source.end)
+            if doc.switches.duplicate_from_lane == "nothing" or not above:
+                return None
+            source = above[0]
         end = start + clip_edits.timeline_length(doc, source)
         if not source.scene and track.overlapping(start, end):
             raise LiveCrashed("An Arrangement clip was duplicated over another")
         copy = clip_edits.copy_of(doc, source, track=track, scene=None, start=start, end=end)
         clip_edits.put_in_arrangement(doc, copy)
+        if (
+            source.scene
+            and source.has_envelopes
+            and doc.switches.copied_envelopes_replace_automation
+        ):
+            for parameter in track.mixer.parameters():
+                automation.erase(parameter, start, end)
         doc.playback.jump(start)
         return wrap("Clip", doc, copy)

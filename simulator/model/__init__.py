@@ -20,8 +20,10 @@ from .constants import (
     TRIGGER,
     Kind,
 )
-from .live_set import Clip, LiveSet, Route, Scene, Slot, Track
+from .live_set import Clip, LiveSet, Route, Scene, Slot, TakeLane, Track
+from .mixer import Mixer, Parameter
 from .notes import Note, NoteLike, as_note, resolve_overlaps
+from .timeline import Locator
 from .warp import WarpMarker, along_markers, with_hidden_marker
 
 __all__ = [
@@ -41,11 +43,15 @@ __all__ = [
     "Clip",
     "Kind",
     "LiveSet",
+    "Locator",
+    "Mixer",
     "Note",
     "NoteLike",
+    "Parameter",
     "Route",
     "Scene",
     "Slot",
+    "TakeLane",
     "Track",
     "WarpMarker",
     "along_markers",

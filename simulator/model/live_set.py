@@ -9,9 +9,12 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any
 
+from ...als import MeterChange
 from ..names import by_name, in_lives_terms
 from .constants import EPSILON, EXTERNAL, MAIN, PARENT_GROUP, SAMPLE_RATE, TRACK, TRIGGER, Kind
+from .mixer import Mixer
 from .notes import Note, NoteLike, as_note
+from .timeline import Locator, meter_change, song_position
 from .warp import WarpMarker, with_hidden_marker
 
 _DEFAULT_NAME = re.compile(r"\d+-(Audio|MIDI|Group)")
@@ -63,6 +66,7 @@ class Clip:
     track: Track = field(repr=False)
     name: str = ""
     scene: Scene | None = None  # None in the Arrangement
+    lane: TakeLane | None = field(default=None, repr=False)  # None in the main lane
     start: float = 0.0  # the left edge in the Arrangement; in the Session, the last launch
     end: float = 0.0
     looping: bool = True
@@ -78,6 +82,8 @@ class Clip:
     signature_denominator: int = 4
     notes: list[Note] = field(default_factory=list, repr=False)
     next_note_id: int = 1
+    selected_note_ids: frozenset[int] = field(default=frozenset(), repr=False)
+    has_envelopes: bool = False
     warping: bool = True
     warp_markers: list[WarpMarker] = field(default_factory=list, repr=False)
     file_path: str = ""
@@ -85,13 +91,18 @@ class Clip:
     sample_rate: float = float(SAMPLE_RATE)
     is_recording: bool = False
     recorded_at: float | None = None  # when Arrangement recording made it, or its original
-    is_growing: bool = False  # an Arrangement recording is still writing it
+    is_growing: bool = False  # a recording is still moving its end
     is_pressed: bool = False  # the launch button, which Live's API cannot read back
     deleted: bool = False
 
     @property
     def length(self) -> float:
         return self.loop_end - self.loop_start
+
+    @property
+    def row(self) -> Track | TakeLane:
+        """What lists an Arrangement clip: its take lane, or its track for the main lane."""
+        return self.lane or self.track
 
     @property
     def is_midi_clip(self) -> bool:
@@ -117,6 +128,7 @@ class Clip:
             notes=[note.copy(note.note_id) for note in self.notes],
             warp_markers=list(self.warp_markers),
             is_recording=False,
+            selected_note_ids=frozenset(),
             is_growing=False,
             is_pressed=False,
             deleted=False,
@@ -124,8 +136,46 @@ class Clip:
         )
 
 
+class _Row:
+    """A row of Arrangement clips that never overlap."""
+
+    __slots__ = ()
+    arrangement: list[Clip]
+
+    def overlapping(self, start: float, end: float) -> list[Clip]:
+        clips = self.arrangement
+        first = bisect_right(clips, start + EPSILON, key=attrgetter("end"))
+        return clips[first : bisect_left(clips, end - EPSILON, key=attrgetter("start"))]
+
+    def _add(self, clip: Clip) -> Clip:
+        if self.overlapping(clip.start, clip.end):
+            span = f"between beats {clip.start:g} and {clip.end:g}"
+            raise ValueError(f"{clip.row.name!r} already has a clip {span}")
+        insort(self.arrangement, clip, key=attrgetter("start"))
+        return clip
+
+
 @dataclass(eq=False, slots=True)
-class Track:
+class TakeLane(_Row):
+    track: Track = field(repr=False)
+    name: str = "Lane"
+    arrangement: list[Clip] = field(default_factory=list, repr=False)  # ordered by start
+    deleted: bool = False
+
+    def add_clip(
+        self,
+        start: float,
+        end: float,
+        name: str = "",
+        notes: Iterable[NoteLike] = (),
+        **properties: Any,
+    ) -> Clip:
+        clip = self.track.new_arrangement_clip(start, end, name, notes, lane=self, **properties)
+        return self._add(clip)
+
+
+@dataclass(eq=False, slots=True)
+class Track(_Row):
     set: LiveSet = field(repr=False)
     name: str
     kind: Kind = "midi"
@@ -133,6 +183,7 @@ class Track:
     is_numbered: bool = False  # its name starts with its position, as in 3-Audio
     arm: bool = False
     implicit_arm: bool = False
+    link_group: int = -1  # linked tracks share a number from 0, and their Arm state
     is_frozen: bool = False
     mute: bool = False
     solo: bool = False
@@ -148,6 +199,8 @@ class Track:
     launched_at: float = field(default=0.0, repr=False)  # in beats played
     slots: list[Clip | None] = field(default_factory=list, repr=False)
     arrangement: list[Clip] = field(default_factory=list, repr=False)  # ordered by start
+    take_lanes: list[TakeLane] = field(default_factory=list, repr=False)
+    known_mixer: Mixer[Track] | None = field(default=None, repr=False)
     known_slots: dict[Scene, Slot] = field(default_factory=dict, repr=False)
     deleted: bool = False
 
@@ -158,6 +211,12 @@ class Track:
     @property
     def records_input(self) -> bool:
         return (self.arm or self.implicit_arm) and not self.is_frozen
+
+    @property
+    def mixer(self) -> Mixer[Track]:
+        if self.known_mixer is None:  # made on demand, as slots are
+            self.known_mixer = Mixer.new(self, muted=self.mute)
+        return self.known_mixer
 
     def clips(self) -> list[Clip]:
         return [*filter(None, self.slots), *self.arrangement]
@@ -203,16 +262,13 @@ class Track:
         **properties: Any,
     ) -> Clip:
         """Note times count from the clip's own start."""
-        clip = self.new_arrangement_clip(start, end, name, notes, **properties)
-        if self.overlapping(start, end):
-            raise ValueError(f"{self.name!r} already has a clip between beats {start} and {end}")
-        insort(self.arrangement, clip, key=attrgetter("start"))
-        return clip
+        return self._add(self.new_arrangement_clip(start, end, name, notes, **properties))
 
-    def overlapping(self, start: float, end: float) -> list[Clip]:
-        clips = self.arrangement
-        first = bisect_right(clips, start + EPSILON, key=attrgetter("end"))
-        return clips[first : bisect_left(clips, end - EPSILON, key=attrgetter("start"))]
+    def add_take_lane(self, name: str = "Lane") -> TakeLane:
+        if not self.holds_clips:
+            raise ValueError(f"{self.name!r} is a {self.kind} track, which has no take lanes")
+        self.take_lanes.append(TakeLane(self, name))
+        return self.take_lanes[-1]
 
     def new_arrangement_clip(
         self, start: float, end: float, name: str, notes: Iterable[NoteLike], **properties: Any
@@ -272,6 +328,12 @@ class LiveSet:
     tempo_follower_enabled: bool = False
     tracks: list[Track] = field(default_factory=list, repr=False)
     return_tracks: list[Track] = field(default_factory=list, repr=False)
+    meters: list[MeterChange] = field(default_factory=list, repr=False)  # empty with no changes
+    cue_points: list[Locator] = field(default_factory=list, repr=False)  # in creation order
+    selected_track: Track | None = field(default=None, repr=False)  # the first, unless given
+    also_selected: tuple[Track, ...] = field(default=(), repr=False)
+    selected_scene: Scene | None = field(default=None, repr=False)
+    detail_clip: Clip | None = field(default=None, repr=False)
     scene_list: list[Scene] = field(init=False, repr=False)
     master_track: Track = field(init=False, repr=False)
     deleted: bool = field(default=False, init=False, repr=False)
@@ -295,6 +357,30 @@ class LiveSet:
     @property
     def beats_per_bar(self) -> float:
         return self.signature_numerator * 4 / self.signature_denominator
+
+    def all_tracks(self) -> list[Track]:
+        return [*self.tracks, *self.return_tracks, self.master_track]
+
+    def meter_at(self, beat: float) -> MeterChange:
+        if not self.meters:
+            return MeterChange(0.0, self.signature_numerator, self.signature_denominator)
+        after = bisect_right(self.meters, beat + EPSILON, key=attrgetter("beat"))
+        return self.meters[max(after - 1, 0)]
+
+    def add_meter_change(self, beat: float, numerator: int, denominator: int) -> None:
+        """It replaces any change on that beat."""
+        change = meter_change(beat, numerator, denominator)
+        others = [each for each in self.meters or [self.meter_at(0)] if each.beat != change.beat]
+        self.meters = sorted([*others, change])
+
+    def add_locator(self, beat: float, name: str = "") -> Locator:
+        if self.locator_at(beat):
+            raise ValueError(f"There is already a locator at beat {beat:g}")
+        self.cue_points.append(Locator(name, song_position(beat)))
+        return self.cue_points[-1]
+
+    def locator_at(self, beat: float) -> Locator | None:
+        return next((each for each in self.cue_points if abs(each.time - beat) <= EPSILON), None)
 
     def track(self, name: str) -> Track:
         return by_name(name, self.tracks + self.return_tracks, "track", place_of=_place)

@@ -24,14 +24,18 @@ class Recordings:
         self._remove: weakref.finalize | None = None
         self._numbers = count(1)
 
-    def new_file(self) -> "AudioFile":
+    def folder(self) -> Path:
         if self._folder is None:
             self._folder = Path(tempfile.mkdtemp(prefix="simulated-live-"))
             self._remove = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         self._folder.mkdir(parents=True, exist_ok=True)
+        return self._folder.resolve()
+
+    def new_file(self) -> "AudioFile":
+        folder = self.folder()
         while True:
             try:
-                return AudioFile(self._folder.resolve() / f"Audio {next(self._numbers):04}.wav")
+                return AudioFile(folder / f"Audio {next(self._numbers):04}.wav")
             except FileExistsError:
                 continue
 

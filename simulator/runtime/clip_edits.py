@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
-from ..model import EPSILON, Clip, Note, Slot, Track, resolve_overlaps
+from ..model import EPSILON, Clip, Note, Slot, TakeLane, Track, resolve_overlaps
 from .open_set import OpenSet
 
 _START = attrgetter("start")
@@ -33,7 +33,7 @@ def put_in_slot(doc: OpenSet, clip: Clip, slot: Slot) -> Clip:
 
 
 def put_in_arrangement(doc: OpenSet, clip: Clip) -> Clip:
-    clear_span(doc, clip.track, clip.start, clip.end)
+    clear_span(doc, clip.row, clip.start, clip.end)
     _insert(doc, clip)
     return clip
 
@@ -46,9 +46,9 @@ def lift(doc: OpenSet, clip: Clip) -> None:
         track.slots[clip.scene.index] = None
         doc.listeners.notify(track.slot_in(clip.scene), "has_clip")
     else:
-        clips = track.arrangement
+        clips = clip.row.arrangement
         del clips[clips.index(clip, bisect_left(clips, clip.start, key=_START))]
-        _arrangement_changed(doc, track)
+        _arrangement_changed(doc, clip.row)
 
 
 def delete(doc: OpenSet, clip: Clip) -> None:
@@ -73,8 +73,8 @@ def lift_to_edit(doc: OpenSet, clip: Clip) -> Clip:
     return clip.copy()
 
 
-def clear_span(doc: OpenSet, track: Track, start: float, end: float) -> None:
-    for clip in track.overlapping(start, end):
+def clear_span(doc: OpenSet, row: Track | TakeLane, start: float, end: float) -> None:
+    for clip in row.overlapping(start, end):
         has_head, has_tail = clip.start < start - EPSILON, clip.end > end + EPSILON
         if not (has_head or has_tail):
             delete(doc, clip)
@@ -117,12 +117,12 @@ def timeline_length(doc: OpenSet, clip: Clip) -> float:
 
 
 def _insert(doc: OpenSet, clip: Clip) -> None:
-    insort(clip.track.arrangement, clip, key=_START)
-    _arrangement_changed(doc, clip.track)
+    insort(clip.row.arrangement, clip, key=_START)
+    _arrangement_changed(doc, clip.row)
 
 
-def _arrangement_changed(doc: OpenSet, track: Track) -> None:
-    doc.listeners.notify(track, "arrangement_clips")
+def _arrangement_changed(doc: OpenSet, row: Track | TakeLane) -> None:
+    doc.listeners.notify(row, "arrangement_clips")
     doc.listeners.notify(doc.set, "song_length")
 
 

@@ -10,8 +10,10 @@ from ..model import EPSILON, GATE, REPEAT, TOGGLE, Clip, Scene, Slot, Track
 from .clip_edits import timeline_length
 from .open_set import OpenSet
 from .quantization import UNQUANTIZED, beats_to_grid
+from .session_recorder import SessionRecorder
 
 _NOTHING_FIRED, _STOP_FIRED = -1, -2
+_STAGGER_SECONDS = 0.005
 
 
 class _Event(NamedTuple):
@@ -21,7 +23,12 @@ class _Event(NamedTuple):
 
 
 class Launcher:
-    def __init__(self, doc: OpenSet, start_playback: Callable[[], object]) -> None:
+    def __init__(
+        self, doc: OpenSet, recorder: SessionRecorder, start_playback: Callable[[bool], object]
+    ) -> None:
+        """`start_playback` is told whether a recording is what starts it."""
+        self._recorder = recorder
+        self._unquantized = 0  # launches of this batch with no grid
         self._start_playback = start_playback
         self._starting = False  # a launch of this batch has just started playback
         self._doc = doc
@@ -29,21 +36,18 @@ class Launcher:
         self.next_due = math.inf
         self._fired: dict[Track, _Event] = {}
         self._endings: dict[Track, _Event] = {}
-        self._playing: dict[Track, None] = {}  # every track with a playing clip
+        self.playing: dict[Track, None] = {}  # every track with a playing clip
         self._pressed: dict[Clip, None] = {}
 
     def adopt_saved_state(self) -> None:
         for track in self._set.tracks:
             track.fired_slot_index, track.playing_clip = _NOTHING_FIRED, None
             for clip in filter(None, track.slots):
-                clip.is_pressed = False
+                clip.is_pressed = clip.is_recording = clip.is_growing = False
             if track.holds_clips and track.back_to_arranger:
                 index = track.playing_slot_index
                 self._play(track, track.slots[index] if index >= 0 else None)
                 self._show(track)
-
-    def beats_since_launch(self, track: Track) -> float:
-        return self._doc.beats_played - track.launched_at
 
     def fire(
         self, slot: Slot, quantization: int | None = None, record_beats: float = math.inf
@@ -64,24 +68,26 @@ class Launcher:
             return
         if not self._set.is_started:
             self._starting = True
-            self._start_playback()
-        wait = 0.0 if self._starting else self._wait(quantization)
+            self._start_playback(records)
+        wait = 0.0 if self._starting else self._wait_to_launch(quantization)
         self._queue(track, wait, lambda: self._launch(slot, record_beats), slot.scene, slot.index)
 
     def end_batch(self) -> None:
         """Launches of one tick, or one click, start together. Later ones wait for their grid."""
-        self._starting = False
+        self._starting, self._unquantized = False, 0
 
-    def set_session_record(self, on: bool) -> None:
-        self._doc.assign(self._set, "session_record", on)
-        self._doc.assign(self._set, "overdub", on)
-        self._doc.assign(self._set, "session_record_status", int(on))
+    def at_next_line(self, subject: Track, action: Callable[[], object]) -> None:
+        """Act on the global grid, in place of whatever was to end the track's clip."""
+        if wait := self.wait(0):
+            self._endings[subject] = self._event(wait, action)
+        else:
+            action()
 
-    def press(self, slot: Slot) -> None:
+    def press(self, slot: Slot, quantization: int | None = None) -> None:
         if not slot.deleted and slot.clip:
             slot.clip.is_pressed = True
             self._pressed[slot.clip] = None
-        self.fire(slot)
+        self.fire(slot, quantization)
 
     def release(self, clip: Clip) -> None:
         if clip not in self._pressed:
@@ -116,7 +122,7 @@ class Launcher:
 
     def stop(self, track: Track, quantization: int = 0) -> None:
         for member in _members(track):
-            self._queue(member, self._wait(quantization), lambda t=member: self._silence(t))
+            self._queue(member, self.wait(quantization), lambda t=member: self._silence(t))
 
     def stop_all(self, quantized: bool, tracks: Iterable[Track]) -> None:
         for track in tracks:
@@ -159,7 +165,7 @@ class Launcher:
                 self._cancel(track)
             elif event.scene and track.fired_slot_index >= 0:
                 self._doc.assign(track, "fired_slot_index", event.scene.index)
-        for track in self._playing:
+        for track in self.playing:
             if track.playing_clip and track.playing_clip.scene:
                 self._doc.assign(track, "playing_slot_index", track.playing_clip.scene.index)
         self.refresh_groups(self._set.tracks)
@@ -177,14 +183,20 @@ class Launcher:
                     self._doc.assign(group, name, max(shown, default=-1))
 
     def transport_started(self) -> None:
-        for track in self._playing:
+        for track in self.playing:
             self._notify_status(track.playing_clip)
 
+    def loop_wrapped(self) -> None:
+        if self._doc.switches.loop_wrap_launches:
+            now = self.next_due = self._doc.beats_played
+            self._fired = {track: event._replace(due=now) for track, event in self._fired.items()}
+
     def transport_stopped(self) -> None:
+        self._endings.pop(self._set.master_track, None)
         for track in tuple(self._fired):
             self._cancel(track)
-        for track in self._playing:
-            self._end_recording(track)
+        for track in self.playing:
+            self._recorder.end(track)
             self._notify_status(track.playing_clip)
 
     def run_due(self) -> None:
@@ -200,11 +212,23 @@ class Launcher:
         waiting = (*self._fired.values(), *self._endings.values())
         self.next_due = min((event.due for event in waiting), default=math.inf)
 
-    def _wait(self, quantization: int) -> float:
+    def wait(self, quantization: int, ahead: float = 0.0) -> float:
         """Beats until the next grid line; none while the transport rests."""
         if not self._set.is_started:
             return 0.0
-        return beats_to_grid(self._set, quantization, self._set.current_song_time)
+        beat = self._set.current_song_time + ahead
+        if self._doc.switches.launch_grid_origin == "meter_change":
+            beat -= self._set.meter_at(beat).beat
+        return beats_to_grid(self._set, quantization, beat)
+
+    def _wait_to_launch(self, quantization: int) -> float:
+        live_set, switches = self._set, self._doc.switches
+        lead = switches.launch_lead_seconds * live_set.tempo / 60
+        if self.wait(quantization):
+            return lead + self.wait(quantization, lead)
+        ahead, self._unquantized = self._unquantized, self._unquantized + 1
+        seconds = 0.0 if switches.unquantized_fires_together else ahead * _STAGGER_SECONDS
+        return seconds * live_set.tempo / 60
 
     def _queue(
         self,
@@ -244,21 +268,22 @@ class Launcher:
     def _launch(self, slot: Slot, record_beats: float = math.inf) -> None:
         track, doc = slot.track, self._doc
         clip = slot.clip
-        if clip is None:
-            clip = track.add_clip(slot.index, track.name, is_recording=True, sample_length=-1)
-            doc.listeners.notify(slot, "has_clip")
+        if clip is None and not track.records_input:  # it was disarmed while it waited
+            self._silence(track)
+            return
+        self._recorder.end(track)
+        clip = clip or self._recorder.begin(slot, record_beats)
         self._play(track, clip)
         clip.start = self._set.current_song_time
         doc.listeners.notify(clip, "start_time")
         doc.assign(track, "playing_slot_index", slot.index)
         self.override(track, True)
         if clip.is_recording:
-            self.set_session_record(True)
-            self._endings[track] = self._event(record_beats, lambda: self._end_recording(track))
+            self._endings[track] = self._event(record_beats, lambda: self._recorder.end(track))
         elif not clip.looping:
             beats = timeline_length(doc, clip)
             self._endings[track] = self._event(beats, lambda: self._silence(track))
-        wait = self._wait(clip.launch_quantization)
+        wait = self.wait(clip.launch_quantization)
         if clip.launch_mode == REPEAT and clip.is_pressed and wait:
             shown = slot.index if doc.switches.repeat_reads_fired else _NOTHING_FIRED
             self._queue(track, wait, lambda: self._launch(slot), slot.scene, shown)
@@ -271,23 +296,17 @@ class Launcher:
             self.override(track, True)
 
     def _play(self, track: Track, clip: Clip | None) -> None:
-        self._end_recording(track)
+        if not (clip and clip.is_recording):
+            self._recorder.end(track)
         self._endings.pop(track, None)
-        self._playing.pop(track, None)
+        self.playing.pop(track, None)
         if track.playing_clip is not clip:
             self._notify_status(track.playing_clip)
             self._notify_status(clip)
         self._doc.assign(track, "playing_clip", clip)
         if clip:
-            self._playing[track] = None
+            self.playing[track] = None
             track.launched_at = self._doc.beats_played
-
-    def _end_recording(self, track: Track) -> None:
-        clip = track.playing_clip
-        if clip and clip.is_recording:
-            clip.loop_end = clip.end_marker = max(self.beats_since_launch(track), 1.0)
-            self._doc.assign(clip, "is_recording", False)
-            self.set_session_record(False)
 
     def _show_fired(self, track: Track, index: int, scene: Scene | None) -> None:
         self._doc.assign(track, "fired_slot_index", index)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..ledger import Ledger
-from ..model import Clip, LiveSet, Note, Scene, Slot, Track
+from ..model import Clip, LiveSet, Locator, Mixer, Note, Parameter, Scene, Slot, TakeLane, Track
 from ..switches import Switches
 from .audio import Recordings
 from .clock import SECOND, Clock
 from .listeners import Listeners
 
-Model = LiveSet | Track | Scene | Slot | Clip
+Model = LiveSet | Track | Scene | Slot | Clip | TakeLane | Locator | Mixer | Parameter
 Action = Callable[[], object]
 
 _FIRST_POINTER = 0x6000_0000_0000
@@ -37,6 +38,8 @@ class Studio:
     input_level: float = 0.5
     midi_input: list[Note] = field(default_factory=list)
     open_dialogs: int = 0
+    has_push: bool = False
+    saved_paths: set[Path] = field(default_factory=set)
     last_pointer: int = _FIRST_POINTER
     free_pointers: list[int] = field(default_factory=list)
 
@@ -59,6 +62,8 @@ class OpenSet:
         self.beats_played = 0.0  # never jumps or loops, so launches are timed against it
         self.tracks_changed = True  # since the recorder last chose which ones to record
         self.before_leaving_slot: Callable[[Clip], object] = lambda clip: None
+        self.push_must_rearm = True
+        self.automated: dict[Parameter[Track], None] = {}
         self.input_changed_at: dict[Track, int] = {}
         self.track_added_at: dict[Track, int] = {}
         self._pointers: dict[Model, int] = {}
@@ -78,7 +83,7 @@ class OpenSet:
 
     def notify_routing(self) -> None:
         """Fire every routing listener of every track, though no routing need have changed."""
-        for track in (*self.set.tracks, *self.set.return_tracks, self.set.master_track):
+        for track in self.set.all_tracks():
             for name in _ROUTING_PROPERTIES:
                 self.listeners.notify(track, name)
 
@@ -95,6 +100,8 @@ class OpenSet:
     def destroy(self, subject: Model) -> None:
         subject.deleted = True
         self.listeners.forget(subject)
+        if subject is self.set.detail_clip:
+            self.assign(self.set, "detail_clip", None)
         if subject in self._pointers:
             self._free(self._pointers.pop(subject))
 

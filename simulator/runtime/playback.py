@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 from ..model import EPSILON
+from . import automation, timeline
 from .clock import SECOND
 from .launcher import Launcher
 from .open_set import OpenSet
 from .quantization import beats_to_grid
 from .recorder import Recorder
+from .session_recorder import SessionRecorder
 
 _COUNT_IN_BARS = (0, 1, 2, 4)
 _REPEAT_SECONDS = 0.1
 
 
 class Playback:
-    def __init__(self, doc: OpenSet, launcher: Launcher, recorder: Recorder) -> None:
+    def __init__(
+        self,
+        doc: OpenSet,
+        launcher: Launcher,
+        recorder: Recorder,
+        session_recorder: SessionRecorder,
+    ) -> None:
+        self._session_recorder = session_recorder
         self._launcher = launcher
         self._recorder = recorder
         self._doc = doc
@@ -22,12 +31,19 @@ class Playback:
         self._stop_point = doc.set.current_song_time
         self._count_in_left = 0.0
         self._count_in_to = doc.set.current_song_time
+        self._count_in_records = True  # the Arrangement, and not just a slot
+        self._jumped_to = doc.set.current_song_time
         self._stale_time, self._stale_until = 0.0, 0
 
     def song_time(self) -> float:
         """The playhead as a script reads it."""
-        stale = self._set.is_started and self._doc.clock.ns < self._stale_until
-        return self._stale_time if stale else self._set.current_song_time
+        live_set, beat = self._set, self._set.current_song_time
+        if not live_set.is_started:
+            return beat
+        if self._doc.clock.ns < self._stale_until:
+            return self._stale_time
+        age = self._doc.switches.song_time_age_seconds * live_set.tempo / 60
+        return max(beat - age, min(beat, self._jumped_to))
 
     def song_length(self) -> float:
         live_set, switches = self._set, self._doc.switches
@@ -35,14 +51,18 @@ class Playback:
         ends.append(live_set.loop_end)
         if switches.playhead_holds_song_length:
             ends.append(live_set.current_song_time)
-        return max(max(ends) + switches.song_length_padding, switches.song_length_floor)
+        last_locator = max((each.time for each in live_set.cue_points), default=0.0)
+        if switches.locators_hold_song_length:
+            ends.append(last_locator)
+        length = max(ends) + switches.song_length_padding
+        return max(length, last_locator, switches.song_length_floor)
 
-    def start(self) -> None:
+    def start(self, records_slot: bool = False) -> None:
         live_set, switches = self._set, self._doc.switches
         if self._set.is_started and not switches.start_restarts_playback:
             return
         from_loop = live_set.loop and switches.loop_overrides_start_marker
-        self._play_from(live_set.loop_start if from_loop else live_set.start_time)
+        self._play_from(live_set.loop_start if from_loop else live_set.start_time, records_slot)
 
     def resume(self) -> None:
         if not self._set.is_started:
@@ -70,6 +90,7 @@ class Playback:
     def set_record(self, on: bool) -> None:
         if self._set.is_counting_in:
             if on:
+                self._count_in_records = True
                 return
             self._end_count_in()
         self._assign("record_mode", on)
@@ -81,24 +102,39 @@ class Playback:
             else:
                 self.start()
 
-    def begin_count_in(self) -> None:
+    def begin_count_in(self, records: bool = True) -> None:
         live_set, switches = self._set, self._doc.switches
         bars = _COUNT_IN_BARS[live_set.count_in_duration] or 1
         self._count_in_left = bars * live_set.beats_per_bar
         self._count_in_to = live_set.current_song_time
         self._assign("is_counting_in", True)
         self._assign("is_playing", switches.count_in_reads_playing)
-        self._assign("record_mode", switches.count_in_reads_recording)
+        self._count_in_records = records
+        self._assign("record_mode", records and switches.count_in_reads_recording)
 
     def jump(self, beat: float) -> None:
         self._recorder.finish()
-        self._count_in_to = beat
+        self._move_to(beat)
+
+    def locate(self, beat: float) -> None:
+        """Jump and, while stopped, move the start marker."""
+        if not self._set.is_started:
+            self._assign("start_time", beat)
+        self.jump(beat)
+
+    def _move_to(self, beat: float) -> None:
+        self._count_in_to = self._jumped_to = beat
         self._assign("current_song_time", beat)
+        timeline.follow_meter(self._doc)
+
+    def snapped(self, beat: float) -> float:
+        grid = self._doc.switches.song_time_grid
+        return round(beat / grid) * grid
 
     def write_song_time(self, beat: float) -> None:
         switches = self._doc.switches
         if not self._set.is_started:
-            beat = round(beat / switches.song_time_grid) * switches.song_time_grid
+            beat = self.snapped(beat)
             if switches.song_time_moves_start_marker:
                 self._assign("start_time", beat)
         self.jump(beat)
@@ -127,20 +163,37 @@ class Playback:
                 step = there - here
             if live_set.record_mode and step > 0:
                 self._recorder.roll(here, there)
+            if self._session_recorder.is_active and step > 0:
+                self._session_recorder.roll(here, there, list(launcher.playing))
+            if doc.automated:
+                automation.roll(doc, here, there)
             live_set.current_song_time = there
             doc.beats_played += step
             beats -= step
             if wraps:
-                self._recorder.end_pass()
-                self.jump(live_set.loop_start)
+                self._recorder.end_loop_pass()
+                self._move_to(live_set.loop_start)
+                launcher.loop_wrapped()
+            elif live_set.meters:
+                timeline.follow_meter(doc)
             if launcher.next_due <= doc.beats_played + EPSILON:
                 launcher.run_due()
         doc.listeners.notify(live_set, "current_song_time")
 
-    def _play_from(self, beat: float) -> None:
+    def _play_from(self, beat: float, records_slot: bool = False) -> None:
         live_set, switches = self._set, self._doc.switches
+        if live_set.is_counting_in:
+            records = self._count_in_records
+        else:
+            records = live_set.record_mode and not live_set.is_playing
+        has_pre_roll = live_set.punch_in and beat < live_set.loop_start
         counts_in = (
-            (live_set.is_counting_in or (live_set.record_mode and not live_set.is_playing))
+            (
+                records
+                or live_set.is_counting_in
+                or (records_slot and switches.slot_recording_counts_in)
+            )
+            and (switches.count_in_with_pre_roll or not has_pre_roll)
             and live_set.count_in_duration > 0
             and (switches.count_in_with_punch_in or not live_set.punch_in)
             and (switches.count_in_with_link or not live_set.is_ableton_link_enabled)
@@ -155,7 +208,7 @@ class Playback:
             self._doc.after(_REPEAT_SECONDS, self._repeat_notice)
         self.jump(beat)
         if counts_in:
-            self.begin_count_in()
+            self.begin_count_in(records)
         else:
             self._assign("is_playing", not self._set.link_wait or switches.link_wait_reads_playing)
         self._launcher.transport_started()
@@ -186,7 +239,7 @@ class Playback:
         self._assign("is_counting_in", False)
         self._assign("current_song_time", self._count_in_to)
         self._assign("is_playing", True)
-        self._assign("record_mode", True)
+        self._assign("record_mode", self._count_in_records)
 
     def _assign(self, name: str, value: object) -> None:
         self._doc.assign(self._set, name, value)

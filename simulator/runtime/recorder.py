@@ -7,19 +7,14 @@ from dataclasses import dataclass, field
 
 from ..model import (
     EPSILON,
-    NOTHING,
-    SAMPLE_RATE,
     Clip,
     Note,
     Track,
-    WarpMarker,
-    resolve_overlaps,
-    with_hidden_marker,
 )
-from . import clip_edits
+from . import clip_edits, take_lanes
 from .audio import AudioFile
+from .capture import AudioCapture, notes_played, write_notes
 from .open_set import OpenSet
-from .quantization import as_recorded
 
 _LATE_SECONDS = 0.05
 
@@ -31,8 +26,7 @@ class _Take:
     until: float = 0.0  # how far the playhead has taken it
     placed: bool = False
     reached: tuple[Track, float] | None = None  # to notice the user moving or cutting the clip
-    audio: AudioFile | None = None
-    tempo: float = 0.0
+    audio: AudioCapture | None = None
     overdubbed: list[Note] = field(default_factory=list)
 
     @property
@@ -46,6 +40,7 @@ class Recorder:
         self._doc = doc
         self._takes: dict[Track, _Take] = {}
         self._trailing: list[_Take] = []  # over at the playhead, with material yet to arrive
+        self._loop_files: dict[Track, AudioFile] = {}  # the passes of one loop share a file
 
     def roll(self, here: float, there: float) -> None:
         """Record the part of this stretch that lies between the punch points."""
@@ -72,16 +67,18 @@ class Recorder:
             self._end_takes()
         self._write_up_to(there - doc.switches.recording_lag_seconds * live_set.tempo / 60)
         if punches_out and doc.switches.punch_out_clears_record:
-            self.end_pass()
+            self._end_takes()
+            self._write_up_to(math.inf)
             doc.assign(live_set, "record_mode", False)
 
-    def end_pass(self) -> None:
-        """Live itself ends the recording, so it waits for the trailing material."""
+    def end_loop_pass(self) -> None:
+        """Live itself ends the pass, so it waits for the trailing material."""
         self._end_takes()
         self._write_up_to(math.inf)
 
     def finish(self) -> None:
         """The recording is cut off, and trailing material is lost."""
+        self._loop_files.clear()
         self._end_takes()
         while self._trailing:
             self._finish(self._trailing.pop(0))
@@ -130,13 +127,9 @@ class Recorder:
         doc = self._doc
         take = _Take(Clip(track, track.name, start=start, end=start, looping=False), None)
         if track.kind == "audio":
-            take.audio = doc.studio.recordings.new_file()
-            take.clip.file_path = str(take.audio.path)
-            take.tempo = doc.set.tempo
-            take.clip.warp_markers = [WarpMarker(0.0, 0.0)]
-            pre_roll = doc.switches.pre_roll_frames / SAMPLE_RATE
-            take.audio.capture(pre_roll, self._level(track))
-            take.clip.start_marker = pre_roll * take.tempo / 60
+            take.audio = AudioCapture(doc, take.clip, self._loop_files.get(track))
+            if doc.set.loop:
+                self._loop_files[track] = take.audio.file
         elif doc.set.arrangement_overdub:
             covered = track.overlapping(start, math.inf)
             take.overdubbed = [
@@ -150,11 +143,7 @@ class Recorder:
         if end - start <= EPSILON or clip.track.deleted:
             return
         if take.audio:
-            if take.tempo != doc.set.tempo:
-                beat = clip.start_marker + start - clip.start
-                clip.warp_markers.append(WarpMarker(beat, take.audio.seconds))
-                take.tempo = doc.set.tempo
-            take.audio.capture((end - start) * 60 / take.tempo, self._level(clip.track))
+            take.audio.extend(end - start)
         if take.placed:
             clip_edits.clear_span(doc, clip.track, start, end)
         clip_edits.trim(doc, clip, clip.start, end)
@@ -173,12 +162,11 @@ class Recorder:
             doc.listeners.notify(clip, "end_time")
         clip.is_growing = False
         if take.audio:
-            take.audio.flush()
-            doc.after(doc.switches.file_ready_seconds, take.audio.finalize)
-            clip.sample_length = take.audio.frames
-            clip.warp_markers = with_hidden_marker(clip.warp_markers, take.tempo)
+            take.audio.finish()
         elif not take.source:
             self._write_notes(take)
+        if not take.source:
+            take_lanes.keep_pass(doc, clip)
 
         def place(finished: Clip) -> None:
             if not (finished.track.deleted or clip.deleted):
@@ -193,15 +181,6 @@ class Recorder:
 
     def _write_notes(self, take: _Take) -> None:
         doc, clip = self._doc, take.clip
-        hears = clip.track.input_routing_type.category != NOTHING
-        played = [as_recorded(doc.set, note) for note in doc.studio.midi_input] if hears else []
-        heard = [note for note in take.overdubbed + played if clip.start <= note.start < clip.end]
-        for note in clip.add_notes(heard):
-            note.duration = min(note.duration, clip.end - note.start)
-            note.start -= clip.start
-        if doc.switches.same_pitch_overlaps == "resolved":
-            clip.notes = resolve_overlaps(clip.notes)
-        doc.listeners.notify(clip, "notes")
-
-    def _level(self, track: Track) -> float:
-        return 0.0 if track.input_routing_type.category == NOTHING else self._doc.studio.input_level
+        kept = [note for note in take.overdubbed if clip.start <= note.start < clip.end]
+        heard = kept + notes_played(doc, clip.track, clip.start, clip.end)
+        write_notes(doc, clip, (note.copy(0, -clip.start) for note in heard), clip.end - clip.start)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..model import Clip, Scene, Track
-from . import clip_edits, routing
+from . import clip_edits, routing, selection, take_lanes
 from .document import Document
 
 
@@ -11,6 +11,7 @@ def tracks_changed(doc: Document, track: Track) -> None:
     doc.listeners.notify(doc.set, "return_tracks" if track.kind == "return" else "tracks")
     doc.launcher.refresh_groups(doc.set.tracks)
     doc.tracks_changed = True
+    selection.keep_valid(doc)
     for number, each in enumerate(doc.set.tracks, 1):
         if each.is_numbered:
             doc.assign(each, "name", f"{number}-{each.name.partition('-')[2]}")
@@ -18,6 +19,8 @@ def tracks_changed(doc: Document, track: Track) -> None:
     for each in (*doc.set.tracks, *doc.set.return_tracks):
         for side in routing.SIDES:
             doc.listeners.notify(each, f"available_{side}_routing_types")
+        if track.kind == "return" and each.known_mixer:
+            doc.listeners.notify(each.known_mixer, "sends")
 
 
 def track_added(doc: Document, track: Track) -> None:
@@ -57,11 +60,23 @@ def delete_track(doc: Document, track: Track) -> list[Track]:
             doc.destroy(clip)
         for slot in each.known_slots.values():
             doc.destroy(slot)
+        for lane in each.take_lanes:
+            take_lanes.destroy(doc, lane)
+        _destroy_mixer(doc, each)
         doc.destroy(each)
         row_of(each).remove(each)
     routing.drop_routes_to_deleted_tracks(doc)
     tracks_changed(doc, track)
     return block
+
+
+def _destroy_mixer(doc: Document, track: Track) -> None:
+    if mixer := track.known_mixer:
+        for subject in (*mixer.parameters(), mixer):
+            doc.destroy(subject)
+    for other in doc.set.all_tracks():
+        if other.known_mixer and (send := other.known_mixer.known_sends.pop(track, None)):
+            doc.destroy(send)
 
 
 def restore_tracks(doc: Document, block: list[Track], index: int) -> Track:
@@ -74,6 +89,7 @@ def restore_tracks(doc: Document, block: list[Track], index: int) -> Track:
             group=None if group and group.deleted else group,
             slots=[None] * (0 if old.kind == "return" else doc.set.scenes),
             arrangement=[],
+            take_lanes=[],
             known_slots={},
             fired_slot_index=-1,
             playing_slot_index=-1,
@@ -82,6 +98,13 @@ def restore_tracks(doc: Document, block: list[Track], index: int) -> Track:
         if old.output_routing_type.track in restored:
             target = restored[old.output_routing_type.track]
             new.output_routing_type = replace(old.output_routing_type, track=target)
+        if old.known_mixer:
+            new.known_mixer = old.known_mixer.copy_for(new)
+            doc.automated |= dict.fromkeys(new.known_mixer.parameters())
+        for old_lane in old.take_lanes:
+            lane = new.add_take_lane(old_lane.name)
+            for clip in old_lane.arrangement:
+                lane.arrangement.append(clip_edits.copy_of(doc, clip, track=new, lane=lane))
         for clip in old.clips():
             copy = clip_edits.copy_of(doc, clip, track=new)
             if not clip.scene:
@@ -132,4 +155,5 @@ def _scenes_changed(doc: Document) -> None:
     doc.assign(doc.set, "scenes", len(doc.set.scene_list))
     for track in doc.set.tracks:
         doc.listeners.notify(track, "clip_slots")
+    selection.keep_valid(doc)
     doc.launcher.scenes_changed()

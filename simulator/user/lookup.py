@@ -5,11 +5,11 @@ The wrong kind of value raises TypeError, and a name or number that fits nothing
 
 import math
 from collections.abc import Iterable
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from ..api import notes as live_notes
-from ..model import Clip, LiveSet, Note, Route, Slot, Track
+from ..model import Clip, LiveSet, Locator, Note, Parameter, Route, Slot, Track
 from ..names import by_name, closest, in_lives_terms
 from ..runtime import routing
 
@@ -76,6 +76,23 @@ def route(owner: Track, side: routing.Side, given: Route | TrackLike) -> Route:
         if each.track is other:
             return each
     raise LookupError(f"{other.name!r} cannot be the {side} of {owner.name!r}")
+
+
+def locator(live_set: LiveSet, given: Locator | str) -> Locator:
+    if isinstance(given, str):
+        return by_name(given, live_set.cue_points, "locator", place_of=lambda at: f"{at.time:g}")
+    if given not in live_set.cue_points:
+        raise _wrong_kind("a locator", "its name or a Locator of `sim.set`", given)
+    return given
+
+
+def parameter(owner: Track, control: str) -> Parameter[Track]:
+    if not isinstance(control, str):
+        raise _wrong_kind("a control", "a name such as 'volume'", control)
+    mixer, targets = owner.mixer, [] if owner.kind == "main" else owner.set.return_tracks
+    controls = [(name, getattr(mixer, name)) for name in ("volume", "panning", "track_activator")]
+    controls += [(target.name, mixer.send_to(target)) for target in targets]
+    return by_name(control, controls, f"control of {owner.name!r}", itemgetter(0))[1]
 
 
 def index(given: object, count: int, what: str, alternative: str = "") -> int:

@@ -233,3 +233,26 @@ def test_millions_of_notes_are_refused_within_a_gibibyte(tmp_path):
     run = subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=False)
 
     assert b"notes exceed 500,000 elements" in run.stderr
+
+
+def test_a_sets_meter_changes_and_locators_are_loaded(read):
+    sim = Simulator(read(SMALL_SET))
+
+    sim.user.locate(12)
+
+    assert (sim.song.signature_numerator, sim.song.signature_denominator) == (3, 4)
+    assert [(cue.name, cue.time) for cue in sim.song.cue_points] == [("Chorus", 32), ("Intro", 0)]
+
+
+def test_real_lanes_envelopes_mixers_and_selections_are_loaded():
+    tracks = real_set("live11-fascination.als").tracks
+    song = Simulator(real_set("live12-ppal-e2e.als")).song
+
+    lanes = [lane for track in tracks for lane in track.take_lanes]
+    assert [len(lane.arrangement) for lane in lanes] == [4, 3, 4, 4, 3, 1, 3, 1]
+    assert any(clip.has_envelopes for track in tracks for clip in track.clips())
+    mixer = song.tracks[0].mixer_device
+    assert [each.display_value for each in (mixer.volume, mixer.sends[0])] == pytest.approx(
+        [-6, -18]
+    )
+    assert (song.view.selected_track, song.cue_points[2].name) == (song.tracks[3], "Chorus")

@@ -1,6 +1,10 @@
+import ast
+import importlib.metadata
+
 import pytest
 
 from punchin.simulator import LiveCrashed, LiveSet
+from punchin.simulator.api.members import ACCESSES
 
 
 def names(vector):
@@ -283,3 +287,15 @@ def test_default_names_follow_the_tracks_position_until_renamed(sim, song):
     assert (first.name, second.name) == ("2-Audio", "2-Lead")
     sim.user.delete_track("Drums")
     assert (first.name, second.name) == ("1-Audio", "2-Lead")
+
+
+def test_every_member_has_the_name_that_live_gives_it():
+    try:
+        files = importlib.metadata.files("ableton-live-stubs") or []
+    except importlib.metadata.PackageNotFoundError:
+        pytest.skip("ableton-live-stubs is not installed")
+    trees = [ast.parse(file.read_text("utf-8")) for file in files if file.suffix == ".pyi"]
+    classes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    real = {f"{each.name}.{getattr(item, 'name', '')}" for each in classes for item in each.body}
+
+    assert sorted(ACCESSES.keys() - real) == []

@@ -158,6 +158,13 @@ def random_action(sim, rng):
         lambda: (user.delete_track(track), user.undo_delete()),
         *[lambda: sim.advance(rng.random())] * 5,
         lambda: sim.stall(2),
+        lambda: user.press_session_record(rng.choice([None, 2])),
+        lambda: user.select_slot(track, slot),
+        lambda: user.add_meter_change(beat, slot + 1, 8),
+        lambda: user.move_control(track, "volume", rng.random()),
+        lambda: user.draw_automation(track, "track_activator", [(0, 1), (beat, 0)]),
+        lambda: rng.choice(sim.song.cue_points).jump(),
+        lambda: user.play_notes([(60, beat, 1)]),
     ]
     if track.holds_clips:
         actions.append(lambda: user.set_track(track, arm=not track.arm))
@@ -180,6 +187,9 @@ def test_no_sequence_of_actions_leaves_an_impossible_set(seed):
                 assert all(clip.track is track and not clip.deleted for clip in track.clips())
                 assert all(clip.start < clip.end for clip in track.arrangement)
                 assert all(a.end <= b.start + 1e-8 for a, b in pairwise(track.arrangement))
+                for lane in track.take_lanes:
+                    assert all(a.end <= b.start + 1e-8 for a, b in pairwise(lane.arrangement))
+                assert all(c is track.playing_clip for c in track.clips() if c.is_recording)
                 if track.playing_clip:
                     assert track.slots[track.playing_slot_index] is track.playing_clip
                     assert track.back_to_arranger

@@ -7,7 +7,7 @@ import pytest
 from punchin.simulator import LiveSet, User, builtin_set
 from punchin.testing import simulate
 
-METHODS = {name: each for name, each in vars(User).items() if not name.startswith("_")}
+METHODS = {name: each for name, each in inspect.getmembers(User) if not name.startswith("_")}
 
 # A good value for each argument that has no default, or that names something.
 GOOD = {
