@@ -188,6 +188,7 @@ class Simulator:
         self._entry_points.clear()
         self._clock.timers.clear()
         self._doc.listeners.clear()
+        self._studio.dialog_listeners.clear()
         self._ledger.reset_undo()
 
     def reload_scripts(self) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from ..model import WarpMarker
 from ..runtime.clock import Timer
 from ..runtime.document import Document
+from ..runtime.listeners import Listener
 from ..runtime.open_set import Studio
 from . import clip, mixer, notes, routing, scene, slot, song, take_lane, timeline, track
 from .native import Enum, Vector
@@ -30,6 +31,15 @@ class Application:
     @property
     def open_dialog_count(self) -> int:
         return self._studio.open_dialogs
+
+    def add_open_dialog_count_listener(self, listener: Listener) -> None:
+        self._studio.dialog_listeners.append(listener)
+
+    def remove_open_dialog_count_listener(self, listener: Listener) -> None:
+        self._studio.dialog_listeners.remove(listener)
+
+    def open_dialog_count_has_listener(self, listener: Listener) -> bool:
+        return listener in self._studio.dialog_listeners
 
     def get_document(self) -> song.Song:
         doc = self._document()

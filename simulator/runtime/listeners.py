@@ -53,6 +53,15 @@ class Listeners:
         finally:
             self.notifying = False
 
+    def call_all(self, listeners: list[Listener]) -> None:
+        """Call listeners that belong to Live itself, and so outlast the Set."""
+        was_notifying, self.notifying = self.notifying, True
+        try:
+            for listener in tuple(listeners):
+                self._call(listener)
+        finally:
+            self.notifying = was_notifying
+
     def _call(self, listener: Listener) -> None:
         try:
             listener()

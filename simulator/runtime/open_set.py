@@ -10,7 +10,7 @@ from ..model import Clip, LiveSet, Locator, Mixer, Note, Parameter, Scene, Slot,
 from ..switches import Switches
 from .audio import Recordings
 from .clock import SECOND, Clock
-from .listeners import Listeners
+from .listeners import Listener, Listeners
 
 Model = LiveSet | Track | Scene | Slot | Clip | TakeLane | Locator | Mixer | Parameter
 Action = Callable[[], object]
@@ -38,6 +38,7 @@ class Studio:
     input_level: float = 0.5
     midi_input: list[Note] = field(default_factory=list)
     open_dialogs: int = 0
+    dialog_listeners: list[Listener] = field(default_factory=list)
     has_push: bool = False
     saved_paths: set[Path] = field(default_factory=set)
     last_pointer: int = _FIRST_POINTER

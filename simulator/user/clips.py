@@ -87,9 +87,9 @@ class ClipActions(Actions):
         self._last_deletion = doc, lambda: clip_edits.restore(doc, clip)
 
     @edit
-    def use_take(self, clip: Clip) -> Clip:
+    def use_take(self, take: Clip) -> Clip:
         """Copy a take lane's clip over the main lane, which no script can do."""
-        clip = self._clip(clip)
+        clip = self._clip(take)
         if not clip.lane:
             raise ValueError(f"{clip.name!r} is not in a take lane")
         copy = clip_edits.copy_of(self._doc, clip, lane=None)

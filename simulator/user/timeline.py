@@ -21,7 +21,7 @@ class TimelineActions(Actions):
 
     @edit
     def delete_meter_change(self, beat: float) -> None:
-        meters = self._doc.set.meters
+        meters, beat = self._doc.set.meters, lookup.number(beat, "beat")
         found = [each for each in meters[1:] if each.beat == beat]
         if not found:
             raise LookupError(f"The meter does not change at beat {beat}")

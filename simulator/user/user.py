@@ -30,14 +30,20 @@ class User(
         self._doc.studio.has_audio_device = True
 
     def open_dialog(self) -> None:
-        self._doc.studio.open_dialogs += 1
+        self._show_dialogs(self._doc.studio.open_dialogs + 1)
 
     def close_dialogs(self) -> None:
-        self._doc.studio.open_dialogs = 0
+        self._show_dialogs(0)
 
     def stop_timers(self) -> None:
         """Stop every script's Timers, which leaves them `update_display` alone."""
         self._doc.clock.timers.clear()
+
+    def _show_dialogs(self, count: int) -> None:
+        studio = self._doc.studio
+        if count != studio.open_dialogs:
+            studio.open_dialogs = count
+            self._doc.listeners.call_all(studio.dialog_listeners)
 
     if not TYPE_CHECKING:  # a type checker that saw this would accept any method
 

@@ -259,3 +259,14 @@ def test_the_simulator_needs_only_the_standard_library():
     )
 
     assert subprocess.run([sys.executable, "-I", "-S", "-c", code], check=False).returncode == 0
+
+
+def test_the_count_of_open_dialogs_can_be_listened_to(sim):
+    application, heard = sim.live.Application.get_application(), []
+    application.add_open_dialog_count_listener(lambda: heard.append(application.open_dialog_count))
+
+    sim.user.open_dialog()
+    sim.open_set(builtin_set())
+    sim.user.close_dialogs()
+
+    assert heard == [1, 0]

@@ -24,6 +24,12 @@ GOOD = {
     "level": 1,
     "note": 1,
     "notes": [],
+    "control": "volume",
+    "value": 0.5,
+    "points": [],
+    "numerator": 3,
+    "denominator": 4,
+    "locator": "Intro",
 }
 
 
@@ -70,6 +76,9 @@ def test_a_wrong_method_name_is_answered_with_real_ones(sim, wrong, right):
 @pytest.mark.parametrize(("method", "name"), uses_of("track", "group", "clip", "slot"))
 def test_a_name_in_any_letter_case_does_what_the_object_does(start, method, name):
     by_name, by_object = start(), start()
+    for sim in (by_name, by_object):
+        for _ in range(5):
+            sim.user.add_take_lane("Keys")
     keys = by_object.set.track("Keys")
     objects = {"track": keys, "group": keys.group, "clip": keys.arrangement[0], "slot": 0}
 
