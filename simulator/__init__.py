@@ -42,5 +42,3 @@ __all__ = [
     "builtin_set",
     "read_als",
 ]
-
-from .api import clip as live_clip  # noqa: F401

@@ -367,7 +367,7 @@ class LiveSet:
         after = bisect_right(self.meters, beat + EPSILON, key=attrgetter("beat"))
         return self.meters[max(after - 1, 0)]
 
-    def add_meter_change(self, beat: float, numerator: int, denominator: int) -> None:
+    def add_meter_change(self, beat: float, numerator: float, denominator: float) -> None:
         """It replaces any change on that beat."""
         change = meter_change(beat, numerator, denominator)
         others = [each for each in self.meters or [self.meter_at(0)] if each.beat != change.beat]

@@ -13,10 +13,10 @@ class Locator:
     deleted: bool = False
 
 
-def meter_change(beat: float, numerator: int, denominator: int) -> MeterChange:
+def meter_change(beat: float, numerator: float, denominator: float) -> MeterChange:
     if numerator not in range(1, 100) or denominator not in (1, 2, 4, 8, 16):
-        raise ValueError(f"Live has no {numerator}/{denominator} meter")
-    return MeterChange(song_position(beat), numerator, denominator)
+        raise ValueError(f"Live has no {numerator:g}/{denominator:g} meter")
+    return MeterChange(song_position(beat), int(numerator), int(denominator))
 
 
 def song_position(beat: float) -> float:

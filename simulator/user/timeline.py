@@ -16,7 +16,8 @@ from .actions import Actions, edit
 class TimelineActions(Actions):
     @edit
     def add_meter_change(self, beat: float, numerator: int, denominator: int) -> None:
-        self._doc.set.add_meter_change(lookup.number(beat, "beat"), numerator, denominator)
+        meter = lookup.number(numerator, "numerator"), lookup.number(denominator, "denominator")
+        self._doc.set.add_meter_change(lookup.number(beat, "beat"), *meter)
         timeline.follow_meter(self._doc)
 
     @edit

@@ -26,7 +26,7 @@ GOOD = {
     "notes": [],
     "control": "volume",
     "value": 0.5,
-    "points": [],
+    "points": [(0, 1)],
     "numerator": 3,
     "denominator": 4,
     "locator": "Intro",
