@@ -7,10 +7,13 @@ from typing import Any
 
 from ..adapters.host.host import Host
 from ..adapters.host.rig import Rig
+from ..core import Catalogue
 from ..core.live.observations import About
 from ..core.workflows.catalogue import CATALOGUE
-from .world import OpenSet
+from .sampling import SAMPLE_TICKS, SampledSet
 
+# The selftest's own tool is served, but is in no list for agents or in the reference.
+_TOOLS = Catalogue(*CATALOGUE.features, SAMPLE_TICKS)
 _TIMER_MILLISECONDS = 10
 _TIMER_SILENT_SECONDS = 0.06
 _MOST_FAULTS_LOGGED = 20
@@ -25,12 +28,12 @@ class Script:
         self._last_timer_tick = rig.clock.now()
         about = _about(live.Application.get_application())
         with ExitStack() as started:
-            self.world = OpenSet(
+            self.world = SampledSet(
                 song, CATALOGUE, about, rig.clock, f"{rig.ids.getrandbits(48):012x}"
             )
             started.callback(self.world.close)
             self.host = Host(
-                CATALOGUE, self.world, rig, title=song.name, simulated=about.simulated, log=log
+                _TOOLS, self.world, rig, title=song.name, simulated=about.simulated, log=log
             )
             started.callback(self.host.close)
             self._timer = live.Base.Timer(self._timer_tick, _TIMER_MILLISECONDS, True, True)

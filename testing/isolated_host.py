@@ -5,6 +5,7 @@ the script.
 """
 
 import _thread
+import ast
 import importlib
 import importlib.util
 import os
@@ -26,14 +27,17 @@ _HERE = Path(__file__).parent
 _NOT_STARTED = ("failed to start", "is not running")
 
 
-def isolate(folder: Path, live_set: Path | None = None, *, windows: bool = False) -> Any:
+def isolate(
+    folder: Path, live_set: Path | None = None, *, windows: bool = False, **switches: Any
+) -> Any:
     """Make this interpreter like Live's, for good, and return a simulator with no script yet."""
     already_loaded = set(sys.modules)
     root = sys.modules["_host"] = ModuleType("_host")  # Punchin, without its `__init__`
     root.__path__ = [str(_HERE.parent)]
     package = importlib.import_module("_host.simulator")
     opened = package.read_als(live_set) if live_set else package.builtin_set()
-    simulator = package.Simulator(opened, package.Switches(timer_period_ms=34 if windows else 10))
+    switches.setdefault("timer_period_ms", 34 if windows else 10)
+    simulator = package.Simulator(opened, package.Switches(**switches))
     # The simulator keeps the modules that it has. The script must import them afresh.
     for name in sys.modules.keys() - already_loaded:
         del sys.modules[name]
@@ -102,7 +106,7 @@ def _start(simulator: Any, folder: Path) -> str | None:
     return next(complaints, None)
 
 
-def main(script: str, live_set: str, windows: str) -> int:
+def main(script: str, live_set: str, windows: str, switches: str) -> int:
     folder, stops = Path(script).resolve(), list[object]()
     if not (folder / "__init__.py").is_file() or not folder.name.isidentifier():
         _show(f"{folder} is no Remote Script: that is a folder with an __init__.py in it,")
@@ -112,7 +116,8 @@ def main(script: str, live_set: str, windows: str) -> int:
         signal.signal(each, lambda number, _: stops.append(number))
     _thread.start_new_thread(lambda: stops.append(os.read(0, 1)), ())
     try:
-        simulator = isolate(folder, Path(live_set) if live_set else None, windows=bool(windows))
+        opened = Path(live_set) if live_set else None
+        simulator = isolate(folder, opened, windows=bool(windows), **ast.literal_eval(switches))
     except (OSError, ValueError) as error:
         _show(error)
         return 1

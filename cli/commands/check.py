@@ -4,13 +4,15 @@ import math
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...core.text import printable
+from ..arguments.paths import TypedPath
+from ..arguments.switches import switches_option
 from ..failures import Exit, require_extra
-from ..render.terminal import console, print_json
+from ..render.terminal import console, print_json, shown
 
 if TYPE_CHECKING:
     from ...testing.checks import Report
@@ -30,7 +32,7 @@ _WORKFLOWS = {
     "live_set",
     metavar="[SET.als]",
     required=False,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=TypedPath(exists=True, dir_okay=False),
 )
 @click.option("--seed", type=click.IntRange(0), help="Repeat an earlier run. Default: a new one.")
 @click.option(
@@ -39,6 +41,7 @@ _WORKFLOWS = {
     help=f"Search for this long. Default: {_SECONDS:g}, or no limit with --steps.",
 )
 @click.option("--steps", type=click.IntRange(1), help="Stop after this many steps.")
+@switches_option
 @click.option("--shrink/--no-shrink", default=True, help="Shorten a failing script. Default: yes.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def check(
@@ -46,6 +49,7 @@ def check(
     seed: int | None,
     seconds: float | None,
     steps: int | None,
+    switches: dict[str, Any] | None,
     shrink: bool,
     as_json: bool,
 ) -> None:
@@ -75,9 +79,16 @@ def check(
 
         try:
             with suppress(Violation):
-                check_live(live_set, **budget, seed=seed, shrink=shrink, progress=progress)
+                check_live(
+                    live_set,
+                    **budget,
+                    seed=seed,
+                    switches=switches,
+                    shrink=shrink,
+                    progress=progress,
+                )
         except NotALiveSet as error:
-            raise click.ClickException(printable(error)) from None
+            raise click.ClickException(shown(error)) from None
     (report,) = latest
     if as_json:
         print_json(report.as_json())

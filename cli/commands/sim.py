@@ -3,13 +3,14 @@
 import os
 import signal
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...core.text import printable
+from ..arguments.paths import TypedPath
 from ..arguments.sets import read_set, scratch_set, set_argument
-from ..render.terminal import console, one_line
+from ..arguments.switches import switches_option
+from ..render.terminal import console, one_line, shown
 
 if TYPE_CHECKING:
     from ...simulator import LiveSet
@@ -19,11 +20,14 @@ if TYPE_CHECKING:
 @set_argument
 @click.option(
     "--script",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=TypedPath(exists=True, file_okay=False),
     help="Host this Remote Script folder, in a bare interpreter like Live's.",
 )
 @click.option("--scratch", is_flag=True, help="Open a Set that `punchin selftest` accepts.")
-def sim(als: Path | None, script: Path | None, scratch: bool) -> None:
+@switches_option
+def sim(
+    als: Path | None, script: Path | None, scratch: bool, switches: dict[str, Any] | None
+) -> None:
     """Serve a simulated Live until stopped.
 
     It opens SET.als, which it never writes to, or the built-in Set. Clients find it as they would
@@ -34,19 +38,19 @@ def sim(als: Path | None, script: Path | None, scratch: bool) -> None:
     if script:
         from ...testing.isolated import serve_script
 
-        raise SystemExit(serve_script(script, als))
+        raise SystemExit(serve_script(script, als, switches=switches))
     live_set = scratch_set() if scratch else read_set(als)
     if not (scratch or als):
         # As if saved, so that a crash can be rehearsed: only a saved Set is known after a restart.
         live_set.file_path = f"{live_set.name}.als"
-    _serve(live_set)
+    _serve(live_set, switches or {})
 
 
-def _serve(live_set: "LiveSet") -> None:
+def _serve(live_set: "LiveSet", switches: dict[str, Any]) -> None:
     from ...adapters.host.home import home
     from ...adapters.host.rig import Rig
     from ...remote_script.process import Process
-    from ...simulator import Simulator
+    from ...simulator import Simulator, Switches
     from ...testing.simulation import load_punchin
 
     # An exception from a handler could land between a write to Live and its record.
@@ -55,11 +59,11 @@ def _serve(live_set: "LiveSet") -> None:
         signal.signal(each, lambda number, _: stops.append(number))
 
     out = console()
-    with Simulator(live_set) as simulator:
+    with Simulator(live_set, Switches(**switches)) as simulator:
         try:
             load_punchin(simulator, Process(Rig.at(home())))
         except ValueError as error:
-            raise click.ClickException(printable(error)) from None
+            raise click.ClickException(shown(error)) from None
         opened = f"{one_line(live_set.name)}, pid {os.getpid()}"
         out.print(f"Simulated Live is ready: {opened}.", style="bold", soft_wrap=True)
         out.print("Try `punchin status` in another terminal. Ctrl-C stops it.", style="dim")

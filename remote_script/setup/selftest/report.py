@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...core.kernel.codec import to_wire
-from ...core.live.results import LiveState
-from ...core.version import PROTOCOL, VERSION
-from .doctor import Pulse
-from .selftest import Scratch, Step
+from ....core.kernel.codec import to_wire
+from ....core.live.results import LiveState
+from ....core.version import PROTOCOL, VERSION
+from ..doctor import Pulse
+from .habits import Habits
+from .scratch import Scratch
+from .steps import Step
+
+FORMAT = "punchin-selftest-2"
 
 
 def report(
@@ -19,11 +23,13 @@ def report(
     scratch: Scratch,
     seen: Sequence[Step],
     expected: Sequence[Step],
+    habits: Habits,
     home: Path,
 ) -> dict[str, Any]:
-    """`expected` is what the simulator did with a Set like `scratch`."""
+    """`expected` is what the simulator did with a Set like `scratch`, under those habits."""
     context = scratch.context
     content = {
+        "format": FORMAT,
         "passed": len(seen) == len(expected) and all(s.outcome == "applied" for s in seen),
         "simulated": state.simulated,
         "versions": {
@@ -34,7 +40,13 @@ def report(
             "python": platform.python_version(),
             "system": platform.platform(),
         },
-        "timings": {"roundTripMs": pulse.round_trip_ms, "ticksPerSecond": pulse.ticks_per_second},
+        "timings": {
+            "roundTripMs": pulse.round_trip_ms,
+            "ticksPerSecond": pulse.ticks_per_second,
+            **habits.timings,
+        },
+        "switches": habits.switches,
+        "notMeasured": habits.not_measured,
         "set": {
             "tracks": len(scratch.tracks),
             "notes": len(scratch.notes),

@@ -1,0 +1,1 @@
+"""Trying Punchin on a scratch Set, and measuring how that Live behaves."""
