@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..core import Catalogue, World
 from .host.host import Host
-from .host.rig import Rig
+from .host.resources import HostResources
 
 TICK_SECONDS = 0.01
 
@@ -26,8 +26,8 @@ def serve(catalogue: Catalogue, world: World, home: str | PathLike[str]) -> Iter
     Leaving the block, which SIGTERM does too, unloads whatever is under way.
     """
     name = type(world).__name__
-    rig = Rig.at(Path(home), serves=f"world {name}")
-    host = Host(catalogue, world, rig, title=name, log=_log.error)
+    resources = HostResources.at(Path(home), serves=f"world {name}")
+    host = Host(catalogue, world, resources, title=name, log=_log.error)
     stop = threading.Event()
 
     def tick_until_stopped() -> None:

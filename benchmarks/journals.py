@@ -10,7 +10,7 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from measure import at_least, at_most, medians, rate, verdict
 
-from punchin.adapters.host.rig import SystemClock
+from punchin.adapters.host.resources import SystemClock
 from punchin.core import Machine, Row
 from punchin.core.kernel.codec import facts_to_wire, to_wire
 from punchin.core.kernel.replay import replay

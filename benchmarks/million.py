@@ -9,7 +9,7 @@ from random import Random
 from measure import at_most, medians, ms, seconds, within
 
 import punchin
-from punchin.adapters.host.rig import Rig, SystemClock
+from punchin.adapters.host.resources import HostResources, SystemClock
 from punchin.core.kernel.ports import new_command_id, new_run
 from punchin.journal import DiskStore, JournalReader, JournalWriter
 from punchin.remote_script.process import Process
@@ -51,7 +51,7 @@ def fill(home, records):
 
 def start_script(home):
     with Simulator(builtin_set()) as simulator:
-        load_punchin(simulator, Process(Rig.at(home)))
+        load_punchin(simulator, Process(HostResources.at(home)))
 
 
 def time_and_megabytes(command, home):

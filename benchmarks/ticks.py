@@ -16,7 +16,7 @@ from measure import ms, seconds, verdict, within
 from sets import studio
 
 import punchin.simulator
-from punchin.adapters.host.rig import Rig
+from punchin.adapters.host.resources import HostResources
 from punchin.remote_script.process import Process
 from punchin.simulator import Simulator
 from punchin.testing.simulation import load_punchin
@@ -71,7 +71,7 @@ def metered(live_set):
 
 def idle_tick():
     with tempfile.TemporaryDirectory() as home, Simulator(studio(256, 64)) as simulator:
-        load_punchin(simulator, Process(Rig.at(Path(home))))
+        load_punchin(simulator, Process(HostResources.at(Path(home))))
         simulator.advance(1)
         before = simulator.reads.total()
         each = seconds(lambda: simulator.advance(100)) / 10_000

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from ..adapters.host.home import home
-from ..adapters.host.rig import Rig
+from ..adapters.host.resources import HostResources
 from ..core.version import VERSION
 from .script import Script
 from .surface import Surface
@@ -16,8 +16,8 @@ _DISPLAY_TICKS_A_RETRY = 10
 
 
 class Process:
-    def __init__(self, rig: Rig):
-        self.rig = rig
+    def __init__(self, resources: HostResources):
+        self.resources = resources
         self.script: Script | None = None
         self._surfaces: list[Surface] = []
         self._live: Any = None
@@ -53,7 +53,7 @@ class Process:
 
     def _start(self) -> None:
         surface = self._surfaces[-1]
-        self.script = Script(self._live, surface.c_instance.song(), self.rig, self._log)
+        self.script = Script(self._live, surface.c_instance.song(), self.resources, self._log)
         self._retry_ticks = 0
         surface.say(f"{VERSION} is ready.")
 
@@ -73,4 +73,4 @@ class Process:
 @cache
 def this_process() -> Process:
     """Live keeps modules loaded when it opens another Set, so this outlives every run."""
-    return Process(Rig.at(home()))
+    return Process(HostResources.at(home()))

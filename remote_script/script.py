@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from ..adapters.host.host import Host
-from ..adapters.host.rig import Rig
+from ..adapters.host.resources import HostResources
 from ..core import Catalogue
 from ..core.live.observations import About
 from ..core.workflows.catalogue import CATALOGUE
@@ -20,20 +20,20 @@ _MOST_FAULTS_LOGGED = 20
 
 
 class Script:
-    def __init__(self, live: Any, song: Any, rig: Rig, log: Callable[[str], None]):
+    def __init__(self, live: Any, song: Any, resources: HostResources, log: Callable[[str], None]):
         self.song = song
-        self._clock, self._log = rig.clock, log
+        self._clock, self._log = resources.clock, log
         self._ticking = False
         self._faults = 0
-        self._last_timer_tick = rig.clock.now()
+        self._last_timer_tick = resources.clock.now()
         about = _about(live.Application.get_application())
         with ExitStack() as started:
             self.world = SampledSet(
-                song, CATALOGUE, about, rig.clock, f"{rig.ids.getrandbits(48):012x}"
+                song, CATALOGUE, about, resources.clock, f"{resources.ids.getrandbits(48):012x}"
             )
             started.callback(self.world.close)
             self.host = Host(
-                _TOOLS, self.world, rig, title=song.name, simulated=about.simulated, log=log
+                _TOOLS, self.world, resources, title=song.name, simulated=about.simulated, log=log
             )
             started.callback(self.host.close)
             self._timer = live.Base.Timer(self._timer_tick, _TIMER_MILLISECONDS, True, True)

@@ -10,7 +10,7 @@ import pytest
 
 from ..adapters.client.errors import NotConnected
 from ..adapters.client.transports import Transport
-from ..adapters.host.rig import Endpoint
+from ..adapters.host.endpoint import Endpoint
 from ..journal import FileName, Store
 from .simulation import simulate
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
-from ..adapters.host.rig import Rig
+from ..adapters.host.resources import HostResources
 from ..remote_script.process import Process
 from ..simulator import Simulator, Switches
 from .simulation import SetSource, load_punchin, open_set
@@ -19,7 +19,7 @@ def serve_simulator(
     """Serve in a thread, for `punchin.connect(home=home)`. Touch it only through `submit`."""
     stop = threading.Event()
     with Simulator(open_set(live_set), switches or Switches()) as simulator:
-        load_punchin(simulator, Process(Rig.at(Path(home))))
+        load_punchin(simulator, Process(HostResources.at(Path(home))))
         thread = threading.Thread(target=simulator.serve, args=(stop.is_set,), daemon=True)
         thread.start()
         try:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from ..adapters.client.errors import PunchinError
 from ..adapters.client.live import Live
-from ..adapters.host.rig import Rig
+from ..adapters.host.resources import HostResources
 from ..journal import DiskStore, JournalReader, MemoryStore, Store
 from ..remote_script.process import Process
 from ..remote_script.surface import Surface
@@ -75,8 +75,10 @@ class Simulation:
         self.clock = VirtualClock(self.simulator, time.time() if seed is None else _SEEDED_EPOCH)
         self.loopback = Loopback(self.clock.now, lambda: self.simulator.step())
         ids = SystemRandom() if seed is None else Random(seed)
-        self.rig = Rig(store=self.store, listen=self.loopback.listen, clock=self.clock, ids=ids)
-        self.rig.instance = f"{ids.getrandbits(48):012x}"
+        self.resources = HostResources(
+            store=self.store, listen=self.loopback.listen, clock=self.clock, ids=ids
+        )
+        self.resources.instance = f"{ids.getrandbits(48):012x}"
         self.start_script()
 
     def __enter__(self) -> Self:
@@ -90,7 +92,7 @@ class Simulation:
         return Live(LoopbackTransport(self.loopback), archive=JournalReader(self.store))
 
     def start_script(self) -> None:
-        self.process = Process(self.rig)
+        self.process = Process(self.resources)
         load_punchin(self.simulator, self.process)
 
     def kill_script(self) -> None:

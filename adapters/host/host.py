@@ -17,7 +17,7 @@ from ...core.version import PROTOCOL, VERSION
 from ...journal import JournalReader, JournalWriter
 from .endpoint import RunInfo
 from .messages import DEADLINE_SECONDS, Request, decode, encode, parse_request, token_of
-from .rig import Rig
+from .resources import HostResources
 
 MAX_WAITING = 256
 
@@ -50,32 +50,35 @@ class Host:
         self,
         catalogue: Catalogue,
         world: World,
-        rig: Rig,
+        resources: HostResources,
         *,
         title: str = "",
         simulated: bool = False,
         log: Callable[[str], None] = lambda _: None,
     ):
-        self._clock, self._log = rig.clock, log
-        archive = JournalReader(rig.store)
-        run, reached = new_run(rig.clock, rig.ids, [*archive.runs(), *rig.runs]), archive.reached()
-        self.info = RunInfo(run=run, instance=rig.instance, title=title, simulated=simulated)
-        self.journal = JournalWriter(rig.store, self.info.run, rig.clock)
+        self._clock, self._log = resources.clock, log
+        archive = JournalReader(resources.store)
+        run, reached = (
+            new_run(resources.clock, resources.ids, [*archive.runs(), *resources.runs]),
+            archive.reached(),
+        )
+        self.info = RunInfo(run=run, instance=resources.instance, title=title, simulated=simulated)
+        self.journal = JournalWriter(resources.store, self.info.run, resources.clock)
         self.engine = Engine(
             catalogue,
             world,
             journal=self.journal,
             archive=archive,
-            clock=rig.clock,
-            ids=rig.ids,
-            earlier_runs=tuple(rig.runs),
+            clock=resources.clock,
+            ids=resources.ids,
+            earlier_runs=tuple(resources.runs),
             log=log,
         )
-        self._endpoint = rig.listen(self.info)
+        self._endpoint = resources.listen(self.info)
         self._waiting: list[_Asked] = []
         self._ticks = 0
-        self._recent_ticks = deque([rig.clock.now()], maxlen=20)
-        rig.runs.append(self.info.run)
+        self._recent_ticks = deque([resources.clock.now()], maxlen=20)
+        resources.runs.append(self.info.run)
         start = {**to_wire(self.info), "pid": os.getpid(), "reached": reached}
         self.journal.append("start", "", start)
 

@@ -48,7 +48,7 @@ def sim(
 
 def _serve(live_set: "LiveSet", switches: dict[str, Any]) -> None:
     from ...adapters.host.home import home
-    from ...adapters.host.rig import Rig
+    from ...adapters.host.resources import HostResources
     from ...remote_script.process import Process
     from ...simulator import Simulator, Switches
     from ...testing.simulation import load_punchin
@@ -61,7 +61,7 @@ def _serve(live_set: "LiveSet", switches: dict[str, Any]) -> None:
     out = console()
     with Simulator(live_set, Switches(**switches)) as simulator:
         try:
-            load_punchin(simulator, Process(Rig.at(home())))
+            load_punchin(simulator, Process(HostResources.at(home())))
         except ValueError as error:
             raise click.ClickException(shown(error)) from None
         opened = f"{one_line(live_set.name)}, pid {os.getpid()}"

@@ -185,7 +185,7 @@ def one_round(seed, counts):
 def confirming(live, data, plan):
     request = msgpack.unpackb(data)
     token = {"dryRun": False, "confirmationToken": plan["token"], "planHash": plan["planHash"]}
-    timing = {"run": live.simulation.rig.runs[-1], "deadline": live.simulator.now + 5}
+    timing = {"run": live.simulation.resources.runs[-1], "deadline": live.simulator.now + 5}
     return request | timing | {"arguments": request["arguments"] | token}
 
 

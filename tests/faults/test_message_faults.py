@@ -33,7 +33,7 @@ def test_true_and_false_confirms_in_any_order_make_one_attempt(name, tally):
         with Bench(name) as bench, bench.explaining(*order):
             bench.plan = bench.job.plan(bench.live, bench.handle)
             true = confirm_request(bench, bench.plan)
-            other_run = bench.plan.command_id.replace(bench.rig.runs[-1], "0" * 12)
+            other_run = bench.plan.command_id.replace(bench.resources.runs[-1], "0" * 12)
             changes = [{}, {}, {"expectedStateVersion": 1}, {"confirmationToken": other_run}]
             requests = [true | {"arguments": true["arguments"] | change} for change in changes]
 

@@ -524,12 +524,10 @@ def test_the_page_stands_alone_and_names_stay_text(simulation):
     assert all(value.startswith("#") for key, value in page.attributes if key == "href")
 
 
-def test_a_take_that_captured_nothing_is_marked_empty(sample):
-    _, receipt = sample.find(sample.ids.take, "receipt", -1)
-    observed = {**receipt.body["observed"], "empty": True}
-    tampered(sample, receipt, body={**receipt.body, "observed": observed})
+def test_a_take_that_captured_nothing_is_marked_empty(live):
+    live.plan_take("Bass", start=64, end=66).confirm().wait()
 
-    page = Page(Audit(sample.store).report())
+    page = Page(Audit(live.simulation.store).report())
 
     assert ("class", "badge empty") in page.attributes
     assert "1applied, but empty" in page.text

@@ -28,7 +28,7 @@ def ask(simulation, message):
 
 
 def confirm_request(simulation, plan, seconds=5.0):
-    run, deadline = simulation.rig.runs[-1], simulation.clock.now() + seconds
+    run, deadline = simulation.resources.runs[-1], simulation.clock.now() + seconds
     return {"tool": plan.tool, "arguments": plan.confirmation, "run": run, "deadline": deadline}
 
 

@@ -12,7 +12,7 @@ import msgpack
 from attrs import define
 
 from ....adapters.host.host import Host
-from ....adapters.host.rig import Rig
+from ....adapters.host.resources import HostResources
 from ...faults import DISK_FAULTS, WIRE_FAULTS, Crash, DiskFault, FaultyStore, PowerCut
 from ...loopback import Call, Inbox, Loopback
 from ..errors import Inapplicable
@@ -101,7 +101,7 @@ class VirtualHost(ABC, Generic[A]):
         self._power: PowerCut | None = None
         self._back_at: float | None = None
         self._loopback = Loopback(self.clock.now, self._tick_for_a_client)
-        self._rig = Rig(store=store, listen=self._listen, clock=self.clock, ids=Random(0))
+        self._rig = HostResources(store=store, listen=self._listen, clock=self.clock, ids=Random(0))
         self._rig.instance = "check"
         store.before.append(lambda io: self._crash_if_due("disk", io.number, "before"))
         store.after.append(lambda io: self._crash_if_due("disk", io.number, "after"))

@@ -22,7 +22,7 @@ class SystemClock:
 
 
 @define(kw_only=True)
-class Rig:
+class HostResources:
     store: Store
     listen: Callable[[RunInfo], Endpoint]
     clock: Clock = field(factory=SystemClock)
@@ -31,7 +31,7 @@ class Rig:
     runs: list[str] = field(factory=list)
 
     @classmethod
-    def at(cls, home: Path, serves: str = "Live") -> "Rig":
+    def at(cls, home: Path, serves: str = "Live") -> "HostResources":
         """A journal on disk and a ZeroMQ endpoint, which clients find through `home`."""
         return cls(
             store=DiskStore(journal_folder(home)), listen=partial(PublishedRouter, home, serves)
