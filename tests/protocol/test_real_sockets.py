@@ -170,7 +170,7 @@ def test_4096_notes_pass_through_a_socket_that_takes_1_kb_a_write(home, monkeypa
 
     with serve_simulator(home, live_set) as simulator:
 
-        def send(self, data, flags):
+        def send(self, data, flags=0):
             # It has room again only in a later tick, so a tick that waited for room would hang.
             if writes_in_tick[simulator.now] == 16:
                 raise BlockingIOError

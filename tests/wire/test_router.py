@@ -105,7 +105,7 @@ def test_libzmq_heartbeats_do_not_disturb_requests(router, libzmq):
 def test_a_large_reply_passes_through_small_writes_a_little_each_call(router, libzmq, monkeypatch):
     writes, send = [], socket.socket.send
 
-    def send_little(self, data, flags):
+    def send_little(self, data, flags=0):
         writes.append(1)
         return send(self, data[:1024], flags)
 
