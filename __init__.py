@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .adapters.auditing import audit
+    from .adapters.client.arguments import JsonObject
     from .adapters.client.client import Client
     from .adapters.client.errors import (
         NoAnswer,
@@ -49,6 +50,7 @@ _HOMES = {
     "Events": ".adapters.client.events",
     "Handle": ".adapters.client.handles",
     "Hold": ".adapters.client.live",
+    "JsonObject": ".adapters.client.arguments",
     "Live": ".adapters.client.live",
     "NoAnswer": ".adapters.client.errors",
     "NotConnected": ".adapters.client.errors",
@@ -87,6 +89,7 @@ __all__ = [
     "Events",
     "Handle",
     "Hold",
+    "JsonObject",
     "Live",
     "NoAnswer",
     "NotConnected",

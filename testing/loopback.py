@@ -9,6 +9,8 @@ from contextlib import closing
 from attrs import define
 
 from ..adapters.client.errors import NotConnected
+from ..adapters.client.transports.discovery import WHY_LIVE_IS_SILENT
+from ..adapters.host.endpoint import RunInfo
 
 
 @define(eq=False)
@@ -49,9 +51,11 @@ class Loopback:
     def __init__(self, now: Callable[[], float], step: Callable[[], None]):
         self.now, self.step = now, step
         self.inbox: Inbox | None = None
+        self.why_silent = ""
         self.lock = threading.RLock()
 
-    def listen(self, _: object) -> Inbox:
+    def listen(self, run: RunInfo | None) -> Inbox:
+        self.why_silent = WHY_LIVE_IS_SILENT if run and run.simulated else ""
         self.inbox = Inbox()
         return self.inbox
 
@@ -60,6 +64,10 @@ class LoopbackTransport:
     def __init__(self, loopback: Loopback):
         self._loopback = loopback
         self._closed = False
+
+    @property
+    def why_silent(self) -> str:
+        return self._loopback.why_silent
 
     def exchange(self, request: bytes, timeout: float) -> bytes | None:
         with closing(self._ticks_until_answered(call := Call(request), timeout)) as ticks:

@@ -22,8 +22,6 @@ class Client(Operations, Blocking):
     answer. `timeout` bounds the wait for a reply; `deadline` is how late a confirm may still run.
     """
 
-    # Why no answer might come, unless the transport knows better.
-    why_silent = ""
     _operations_class: ClassVar[type[Operations]] = Operations
 
     def __init__(

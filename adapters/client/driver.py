@@ -19,7 +19,6 @@ class Settings(Protocol):
     archive: Archive | None
     timeout: float
     deadline: float
-    why_silent: str
 
 
 class Driver:

@@ -97,7 +97,8 @@ class Operations:
         ended, kinds = reply["observed"]["handles"], ()
         with suppress(PunchinError):
             kinds = await kinds_served(self._requester) if ended else ()
-        return [self._handle_maker(kinds)(raw) for raw in ended]
+        make, named = self._handle_maker(kinds), filter(_id_name, ended)
+        return [make({"status": "ended", "outcome": "unknown", **raw}) for raw in named]
 
     def _handle_maker(
         self, kinds: tuple[Kind, ...], receipt_class: type | None = None
@@ -116,7 +117,12 @@ class Operations:
         return limited
 
 
+def _id_name(raw: Reply) -> str:
+    """A handle's receipt begins with its own ID."""
+    return next((key for key in raw if key.endswith("Id")), "")
+
+
 def _guess(raw: Reply) -> Kind:
-    """Enough to name a handle that the server has not described. Its receipt begins with its ID."""
-    noun = next(key for key in raw if key.endswith("Id")).removesuffix("Id")
+    """Enough to name a handle that the server has not described."""
+    noun = _id_name(raw).removesuffix("Id")
     return Kind(noun, reader=f"get_{noun}", finisher=f"finish_{noun}", attention=())

@@ -167,8 +167,8 @@ class Requester:
         raise otherwise from None
 
     def _silence(self, seconds: float) -> NoAnswer:
-        settings = self.driver.settings
-        guess = getattr(settings.transport, "why_silent", settings.why_silent)
+        """Only a transport can know who is at its other end, and why it might be silent."""
+        guess = getattr(self.driver.settings.transport, "why_silent", "")
         return NoAnswer(f"No answer came in {seconds:g} s. {guess}".strip())
 
     async def _which_to_update(self) -> str:

@@ -8,13 +8,7 @@ import pytest
 
 import punchin
 from punchin.adapters.host.host import MAX_WAITING
-from punchin.testing import LossyTransport, serve_simulator
-
-
-@pytest.fixture
-def served(home):
-    with serve_simulator(home) as simulator:
-        yield simulator
+from punchin.testing import LossyTransport
 
 
 def methods(kind):

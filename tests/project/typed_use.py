@@ -2,8 +2,18 @@
 
 from typing import assert_type
 
+from attrs import frozen
+
 import punchin
 from punchin.journal.audit import Command
+
+
+@frozen
+class Progress:
+    """As much of a receipt as a program cares for."""
+
+    status: str
+    end_beats: float
 
 
 def use(live: punchin.Live) -> None:
@@ -28,6 +38,22 @@ def use(live: punchin.Live) -> None:
 
     assert_type(live.plan_launch(phrase).confirm(), punchin.WriteReceipt)
     assert_type(live.handle(take.id).wait(), punchin.Handle)
+    assert_type(live.handle(take.id).receipt, punchin.JsonObject)
+    assert_type(live.handle(take.id, Progress).wait().receipt.end_beats, float)
+    assert_type(live.takes(), tuple[punchin.Take, ...])
+    assert_type(live.cancel_all(), tuple[punchin.Take | punchin.Hold | punchin.Handle, ...])
+
+    events = live.events(idle=0)
+    assert_type(live.plan("arm_track", track_id="Bass", armed=True).confirm(), punchin.JsonObject)
+    assert_type(next(events).observed, punchin.JsonObject | None)
+
+    hold = live.plan_hold(live.clip("Pad", 0), seconds=1).confirm()
+    hold.cancel()
+    try:
+        hold.wait()
+    except punchin.Partial as partial:
+        assert_type(partial.receipt, object)
+        assert_type(partial.receipt_as(punchin.Hold).release_call_returned, bool)
     assert_type(next(punchin.audit().commands(), None), Command | None)
 
 
@@ -35,4 +61,7 @@ async def use_in_asyncio(live: punchin.AsyncLive) -> None:
     plan = await live.plan_take("Bass", start=20, end=21)
     take = assert_type(await (await plan.confirm()).wait(), punchin.AsyncTake)
     assert_type(await live.handle(take.id), punchin.AsyncHandle)
+    assert_type(await live.handle(take.id, Progress), punchin.AsyncHandle[Progress])
+    assert_type(await live.takes(), tuple[punchin.AsyncTake, ...])
+    assert_type(await live.plan_stop(), punchin.AsyncPlan[punchin.WriteReceipt])
     assert_type(await live.inspect_take(take.id), punchin.TakeInspection)

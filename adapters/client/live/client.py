@@ -8,7 +8,6 @@ from ...host.home import home as default_home
 from ...host.home import journal_folder
 from ...host.messages import DEADLINE_SECONDS
 from ..client import TIMEOUT_SECONDS, Client
-from ..transports.discovery import WHY_LIVE_IS_SILENT
 from ..transports.zeromq import ZmqTransport
 from .operations import LiveOperations
 
@@ -16,7 +15,6 @@ from .operations import LiveOperations
 class Live(LiveOperations, Client):
     """Reads Live, and plans changes to it. A track is a `Track`, or a name, ID or ref."""
 
-    why_silent = WHY_LIVE_IS_SILENT
     _operations_class = LiveOperations
 
 
