@@ -4,7 +4,6 @@ import ast
 import json
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from pathlib import Path
 import pytest
 from install.computer import PYTHON
 from install.workflows import run_all_four
+from signals import CTRL_C, INTERRUPTIBLE, KILL, SIGTERM
 
 import punchin
 from punchin.journal import DiskStore
@@ -21,8 +21,12 @@ from punchin.journal.frames import Flaw, scan
 from punchin.remote_script.setup.bundle import with_private_imports
 from punchin.testing.isolated_host import MISSING
 
-posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or /dev/fd")
-LEFT_OVER = "sim.listener_count, sim.timer_count, len(os.listdir('/dev/fd'))"
+# Windows lists no open files, but a socket that is left open is still an object that says so.
+_OPEN_SOCKETS = (
+    "sum(type(o).__name__ == 'socket' and o.fileno() >= 0 for o in __import__('gc').get_objects())"
+)
+_OPEN = _OPEN_SOCKETS if os.name == "nt" else "len(os.listdir('/dev/fd'))"
+LEFT_OVER = f"sim.listener_count, sim.timer_count, {_OPEN}"
 
 
 def faults(inside):
@@ -101,7 +105,6 @@ def test_another_script_with_its_own_attrs_is_undisturbed(mac, order):
             assert live.plan_arm("Keys").confirm().verified
 
 
-@posix
 def test_twenty_reloads_leave_no_socket_timer_listener_or_engine(installed):
     engines = "sum(type(o).__name__ == 'Engine' for o in __import__('gc').get_objects())"
     with installed.live() as inside:
@@ -149,7 +152,6 @@ def test_display_ticks_carry_on_if_the_timer_dies_for_good(mac):
         assert inside("sim.timer_count") == 0 and faults(inside) == []
 
 
-@posix
 @pytest.mark.parametrize("fault", ["settings", "home", "module", "build"])
 def test_a_failure_to_start_is_shown_logged_diagnosed_and_leaves_nothing(mac, fault):
     if fault == "settings":
@@ -206,19 +208,19 @@ def test_an_old_live_is_told_which_it_needs(mac):
     assert mac.cause() == "live_too_old"
 
 
-@posix
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("stop", [CTRL_C, SIGTERM, KILL])
 def test_sim_hosts_a_script_folder_and_leaves_no_process_behind(mac, stop):
     command = [PYTHON, "-m", "punchin", "sim", "--script", mac.script]
-    with subprocess.Popen(command, env=mac.environment(), stdout=subprocess.PIPE) as sim:
+    options = {"env": mac.environment(), "stdout": subprocess.PIPE, **INTERRUPTIBLE}
+    with subprocess.Popen(command, **options) as sim:
         assert b"ready" in sim.stdout.readline()
         with mac.connect() as live:
             assert live.state().simulated
-        sim.send_signal(getattr(signal, stop))
+        stop(sim)
 
         # The pipe ends only when the host, which shares it, has gone too.
         assert b"Punchin: stopped." in sim.stdout.read()
-        assert sim.wait() == (-signal.SIGKILL if stop == "SIGKILL" else 0)
+        assert (sim.wait() == 0) == (stop is not subprocess.Popen.kill)
     assert tree_is_empty(mac.punchin_home / "connections")
 
 

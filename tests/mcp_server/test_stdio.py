@@ -10,6 +10,7 @@ from concurrent.futures import wait
 import mcp
 import pytest
 from mcp_server.agent import agent_of, command
+from signals import CTRL_C, INTERRUPTIBLE, SIGTERM
 
 import punchin
 from punchin.core.workflows.catalogue import CATALOGUE
@@ -252,10 +253,10 @@ def test_the_oldest_revision_is_served_and_stdout_carries_only_the_protocol():
     assert (rest, server.returncode) == (b"", 0)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without a signal")
-def test_a_signal_ends_a_server_whose_stdin_is_open_and_leaves_no_files(tmp_path):
+@pytest.mark.parametrize("stop", [CTRL_C, SIGTERM])
+def test_a_signal_ends_a_server_whose_stdin_is_open_and_leaves_no_files(tmp_path, stop):
     line = [sys.executable, "-m", "punchin", "mcp", "--simulate"]
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | INTERRUPTIBLE
 
     with subprocess.Popen(line, env={**os.environ, "TMPDIR": str(tmp_path)}, **pipes) as server:
         server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
@@ -263,7 +264,7 @@ def test_a_signal_ends_a_server_whose_stdin_is_open_and_leaves_no_files(tmp_path
         assert server.stdout.readline()
         assert list(tmp_path.iterdir())
 
-        server.terminate()
+        stop(server)
 
         server.wait(30)
         assert b"Traceback" not in server.stderr.read()

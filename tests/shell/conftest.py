@@ -6,6 +6,7 @@ import time
 
 import pytest
 from click.testing import CliRunner
+from signals import INTERRUPTIBLE
 
 from punchin.cli import main
 from punchin.simulator import builtin_set
@@ -75,6 +76,7 @@ def spawn():
             encoding="utf-8",
             errors="replace",
             env=os.environ | {"COLUMNS": "200"} | environment,
+            **INTERRUPTIBLE,
         )
         started.append(process)
         return process

@@ -36,7 +36,8 @@ SHELLS = {
 @pytest.fixture(params=SHELLS)
 def through_shell(request, tmp_path):
     """The words that a program gets, for each line of arguments that is typed into a shell."""
-    if not shutil.which(request.param):
+    # Wine has a powershell that does nothing.
+    if not shutil.which(request.param) or subprocess.call(SHELLS[request.param]("exit 3")) != 3:
         pytest.skip(f"{request.param} is not installed.")
     (tmp_path / "words.py").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
     python = Path(sys.executable)
@@ -68,6 +69,19 @@ def test_any_word_comes_through_a_shell_whole(through_shell):
     lines = [[name] for name in NAMES] + [NAMES]
 
     assert [*map(decoded, through_shell(map(joined, lines)))] == lines
+
+
+def test_every_documented_line_means_the_same_in_every_shell(through_shell):
+    lines = list(documented_lines())
+
+    assert len(lines) > 10
+    assert through_shell(lines) == [shlex.split(line) for line in lines]
+
+
+def test_no_documented_line_holds_what_only_some_shells_take():
+    unquoted = [re.sub(r'"[^"$%`!]*"', "", line) for line in documented_lines()]
+
+    assert [line for line in unquoted if not re.fullmatch(r"[\w ./:=+-]*", line)] == []
 
 
 def test_the_documented_calls_work(served, run):

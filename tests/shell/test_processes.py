@@ -1,24 +1,21 @@
-"""What only a real process shows: signals, a killed client, and the terminal's encoding."""
+"""What only a real process shows: signals, and a killed client."""
 
 import json
-import os
-import signal
+import subprocess
 
 import pytest
+from signals import CTRL_C, SIGTERM, ctrl_c
 
 import punchin
 
-posix = pytest.mark.skipif(os.name == "nt", reason="It sends POSIX signals.")
 
-
-@posix
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [CTRL_C, SIGTERM])
 def test_sim_serves_until_stopped_and_then_unloads(spawn, run, stop):
     sim = spawn("sim")
     assert "ready" in sim.stdout.readline()
     plan = json.loads(spawn("call", "transport_play").communicate()[0])
 
-    sim.send_signal(stop)
+    stop(sim)
 
     assert sim.wait(30) == 0
     which = json.dumps({"commandId": plan["confirmation"]["token"]})
@@ -38,13 +35,12 @@ def test_a_file_that_is_no_set_gets_a_clear_error(run, tmp_path, command, conten
     assert "My Song.als' as a Live Set" in result.stderr
 
 
-@posix
 def test_a_take_outlives_ctrl_c_until_the_printed_cancel(served, spawn, run, until):
     served.submit(lambda: served.user.set(tempo=120.0))
     take = spawn("take", "Bass", 16, 400, "--yes")
     until(lambda: served.set.record_mode)
 
-    take.send_signal(signal.SIGINT)
+    ctrl_c(take)
     said = take.communicate()[0]
 
     assert (take.returncode, served.set.record_mode) == (130, True)
@@ -53,14 +49,13 @@ def test_a_take_outlives_ctrl_c_until_the_printed_cancel(served, spawn, run, unt
     assert not (served.set.record_mode or served.set.is_playing)
 
 
-@posix
 @pytest.mark.parametrize(
     "words", [("reverse", "Keys", "Phrase", "--yes"), ("call", "transport_play", "--confirm")]
 )
 def test_ctrl_c_during_the_confirm_prints_the_command_id(served, spawn, words):
     def interrupt(*_):
         served.on_call = None
-        process.send_signal(signal.SIGINT)
+        ctrl_c(process)
         process.wait(30)
 
     with punchin.connect() as live:
@@ -96,8 +91,7 @@ def test_a_hold_is_released_after_its_client_is_killed(playing, spawn, until):
     until(lambda: not swell.is_pressed)
 
 
-@posix
-@pytest.mark.parametrize(("end", "code"), [("SIGTERM", 4), ("SIGKILL", 5)])
+@pytest.mark.parametrize(("end", "code"), [(ctrl_c, 4), (subprocess.Popen.kill, 5)])
 def test_losing_live_during_a_take_is_partial_or_unknown(spawn, until, end, code):
     sim = spawn("sim")
     assert "ready" in sim.stdout.readline()
@@ -105,7 +99,7 @@ def test_losing_live_during_a_take_is_partial_or_unknown(spawn, until, end, code
     with punchin.connect() as live:
         until(lambda: any(each.status == "recording" for each in live.takes()))
 
-    sim.send_signal(signal.Signals[end])
+    end(sim)
     sim.wait()
 
     said = take.communicate()[0]
