@@ -31,8 +31,8 @@ Nothing is ever recorded over: a retake needs empty space, or create_track if th
 wait, not retry. Live stops the take itself, even if you disconnect or cancel a request. If you \
 lost the reply, omit takeId to list the takes. To end it early on the user's word, or after \
 looking into a start that was not verified or a stop that failed, use finish_arrangement_take with \
-cancel: true. If ownership was lost, the transport is the user's and may still be recording: tell \
-them.
+cancel: true. If ownership was lost, playback is the user's: tell them. While watchingRecord is \
+true, Live still records, and turns record off by itself. Report whatever overwritten lists.
 6. Call inspect_arrangement_take, and again if it says that a file is still being written. \
 rangeCovered compares clip spans only. Report empty, silent, short or interrupted material as \
 such, and keep it. Nothing here verifies the performance or how it sounds.

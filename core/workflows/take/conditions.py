@@ -76,8 +76,12 @@ def own_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
     return tuple(clip for clip in seen.clips if clip.ref in refs)
 
 
+def finished_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
+    return tuple(clip for clip in own_clips(take, seen) if not provenance.is_unfinished(clip))
+
+
 def range_covered(take: Take, seen: TakeSeen) -> bool:
-    return covers(own_clips(take, seen), take.start, take.end)
+    return covers(finished_clips(take, seen), take.start, take.end)
 
 
 def _position_lags(take: Take, look: Look) -> bool:

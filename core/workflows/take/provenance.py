@@ -55,8 +55,16 @@ def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
 
 
 def may_have_jumped(take: Take, seen: TakeSeen) -> bool:
+    transport = seen.transport
     slipped = seen.evidence is not None and seen.evidence.slipped
-    return slipped or seen.transport.rewinds != take.rewinds
+    records = transport.record and transport.moving and is_our_record(take, transport.record_starts)
+    restarted = records and transport.stops != take.stops
+    return slipped or restarted or transport.rewinds != take.rewinds
+
+
+def is_unfinished(clip: Span) -> bool:
+    """Live may give a clip that it is still recording an end beyond any song's."""
+    return clip.end_beats > MAX_SONG_BEATS
 
 
 def overwritten(take: Take, seen: TakeSeen) -> tuple[Overwrite, ...]:
@@ -78,7 +86,8 @@ def overwritten(take: Take, seen: TakeSeen) -> tuple[Overwrite, ...]:
         add("punch_changed", 0.0 if jumped else take.end, max(evidence.reached, take.end))
     cut = [each for each in _sightings(take, seen) if _in_range(take, each) and _cuts(each)]
     unbroken = all(each in own and same(each.clip.start_beats, take.start) for each in cut)
-    restarted = sum(map(_is_growing, own)) > 1
+    listed = {clip.ref for clip in seen.clips}
+    restarted = max(sum(map(_is_growing, own)), sum(each.clip.ref in listed for each in own)) > 1
     if not found and (evidence.unwatched or restarted or not unbroken):
         add("unaccounted", take.start, take.end)
     return tuple(found[:_MOST_OVERWRITES])
@@ -116,7 +125,7 @@ def _own(take: Take, seen: TakeSeen) -> list[Sighting]:
             continue
         if own:
             # Live may swap the growing clip for a finished one.
-            ours = any(not earlier.intact and _succeeds(earlier, each) for earlier in own)
+            ours = any(not earlier.intact and _succeeds(take, earlier, each) for earlier in own)
         else:
             ours = same(each.clip.start_beats, take.start) and _ends_at_playhead(take, each)
         if ours or _is_growing(each):
@@ -136,8 +145,7 @@ def _cuts(sighting: Sighting) -> bool:
 
 
 def _is_growing(sighting: Sighting) -> bool:
-    """Live may give a clip that it is still recording an end beyond any song's."""
-    return sighting.is_recording or sighting.clip.end_beats > MAX_SONG_BEATS
+    return sighting.is_recording or is_unfinished(sighting.clip)
 
 
 def _ends_at_playhead(take: Take, sighting: Sighting) -> bool:
@@ -153,9 +161,11 @@ def _just_begun(take: Take, sighting: Sighting) -> bool:
     return _is_growing(sighting) or (short and behind and _ends_at_playhead(take, sighting))
 
 
-def _succeeds(earlier: Sighting, later: Sighting) -> bool:
+def _succeeds(take: Take, earlier: Sighting, later: Sighting) -> bool:
     was, now = earlier.clip, later.clip
-    return now.name == was.name and same(now.start_beats, was.start_beats)
+    missing = (min(later.reached or 0.0, take.end) - now.end_beats) * 60 / later.tempo
+    whole = same(now.start_beats, was.start_beats) and missing <= _TRAIL_SECONDS
+    return whole and now.name == was.name
 
 
 def _is_piece_of(whole: Sighting, piece: Sighting) -> bool:

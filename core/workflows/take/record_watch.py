@@ -63,7 +63,7 @@ def _may_withdraw(take: Take, seen: TakeSeen) -> bool:
 def _endangers_work(take: Take, look: Look) -> bool:
     seen, transport = look.seen, look.seen.transport
     session = seen.session_active or transport.session_record
-    jumped = transport.stops != take.stops or provenance.may_have_jumped(take, seen)
+    jumped = provenance.may_have_jumped(take, seen)
     if session or jumped or ask.punch_changed(take, seen) or ask.before_the_range(take, look):
         return True
     # The position may rest before the punch-in while Live counts in or starts.

@@ -17,7 +17,7 @@ from ...kernel.refusals import UNREADABLE
 from ...live import codes, controls, guards
 from ...live.guards import Blockers
 from . import plan, provenance
-from .conditions import own_clips, range_covered
+from .conditions import finished_clips, range_covered
 from .machine import DISOWNED, ROLLING, TAKE
 from .observing import glance, observe
 from .receipt import Overwrite, TakeReceipt
@@ -66,7 +66,7 @@ def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
         recording_verified=take.recording_verified,
         counting_in=bool(seen and rolling and seen.transport.counting_in),
         cancel_requested=take.cancel_requested,
-        clips=own_clips(take, seen) if seen and not rolling else (),
+        clips=finished_clips(take, seen) if seen and not rolling else (),
         range_covered=range_covered(take, seen) if seen and not rolling else take.range_covered,
         overwritten=overwritten,
         watching_record=watching,
