@@ -1,6 +1,7 @@
 """Our record request never costs work that could be saved, and every other loss is named."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 from scripts import SETTINGS, writes
@@ -152,6 +153,33 @@ def test_a_punch_lifted_and_put_back_within_a_stall_has_its_loss_named(switches)
 
         assert (last.status, last.reason) == ("ownership_lost", "punch_controls_changed")
         assert ("recorded_over", "Bass", "Outro") in losses(last)
+
+
+@every_listing
+def test_a_restart_that_records_over_the_take_is_owned_up_to(switches):
+    with at_beat_12(replace(switches, stop_clears_record=False)) as (_, sim, take):
+        sim.user.stop()
+        sim.user.play()
+
+        assert ("recorded_twice", "Bass", None) in losses(ended(sim, take))
+
+
+def test_an_unload_claims_no_piece_of_a_users_clip():
+    with at_beat_12() as (_, sim, take):
+        sim.user.add_arrangement_clip("Bass", 8, 20, "Mine")
+        sim.step()
+
+        sim.open_set(LiveSet())
+
+        last = take.refresh()
+        assert (last.clips, losses(last)) == ((), [("recorded_over", "Bass", "Mine")])
+
+
+def test_a_clip_that_is_still_growing_covers_nothing():
+    with at_beat_12(Switches(growing_clip_end="far", deferred_ticks=3)) as (live, _, take):
+        stopping = live.plan(take.kind.finisher, take_id=take.id, cancel=True).confirm()
+
+        assert (stopping["status"], stopping["rangeCovered"]) == ("stopping", False)
 
 
 DANGERS = {

@@ -129,7 +129,14 @@ def stop_unseen(take: Take, _: Look) -> Facts:
 
 
 def collected(take: Take, look: Look) -> Facts:
-    seen = look.seen
+    return _found(take, look.seen)
+
+
+def _last_known(take: Take) -> Facts:
+    return {"clips": (take.growing,) if take.growing else ()}
+
+
+def _found(take: Take, seen: TakeSeen) -> Facts:
     refs = tuple(clip.ref for clip in ask.own_clips(take, seen))
     notes = [seen.note_counts.get(ref) for ref in refs]
     return {
@@ -141,8 +148,8 @@ def collected(take: Take, look: Look) -> Facts:
 
 
 def unloaded(take: Take, unload: Unload[TakeSeen]) -> Facts:
-    overwritten = provenance.overwritten(take, unload.seen) if unload.seen else ()
-    return {"reason": "script_unloaded", "overwritten": overwritten}
+    found = _found(take, unload.seen) if unload.seen else _last_known(take)
+    return {"reason": "script_unloaded", **found}
 
 
 def lost(take: Take, look: Look) -> Facts:
@@ -192,5 +199,4 @@ def withdrawal_failed(take: Take, _: Look | Unreadable) -> Facts:
 
 
 def lost_sight(take: Take, unreadable: Unreadable) -> Facts:
-    clips = (take.growing,) if take.growing else ()
-    return {"reason": "live_unreadable", "error": unreadable.error, "clips": clips}
+    return {"reason": "live_unreadable", "error": unreadable.error, **_last_known(take)}
