@@ -84,20 +84,19 @@ BUGS = [
 
     # Stops and cancels.
     Bug("cancel_leaves_record_on", TAKE, "return called_off or ", "return "),
-    Bug("cancel_succeeds_unseen", CORE,
-        "return all(each.outcome != \"pending\" for each in look.seen.views)", "return True"),
+    Bug("cancel_succeeds_unseen", CORE, '"succeeded": look.seen.all_ended', '"succeeded": True'),
     Bug("stop_refused_on_a_full_disk", "core/workflows", "is_stop=lambda _: True,", ""),
 
     # Holds.
-    Bug("release_by_index", SCRIPT,
-        "native = self._pressed[clip] = self._clip(clip)\n",
-        "native = self._clip(clip)\n"
-        "        track, _, slot = self._find.place(native)\n"
-        "        song, index = self._song, list(self._song.tracks).index(track)\n"
-        "        class Position:\n"
-        "            def set_fire_button_state(self, state):\n"
-        "                song.tracks[index].clip_slots[slot].clip.set_fire_button_state(state)\n"
-        "        self._pressed[clip] = Position()\n"),
+    Bug("release_by_index", HOLD, "    pressed.set_fire_button_state(True)\n",
+        "    slot = pressed.canonical_parent\n"
+        "    track, song = slot.canonical_parent, live.song\n"
+        "    index, row = list(song.tracks).index(track), list(track.clip_slots).index(slot)\n"
+        "    class Position:\n"
+        "        def set_fire_button_state(self, state):\n"
+        "            song.tracks[index].clip_slots[row].clip.set_fire_button_state(state)\n"
+        "    live.kept[f'pressed/{clip}'] = Position()\n"
+        "    pressed.set_fire_button_state(True)\n"),
     Bug("no_release_on_unload", CORE, "        self._runner.unload()\n", ""),
     Bug("no_release_after_a_press_that_raised", HOLD,
         "do=release, cleanup=True, facts=_press_raised",
@@ -122,8 +121,8 @@ BUGS = [
     Bug("copy_over_a_full_slot", LIVE, "if slot.has_clip:", "if False:"),
     Bug("edit_while_recording", LIVE,
         "    yield from guards.not_recording(transport)\n", ""),
-    Bug("return_of_every_track", SCRIPT,
-        "self._find.track(track).back_to_arranger = False", "self._song.back_to_arranger = False"),
+    Bug("return_of_every_track", "core/workflows/return_tracks",
+        "live.track(track).back_to_arranger", "live.song.back_to_arranger"),
     Bug("implicit_arm_overlooked", SCRIPT, "armed=arm or implicit or ",
         "armed=arm or "),
 ]
