@@ -54,19 +54,20 @@ def main_track(live_set: Element) -> Element:
     return child(live_set, "MasterTrack" if live_set.find("MainTrack") is None else "MainTrack")
 
 
-def envelope_of(track: Element, parameter: Element) -> Element | None:
-    """The Arrangement automation of one of a track's parameters."""
+def envelopes_of(track: Element) -> dict[str, Element]:
+    """A track's Arrangement automation, by the `target_id` of each parameter."""
+    envelopes = track.iterfind("AutomationEnvelopes/Envelopes/AutomationEnvelope")
+    return {text(envelope, "EnvelopeTarget/PointeeId"): envelope for envelope in envelopes}
+
+
+def target_id(parameter: Element) -> str:
     target = parameter.find("AutomationTarget")
-    if target is not None:
-        for envelope in track.iterfind("AutomationEnvelopes/Envelopes/AutomationEnvelope"):
-            if text(envelope, "EnvelopeTarget/PointeeId") == target.get("Id"):
-                return envelope
-    return None
+    return "none" if target is None else target.get("Id", "none")
 
 
 def _meters(main: Element) -> tuple[MeterChange, ...]:
     signature = child(main, "DeviceChain/Mixer/TimeSignature")
-    envelope = envelope_of(main, signature)
+    envelope = envelopes_of(main).get(target_id(signature))
     events = [] if envelope is None else envelope.findall("Automation/Events/EnumEvent")
     codes = {0.0: integer(signature, "Manual", 0, _LAST_METER_CODE)}
     # The opening meter is saved far before beat 0. Of two events at one time, the later holds.

@@ -3,7 +3,7 @@
 import math
 from xml.etree.ElementTree import Element
 
-from ...als.timeline import envelope_of
+from ...als.timeline import envelopes_of, target_id
 from ...als.values import number, text
 from ..model import Parameter, Track
 from ..model.mixer import SEND_OFFSET_DB, from_decibels
@@ -15,13 +15,13 @@ def read_mixer(track: Track, xml: Element) -> None:
     saved = xml.find("DeviceChain/Mixer")
     if saved is None:
         return
-    mixer = track.mixer
+    mixer, envelopes = track.mixer, envelopes_of(xml)
     track.solo = text(saved, "SoloSink") == "true"
     track.mute = text(saved, "Speaker/Manual") == "false"
 
     def load(parameter: Parameter[Track], element: Element, value: float) -> None:
         parameter.value = min(value, parameter.max)
-        if envelope_of(xml, element) is not None:
+        if target_id(element) in envelopes:
             parameter.automate([(0.0, parameter.value)])
 
     for element in saved.iterfind("Speaker"):

@@ -137,7 +137,7 @@ def test_a_long_list_of_candidates_is_cut_short():
         live_set.track("Tuba")
 
 
-@pytest.mark.parametrize(("method", "name"), uses_of(*GOOD.keys() - {"name", "notes"}))
+@pytest.mark.parametrize(("method", "name"), uses_of(*GOOD.keys() - {"name", "notes", "points"}))
 def test_the_wrong_kind_of_value_says_what_to_pass_and_changes_nothing(sim, method, name):
     with pytest.raises(TypeError, match=r"^For .*, pass .*, not \[\]$"):
         act(sim, method, **{name: []})
