@@ -1,24 +1,17 @@
 """The Set that a command opens in the simulator."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from ..render.terminal import shown
+from .paths import TypedPath
 
 if TYPE_CHECKING:
     from ...simulator import LiveSet
 
-# Windows shells leave a leading ~ for the program to expand.
-set_argument = click.argument(
-    "als",
-    metavar="[SET.als]",
-    required=False,
-    type=click.Path(path_type=Path),
-    callback=lambda _context, _parameter, path: path and Path(os.path.expanduser(path)),  # noqa: PTH111 - never raises
-)
+set_argument = click.argument("als", metavar="[SET.als]", required=False, type=TypedPath())
 
 
 def read_set(als: Path | None) -> "LiveSet":

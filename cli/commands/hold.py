@@ -24,6 +24,7 @@ def hold(
     live: "Live", review: Review, track: str, clip: str, seconds: float, allow_playing: bool
 ) -> None:
     """Hold a Gate or Repeat clip for some seconds."""
+    from ...adapters.client.live.holds import Hold
     from ..render.progress import explain_partial, follow
 
     target, page = find_clip(live, track, clip, in_session=True), review.page
@@ -33,7 +34,7 @@ def hold(
         with review.carrying_out(plan):
             ended = follow(plan.confirm(), page.out)
     except Partial as partial:
-        explain_partial(page, partial.receipt)
+        explain_partial(page, partial.receipt_as(Hold))
         raise
     page.say("done" if ended.playback_observed else "warning", held(ended))
     if ended.note:

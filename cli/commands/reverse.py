@@ -6,6 +6,7 @@ import click
 from attrs import evolve
 
 from ...adapters.client.errors import Partial
+from ...core.workflows.reversal.receipt import ReversalReceipt
 from ..arguments.clips import find_clip
 from ..confirmation import NEGATIVE_NUMBERS, Review, reviewed
 from ..render.piano_roll import PianoRoll
@@ -64,7 +65,7 @@ def reverse(
         with review.carrying_out(plan):
             receipt = plan.confirm()
     except Partial as partial:
-        if copy := partial.receipt.copy:
+        if copy := partial.receipt_as(ReversalReceipt).copy:
             page.say("partial", f"The copy {copy.name!r} ({copy.id}) was made, and stays.")
         raise
     page.say("done", reversed_in(receipt))

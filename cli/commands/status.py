@@ -36,7 +36,7 @@ def status(track: str | None, as_json: bool) -> None:
             return
         page = Page(console())
         _show_song(page, now)
-        _show_open_handles(page, live, now)
+        _show_open_handles(page, live)
     if track is None:
         table = _track_table(now["tracks"], page.out)
     else:
@@ -88,13 +88,10 @@ def _show_song(page: Page, now: Reply) -> None:
     page.say("now", ", ".join(fact for fact, holds in facts.items() if holds))
 
 
-def _show_open_handles(page: Page, live: "Live", now: Reply) -> None:
-    from ...adapters.client.live.holds import Hold
-    from ...adapters.client.live.takes import Take
-    from ..render.progress import is_open
+def _show_open_handles(page: Page, live: "Live") -> None:
+    from ..render.progress import is_open, retained
 
-    takes = [Take.of(live, raw) for raw in now["takes"]]
-    for handle in filter(is_open, [*takes, *(Hold.of(live, raw) for raw in now["holds"])]):
+    for handle in filter(is_open, retained(live)):
         page.say("open", f"{handle} ID {handle.id}", "yellow")
 
 

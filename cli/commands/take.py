@@ -35,6 +35,7 @@ def take(live: "Live", review: Review, track: str, start: float, end: float) -> 
 
     START and END are beats of the song, counted from 0: in 4/4, bars 17 to 20 are 64 to 80.
     """
+    from ...adapters.client.live.takes import Take
     from ..render.progress import explain_partial, follow
 
     plan, page = live.plan_take(track, start=start, end=end), review.page
@@ -43,9 +44,10 @@ def take(live: "Live", review: Review, track: str, start: float, end: float) -> 
         with review.carrying_out(plan):
             made = follow(plan.confirm(), page.out)
     except Partial as partial:
-        explain_partial(page, partial.receipt)
-        page.say("", clips_made(partial.receipt))
-        _offer_to_restore(review, partial.receipt)
+        made = partial.receipt_as(Take)
+        explain_partial(page, made)
+        page.say("", clips_made(made))
+        _offer_to_restore(review, made)
         raise
     page.say("done", clips_made(made))
     inspection = None

@@ -1,5 +1,6 @@
 """Takes and holds as people see them: which are open, how far along, and how they ended."""
 
+import time
 from contextlib import suppress
 from typing import TypeVar
 
@@ -40,13 +41,20 @@ def follow(handle: H, out: Console) -> H:
     )
     with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
         task = bar.add_task("running", total=1.0, where="")
-        while handle.outcome == "pending":
+        while handle.outcome == "pending" or _still_records(handle):
             done, where = _progress(handle)
             bar.update(task, completed=done, where=where)
             # An open menu silences Live, while the take or hold goes on.
             with suppress(NoAnswer):
                 handle = handle.refresh(_REFRESH_SECONDS)
+            if _still_records(handle):
+                time.sleep(_REFRESH_SECONDS)  # It counts as settled, so `refresh` did not wait.
     return handle if handle.outcome == "applied" else handle.wait()
+
+
+def _still_records(handle: Take | Hold) -> bool:
+    """After lost ownership, a take's clips are not known until its record request is seen off."""
+    return isinstance(handle, Take) and handle.watching_record and not handle.cleanup_errors
 
 
 def _progress(handle: Take | Hold) -> tuple[float, str]:

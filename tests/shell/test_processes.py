@@ -79,6 +79,20 @@ def test_a_take_ends_on_time_after_its_client_is_killed(served, spawn, until):
     assert not (served.set.record_mode or served.set.is_playing)
 
 
+def test_a_take_that_loses_ownership_reports_the_clips_that_it_ends_with(served, spawn, until):
+    take = spawn("take", "Bass", 16, 400, "--yes")
+    until(lambda: served.set.record_mode and served.set.current_song_time > 17)
+
+    served.submit(served.user.add_scene)
+    later = served.set.current_song_time + 16
+    until(lambda: served.set.current_song_time > later)
+    served.submit(served.user.stop)
+
+    said = take.communicate()[0]
+    assert (take.returncode, served.set.record_mode) == (4, False), said
+    assert "1 new clip on 'Bass'" in said
+
+
 def test_a_hold_is_released_after_its_client_is_killed(playing, spawn, until):
     swell = playing.set.track("Pad").slots[0]
     hold = spawn("hold", "Pad", "Swell", 1, "--yes")

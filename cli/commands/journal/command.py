@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from ...arguments.paths import TypedPath
 from ...failures import Exit
 from ...render.json_errors import reporting_as_json
 from ...render.terminal import one_line, print_json
@@ -186,7 +187,7 @@ def verify(as_json: bool) -> None:
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=TypedPath(dir_okay=False),
     default="punchin-journal.html",
     show_default=True,
 )
@@ -198,7 +199,6 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
     from ....journal.audit import DamageWarning, Filter
     from ...render import journal as display
 
-    output = output.expanduser()
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(one_line(f"{output} exists and is not a page, so it is left alone."))
     if not output.absolute().parent.is_dir():
