@@ -6,6 +6,7 @@ Punchin's own workflows are in `punchin.core.workflows`, built from the names be
 from .builtin.cancellation import CANCEL_ALL, handle_finisher
 from .builtin.handles import handle_reader
 from .builtin.history import GET_COMMAND_RECEIPT, GET_EVENTS
+from .builtin.sending import handle_input
 from .engine.engine import Engine
 from .kernel import composition
 from .kernel.catalogue import Catalogue, Feature, declared_in
@@ -18,6 +19,7 @@ from .kernel.inputs import (
     Elapsed,
     Observed,
     Performed,
+    Restarted,
     Started,
     Unload,
     Unreadable,
@@ -71,6 +73,7 @@ __all__ = [
     "Proposal",
     "Reader",
     "Refusal",
+    "Restarted",
     "Row",
     "Snapshot",
     "Started",
@@ -88,6 +91,7 @@ __all__ = [
     "composition",
     "declared_in",
     "handle_finisher",
+    "handle_input",
     "handle_reader",
     "overdue",
     "reader",

@@ -66,6 +66,14 @@ class JournalReader:
                 return found
         return []
 
+    def backwards(self, run: str, *kinds: Kind) -> Iterator[Record]:
+        """Unlike the others this raises, so that no unread file passes for an empty one."""
+        for name in reversed(self.store.files(run)):
+            data = self.store.read(name)
+            yield from reversed(
+                _in_order(record for kind in kinds for record in frames.of_kind(run, data, kind))
+            )
+
     def _files_from(self, run: str, sequence: int) -> list[FileName]:
         """The files that can hold `sequence` or later. After a disk fault, several can hold it."""
         files = _listed(self.store.files, run)

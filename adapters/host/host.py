@@ -57,6 +57,8 @@ class Host:
         log: Callable[[str], None] = lambda _: None,
     ):
         self._clock, self._log = resources.clock, log
+        recovers = any(each.recovers for each in catalogue.workflows.values())
+        locks = self._locks = resources.locks if recovers else None
         archive = JournalReader(resources.store)
         run, reached = (
             new_run(resources.clock, resources.ids, [*archive.runs(), *resources.runs]),
@@ -72,9 +74,12 @@ class Host:
             clock=resources.clock,
             ids=resources.ids,
             earlier_runs=tuple(resources.runs),
+            is_over=self._may_clean_up_after,
             log=log,
         )
         self._endpoint = resources.listen(self.info)
+        if locks:
+            locks.hold(self.info.run)
         self._waiting: list[_Asked] = []
         self._ticks = 0
         self._recent_ticks = deque([resources.clock.now()], maxlen=20)
@@ -100,7 +105,15 @@ class Host:
             self.journal.append("end", "", {})
         finally:
             self.journal.close()
+            if self._locks:
+                self._locks.release(self.info.run)
             self._endpoint.close()
+
+    def _may_clean_up_after(self, run: str) -> bool:
+        """A simulated world can have the real one's identity, but neither has the other's state."""
+        starts = self.engine.index.archive.after(run, 0, "start")
+        alike = all(each.body.get("simulated") == self.info.simulated for each in starts)
+        return alike and self._locks is not None and self._locks.is_over(run)
 
     def _serve(self, until: float, *, replied: bool) -> None:
         """The first turn comes even if the budget is spent, so that no request starves."""

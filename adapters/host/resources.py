@@ -13,6 +13,7 @@ from ...core.kernel.ports import Clock, Ids
 from ...journal import DiskStore, Store
 from .endpoint import Endpoint, PublishedRouter, RunInfo
 from .home import journal_folder
+from .liveness import RunLocks
 
 
 class SystemClock:
@@ -23,8 +24,11 @@ class SystemClock:
 
 @define(kw_only=True)
 class HostResources:
+    """With no `locks`, only its own earlier `runs` are known to be over."""
+
     store: Store
     listen: Callable[[RunInfo], Endpoint]
+    locks: RunLocks | None = None
     clock: Clock = field(factory=SystemClock)
     ids: Ids = field(factory=SystemRandom)
     instance: str = field(factory=lambda: os.urandom(6).hex())
@@ -34,5 +38,7 @@ class HostResources:
     def at(cls, home: Path, serves: str = "Live") -> "HostResources":
         """A journal on disk and a ZeroMQ endpoint, which clients find through `home`."""
         return cls(
-            store=DiskStore(journal_folder(home)), listen=partial(PublishedRouter, home, serves)
+            store=DiskStore(journal_folder(home)),
+            listen=partial(PublishedRouter, home, serves),
+            locks=RunLocks(home),
         )

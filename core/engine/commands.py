@@ -21,7 +21,10 @@ Moment = tuple[float, int]
 
 @define(eq=False, kw_only=True)
 class Command:
-    """One run of a workflow's machine. It keeps its `proposal` until its intent is recorded."""
+    """One run of a workflow's machine. It keeps its `proposal` until its intent is recorded.
+
+    One that `recovers` a dead run's command starts from that command's last state.
+    """
 
     id: str
     workflow: AnyWorkflow
@@ -30,6 +33,7 @@ class Command:
     proposal: Proposal[Any] | None = None
     is_stop: bool = False
     parent: "Command | None" = None
+    recovers: str | None = None
     has_children: bool = False
     failed: bool = False
     seen: Any = None
@@ -57,6 +61,15 @@ class Command:
     @property
     def lineage(self) -> "tuple[Command, ...]":
         return (self, *self.parent.lineage) if self.parent else (self,)
+
+    def intent(self, proposal: Proposal[Any]) -> Any:
+        """What the journal needs to fold it, and a later run to clean up after it."""
+        intent = {"tool": self.workflow.name, "targets": proposal.targets, "data": proposal.data}
+        if self.workflow.recovers:
+            intent["holds"] = tuple(self.claims.holds)
+        if self.recovers:
+            intent |= {"recovers": self.recovers, "phase": self.state.phase}
+        return to_wire(intent)
 
     def takes(self, input: type) -> bool:
         return self.workflow.machine.accepts(self.state.phase, input)
@@ -153,8 +166,9 @@ class CommandTable:
         self.active[command.id] = command
         if rules := command.workflow.handle:
             kept = self._handles_of(command.workflow.name)
-            if len(kept) >= rules.most_retained:
-                self.release(next(each.id for each in kept if each.ended_cleanly))
+            spare = next((each.id for each in kept if each.ended_cleanly), None)
+            if spare and len(kept) >= rules.most_retained:
+                self.release(spare)
             self._handles[command.id] = command
 
     def release(self, command_id: str) -> None:

@@ -18,6 +18,7 @@ from .commands import CommandTable
 from .index import CommandIndex
 from .planner import Planner, reading
 from .plans import MAX_OPEN_PLANS, OpenPlans
+from .recovery import Recovery
 from .runner import Runner
 
 MAX_WAIT_SECONDS = 30.0
@@ -45,7 +46,10 @@ _ONLY_A_PLAN = "Without dryRun: false the token was ignored: this is a new plan,
 
 
 class Engine:
-    """Serves a catalogue of tools over one world. It does no I/O of its own and never blocks."""
+    """Serves a catalogue of tools over one world. It does no I/O of its own and never blocks.
+
+    `earlier_runs` were this process's own. `is_over` says whether any other is known to be dead.
+    """
 
     def __init__(
         self,
@@ -57,6 +61,7 @@ class Engine:
         clock: Clock,
         ids: Ids,
         earlier_runs: Sequence[str] = (),
+        is_over: Callable[[str], bool] = lambda _: False,
         log: Callable[[str], None] = lambda _: None,
     ):
         self.catalogue = catalogue
@@ -65,6 +70,15 @@ class Engine:
         planner = Planner(catalogue, self.commands, self.index, clock, ids)
         self._runner = Runner(self.commands, planner, self.index, clock, log)
         self._plans = OpenPlans(planner, self._runner, clock)
+        self._recovery = Recovery(
+            catalogue,
+            self.commands,
+            self.index,
+            planner,
+            self._runner,
+            is_over=lambda run: run in earlier_runs or is_over(run),
+            log=log,
+        )
         self._context, self._clock = self.commands.context, clock
         # Each run starts at a random version, so two runs never share one. It stays exact in JSON.
         self._first_version = ids.getrandbits(52)
@@ -108,6 +122,7 @@ class Engine:
         return {**plan, "warnings": (_ONLY_A_PLAN, *plan["warnings"])} if token else plan
 
     def tick(self) -> None:
+        self._recovery.tick()
         if self.commands.active:
             self._runner.tick()
         self._plans.expire_overdue()

@@ -8,13 +8,13 @@ from typing import Any
 from attrs import frozen
 
 from ..kernel import refusals as codes
-from ..kernel.catalogue import Catalogue
-from ..kernel.codec import Reply, digest, parse_arguments, stable_digest, to_wire
+from ..kernel.catalogue import Catalogue, unknown_tool
+from ..kernel.codec import Reply, digest, from_wire, parse_arguments, stable_digest, to_wire
 from ..kernel.composition import Subcommand
 from ..kernel.differences import differences
 from ..kernel.ports import Clock, Ids, new_command_id
-from ..kernel.projections import sent_digest
-from ..kernel.proposals import Claims, Proposal
+from ..kernel.projections import Projection, sent_digest
+from ..kernel.proposals import Claims, Proposal, Target
 from ..kernel.refusals import Blocker, Outcome, Refusal, describe
 from ..kernel.tools import AnyWorkflow
 from .commands import Command, CommandTable
@@ -118,6 +118,26 @@ class Planner:
             "warnings": proposal.warnings,
         }
 
+    def record_clean_up(self, old: Projection, data: object) -> tuple[str, Proposal[Any]]:
+        """Journal the plan of the command that cleans up after `old`. Nobody confirms it."""
+        proposal = Proposal(
+            summary=f"Clean up after {old.tool} {old.id}, which its run left unfinished.",
+            data=data,
+            targets=from_wire(old.targets, tuple[Target, ...]),
+        )
+        command_id = new_command_id(self._index.journal, self._ids)
+        body = {
+            "tool": old.tool,
+            "world": old.world,
+            "arguments": old.arguments,
+            "argumentsDigest": old.arguments_digest,
+            "planHash": digest(command_id),
+            "plan": short_plan(old.tool, proposal),
+            "recovers": old.id,
+        }
+        self._index.record("plan", command_id, body)
+        return command_id, proposal
+
     def plan_subcommands(self, parent: Command, calls: Sequence[Subcommand]) -> list[Command]:
         """None is recorded unless all pass."""
         passed, children = list[Checked](), list[Command]()
@@ -156,7 +176,8 @@ class Planner:
     def _check_subcommand(
         self, parent: Command, call: Subcommand, beside: Sequence[Command]
     ) -> Checked:
-        workflow = self._catalogue.workflows[call.tool]
+        if (workflow := self._catalogue.workflows.get(call.tool)) is None:
+            raise unknown_tool(call.tool, self._catalogue.workflows)
         arguments = parse_arguments(dict(call.arguments), workflow.arguments)
         checked = self.check(workflow, arguments, parent=parent, beside=beside)
         if call.changes is not None and (found := _changed(call.changes, checked.proposal.changes)):

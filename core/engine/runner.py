@@ -16,6 +16,7 @@ from ..kernel.inputs import (
     Elapsed,
     Observed,
     Performed,
+    Restarted,
     Started,
     Unload,
     Unreadable,
@@ -46,6 +47,12 @@ class _Turn:
         """A stop only ends what an earlier intent covers, so no disk may delay or prevent it."""
         return self.command.is_stop or self.decision.cleanup
 
+    def restarts_the_timer(self, phase: str) -> bool:
+        """A row with a target enters it anew, even from itself. A time that is up starts again."""
+        rows = self.command.workflow.machine.rows_for(phase, type(self.input))
+        enters = any(row.target for row in rows if row.event == self.decision.event.name)
+        return enters or isinstance(self.input, Elapsed)
+
 
 class Runner:
     def __init__(
@@ -69,6 +76,10 @@ class Runner:
             if not command.workflow.reply_waits and not command.workflow.handle:
                 self._advance(command)
 
+    def recover(self, command: Command) -> None:
+        seen = self._table.try_to_see(command, command.workflow.observe)
+        self._commit([self._decide(command, Restarted(seen, self._clock.now()))])
+
     def tick(self) -> None:
         self._ticks += 1
         for command in self._in_order():
@@ -82,8 +93,8 @@ class Runner:
     def _commit(self, decided: Sequence[_Turn | None], deadline: float = math.inf) -> None:
         """Take decisions through the journal and the world: journal, sync, perform, feed back."""
         turns = [turn for turn in decided if turn]
-        stops = [turn for turn in turns if turn.acts_first]
-        others = [turn for turn in turns if not turn.acts_first]
+        # Those that start together start or not as one, so there a stop waits for the sync too.
+        stops, others = (turns, []) if all(turn.acts_first for turn in turns) else ([], turns)
         starting = [turn for turn in turns if turn.command.proposal]
 
         for turn in stops:
@@ -116,11 +127,10 @@ class Runner:
         command, event, record = turn.command, turn.decision.event, self._index.record
         machine, before = command.workflow.machine, command.state
         if proposal := command.proposal:
-            intent = {"tool": command.workflow.name, "targets": proposal.targets}
-            record("intent", command.id, to_wire({**intent, "data": proposal.data}))
+            record("intent", command.id, command.intent(proposal))
         command.state = machine.evolve(before, event)
         command.last_event = (self._clock.now(), self._ticks)
-        if command.state.phase != before.phase:
+        if proposal or turn.restarts_the_timer(before.phase):
             command.phase_began = command.last_event[0]
         record("input", command.id, {"input": input_name(type(turn.input)), **to_wire(turn.input)})
         record("event", command.id, [event.name, facts_to_wire(machine.data, event.facts)])
@@ -178,12 +188,16 @@ class Runner:
     def _call(self, turn: _Turn, effect: Effect) -> Call:
         try:
             if isinstance(effect, EngineEffect):
+                if turn.command.recovers and effect.name in ("start_commands", "send_input"):
+                    raise ValueError("After a restart a command may only clean up.")
                 getattr(self, f"_{effect.name}")(turn, **effect.arguments)
             else:
                 self.writes += 1
                 self._table.context.world.perform(effect)
         except Exception as error:
-            return Call(effect.name, describe(error))
+            # The world may have acted before it raised. The engine refuses before it acts.
+            declined = isinstance(effect, EngineEffect) and isinstance(error, Refusal)
+            return Call(effect.name, describe(error), attempted=not declined)
         return Call(effect.name)
 
     def _record_call(self, command: Command, effect: Effect, call: Call) -> None:
@@ -199,12 +213,19 @@ class Runner:
             raise
         turn.command.has_children = True
         turn.started = tuple(Started(child.id) for child in children)
-        with self._planner.closing_on_failure(*(child.id for child in children)):
-            self.start(*children)
+        try:
+            with self._planner.closing_on_failure(*(child.id for child in children)):
+                self.start(*children)
+        except Refusal as refusal:
+            turn.started = (Started(None, refusal.blockers),) * len(children)
+            raise
 
     def _send_input(self, _: _Turn, command_id: str, input: object) -> None:
         command = self._table.active.get(command_id)
-        if not (command and self._tell(command, input)):
+        taken = command and self._tell(command, input)
+        if command and command.failed:
+            raise RuntimeError(f"The code of {command.workflow.name} raised; see the log.")
+        if not taken:
             raise Refusal(ILLEGAL_INPUT(f"{command_id} takes no {type(input).__name__} now."))
 
     def _cancel_command(self, _: _Turn, command_id: str, emergency: bool) -> None:

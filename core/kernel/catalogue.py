@@ -81,7 +81,7 @@ class Catalogue:
 
     def describe(self) -> dict[str, Any]:
         """What a client that lacks the declarations needs, to call the tools and follow handles."""
-        followers = {(tool.follows, tool.writes): tool.name for tool in self}
+        followers = {(tool.follows, tool.writes): tool.name for tool in self if not tool.sends}
         tools = [
             {
                 "name": t.name,

@@ -117,6 +117,20 @@ class Unload(Generic[S]):
     now: float = 0.0
 
 
+@frozen
+class Restarted(Generic[S]):
+    """Its run died, and a later one has folded it from the journal. `seen` is None if unreadable.
+
+    A machine with rows for this may look and clean up. It never continues or repeats.
+    """
+
+    seen: S | None = None
+    now: float = 0.0
+
+
+ENGINE_INPUTS = (Confirmed, Observed, Unreadable, Elapsed, Performed, Cancel, Unload, Restarted)
+
+
 def input_name(kind: type) -> str:
     """As the journal stores it."""
     return kind.__name__.lower()

@@ -144,6 +144,12 @@ class Machine(Generic[D]):
     def accepts(self, phase: str, input: type) -> bool:
         return (phase, input) in self._choices
 
+    def rows_after(self, input: type) -> tuple[Row[D, Any], ...]:
+        """The rows for an input, and every row that can follow one of them."""
+        first = [row for row in self.rows if row.input is input]
+        phases = _reach({row.target or old for row in first for old in row.source}, self._edges())
+        return tuple(row for row in self.rows if row in first or phases.intersection(row.source))
+
     def mermaid(self) -> str:
         """Draw the table as a Mermaid state diagram."""
         events: dict[tuple[str, str], list[str]] = {}
@@ -164,8 +170,11 @@ class Machine(Generic[D]):
             self._reject(f"event {row.event!r} leads from {phase!r} to two phases")
         earlier.append(row)
 
+    def _edges(self) -> set[tuple[str, str]]:
+        return {(old, new) for (old, _), new in self._targets.items()}
+
     def _check_paths(self) -> None:
-        edges = {(old, new) for (old, _), new in self._targets.items()}
+        edges = self._edges()
         if stranded := {*self.phases, *self.ended} - _reach({self.initial}, edges):
             self._reject(f"nothing leads to {sorted(stranded)}")
         # A machine with no ended phase runs for ever, which is fine while it can always move.

@@ -1,7 +1,7 @@
 """What an engine needs from outside: a world, a journal, a clock and fresh IDs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from .machine import Effect
@@ -68,6 +68,10 @@ class Archive(Protocol):
 
     def after(self, run: str, sequence: int, kind: Kind) -> Sequence[Record]:
         """The next records of one kind in a run; empty only if there are no more."""
+        ...
+
+    def backwards(self, run: str, *kinds: Kind) -> Iterator[Record]:
+        """A whole run's records of some kinds, newest first. It alone raises `OSError`."""
         ...
 
 

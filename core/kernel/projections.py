@@ -27,6 +27,7 @@ class Projection:
     plan: dict[str, Any] = field(factory=dict)
     targets: list[dict[str, Any]] = field(factory=list)
     parent: str | None = None
+    recovers: str | None = None
     outcome: Outcome = "planned"
     confirmed: bool = False
     final: bool = False
@@ -40,7 +41,7 @@ class Projection:
             self.arguments_digest, self.plan_hash = body["argumentsDigest"], body["planHash"]
             self.arguments, self.sent_digest = body.get("arguments", {}), body.get("sentDigest", "")
             self.plan, self.targets = body["plan"], body["plan"]["targets"]
-            self.parent = body.get("parent")
+            self.parent, self.recovers = body.get("parent"), body.get("recovers")
         elif record.kind == "intent":
             self.tool, self.targets, self.outcome = body["tool"], body["targets"], "pending"
             self.confirmed = True

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import attrs
 
 from .codec import facts_to_wire, from_wire, to_wire, wire_name
-from .inputs import Observed, Unload, input_name
+from .inputs import Observed, Restarted, Unload, input_name
 from .machine import Effect, Event, Machine, State
 from .ports import Record
 from .tools import AnyWorkflow
@@ -29,7 +29,8 @@ def apply_record(machine: Machine[D], state: State[D] | None, record: Record) ->
     if record.kind == "event" and state:
         return machine.evolve(state, _event(machine.data, record))
     if record.kind == "intent":
-        return machine.start(from_wire(record.body["data"], machine.data))
+        phase = record.body.get("phase", machine.initial)
+        return State(phase, from_wire(record.body["data"], machine.data))
     return state
 
 
@@ -92,7 +93,7 @@ def inputs_by_name(machine: Machine[Any]) -> dict[str, type]:
 
 def _input_from_wire(body: dict[str, Any], workflow: AnyWorkflow) -> object:
     kind, seen = inputs_by_name(workflow.machine)[body["input"]], workflow.seen
-    if kind not in (Observed, Unload):
+    if kind not in (Observed, Unload, Restarted):
         return from_wire(body, kind)
     times = {key: value for key, value in body.items() if key not in ("input", "seen")}
     return kind(None if body["seen"] is None else from_wire(body["seen"], seen), **times)

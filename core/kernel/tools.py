@@ -8,7 +8,18 @@ import attrs
 from attrs import field, frozen
 
 from .context import Context
-from .inputs import Cancel, Confirmed, Elapsed, Observed, Performed, Unload, Unreadable
+from .inputs import (
+    ENGINE_INPUTS,
+    Cancel,
+    Confirmed,
+    Elapsed,
+    Observed,
+    Performed,
+    Restarted,
+    Unload,
+    Unreadable,
+    input_name,
+)
 from .machine import Machine, State
 from .proposals import Claims, Proposal
 from .refusals import Blocker, Code, Outcome
@@ -17,6 +28,9 @@ A = TypeVar("A")
 B = TypeVar("B")
 D = TypeVar("D")
 S = TypeVar("S")
+
+# Each comes once, so it is lost if no row takes it.
+NEVER_IGNORED = (Confirmed, Performed, Cancel, Unload, Restarted)
 
 
 @frozen
@@ -41,6 +55,8 @@ class Tool:
     listing: tuple[str, type] | None = None
     # The noun of the handles that it reads or finishes, such as "take".
     follows: str | None = None
+    # The input that it gives to such a handle, if it neither reads nor finishes it.
+    sends: type | None = None
 
     @property
     def writes(self) -> bool:
@@ -157,6 +173,11 @@ class Workflow(Tool, Generic[A, B, D]):
         """Whether a confirm is answered only once the command has settled."""
         return not (self.handle or self.follows)
 
+    @property
+    def recovers(self) -> bool:
+        """Whether its unfinished commands are cleaned up after a restart."""
+        return Restarted in self.machine.inputs
+
     def outcome(self, state: State[D]) -> Outcome:
         if state.phase in self.machine.ended:
             if self.refused(state):
@@ -171,15 +192,18 @@ class Workflow(Tool, Generic[A, B, D]):
             return ()
         if phase == machine.initial:
             return (Confirmed,)
+        restarted = (Restarted,) if self.recovers else ()
         if machine.accepts(phase, Performed):
-            return (Performed,)
-        # It may simply wait: for a time, or for a cancel.
-        waits = machine.accepts(phase, Elapsed) or (self.handle and phase in self.attention)
+            return (Performed, *restarted)
+        chosen = [row.input for row in machine.rows if phase in row.source]
+        # It may simply wait: for a time, for an input of the user's own, or for a cancel.
+        is_told = phase in self.attention or any(kind not in ENGINE_INPUTS for kind in chosen)
+        waits = Elapsed in chosen or (self.handle and is_told)
         needed = [
             *(() if waits else (Observed, Unreadable)),
             *((Cancel, Unload) if self.handle else ()),
+            *restarted,
         ]
-        chosen = (row.input for row in machine.rows if phase in row.source)
         return tuple(dict.fromkeys([*needed, *chosen]))
 
     def _unhandled(self) -> Iterator[str]:
@@ -187,6 +211,14 @@ class Workflow(Tool, Generic[A, B, D]):
         own_fields = attrs.fields_dict(machine.data) if attrs.has(machine.data) else {}
         if self.handle and self.report is _the_data and own_fields.keys() & {"status", "outcome"}:
             yield "a handle's receipt has its own status and outcome, so rename those in the data"
+        for kind in machine.inputs.difference(ENGINE_INPUTS):
+            if not attrs.has(kind) or "input" in attrs.fields_dict(kind):
+                yield f"input {kind.__name__} must be an attrs class, with no field named 'input'"
+            if input_name(kind) in map(input_name, {*machine.inputs, *ENGINE_INPUTS} - {kind}):
+                yield f"the journal could not tell input {kind.__name__} from another of that name"
+        for row in machine.rows_after(Restarted):
+            if row.do and not row.cleanup:
+                yield f"{row.event!r} can follow a restart, when only cleanup=True rows may act"
         for row in machine.rows:
             if row.do and row.input in (Cancel, Unload) and not row.cleanup:
                 yield f"{row.event!r} needs cleanup=True, so that it works on a broken disk"
@@ -198,7 +230,7 @@ class Workflow(Tool, Generic[A, B, D]):
                 rows = machine.rows_for(phase, input)
                 if not rows:
                     yield f"phase {phase!r} has no row for {input.__name__}"
-                elif input in (Confirmed, Performed, Cancel, Unload) and rows[-1].when:
+                elif input in NEVER_IGNORED and rows[-1].when:
                     yield f"phase {phase!r} needs a last, unguarded row for {input.__name__}"
 
 

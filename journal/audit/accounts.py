@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from ...core import Blocker, Catalogue, Workflow
+from ...core import Blocker, Catalogue
 from ...core.kernel.codec import from_wire
 from ...core.kernel.ports import Record
 from .commands import History
@@ -16,12 +16,8 @@ from .reversals import has_reversals, note_changes, unpacked
 from .times import moment
 
 
-def workflow_of(catalogue: Catalogue, tool: str) -> Workflow[Any, Any, Any] | None:
-    return next((t for t in catalogue if t.name == tool and isinstance(t, Workflow)), None)
-
-
 def account(command: Command, history: History, catalogue: Catalogue) -> Account:
-    recorded, workflow = history.project(), workflow_of(catalogue, command.tool)
+    recorded, workflow = history.project(), catalogue.workflows.get(command.tool)
     plan = next((record.body for record in history.of_kind("plan")), {})
     facts = Account(
         **{name: getattr(command, name) for name in Command.__annotations__},
@@ -33,7 +29,7 @@ def account(command: Command, history: History, catalogue: Catalogue) -> Account
         blockers=from_wire(recorded.blockers, tuple[Blocker, ...]),
         repeats=len(history.of_kind("repeat")),
         inspections=tuple(
-            plain({**record.body, "at": moment(record.at)}) for record in history.of_kind("finding")
+            plain({**record.body, "at": moment(record.at)}) for record in history.inspections()
         ),
         notes=workflow and note_changes(workflow, history.records),
     )

@@ -38,6 +38,13 @@ class History:
     def of_kind(self, kind: str) -> list[Record]:
         return [record for record in self.records if record.kind == kind]
 
+    def inspections(self) -> list[Record]:
+        return [record for record in self.of_kind("finding") if "recoveredBy" not in record.body]
+
+    def recovered_by(self) -> str | None:
+        links = (record.body.get("recoveredBy") for record in reversed(self.of_kind("finding")))
+        return next(map(str, filter(None, links)), None)
+
     def project(self) -> Projection:
         """As its own run last knew it."""
         recorded = Projection(self.id)
@@ -53,7 +60,7 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
     outcome, alive = recorded.outcome, run.state == "alive"
     if not recorded.final and not (alive and history.whole and _may_yet_go_on(history, recorded)):
         outcome = "unknown"
-    findings = [r.body for r in history.of_kind("finding") if r.body.get("outcome") == outcome]
+    findings = [r.body for r in history.inspections() if r.body.get("outcome") == outcome]
     finding = str(findings[-1].get("finding")) if findings and outcome in _INSPECTED else None
     left_on = None if finding is None else _left_on(findings[-1])
     receipt = recorded.observed if isinstance(recorded.observed, dict) else {}
@@ -83,6 +90,8 @@ def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
         world=recorded.world,
         simulated=start.get("simulated") is True if start else None,
         run=run,
+        recovers=recorded.recovers,
+        recovered_by=history.recovered_by(),
     )
 
 

@@ -79,6 +79,8 @@ def _known(account: Account) -> Iterator[str]:
         yield from (f"Error: {each}" for each in (errors if isinstance(errors, list) else [errors]))
     if account.outcome == "partial" and (unmet := _false_flags(receipt)):
         yield f"False in its receipt: {', '.join(unmet)}."
+    if account.recovered_by:
+        yield f"After a restart, command {account.recovered_by} began to clean up after it."
     if account.repeats:
         yield f"It had {counted(account.repeats, 'later confirm')}, which wrote nothing."
     for each in account.inspections[-1:]:
@@ -147,6 +149,8 @@ def _next_step(account: Account, evidence: Evidence) -> str:
         case "partial":
             setup = f" {_SETUP_STAYS}" * ("setup" in account.plan)
             return f"Do not simply repeat it: nothing was rolled back. {look}.{setup}"
+    if account.recovered_by:
+        return f"Do not repeat it. See how its clean-up, {account.recovered_by[:8]}, ended."
     if account.left_on:
         ways = dict.fromkeys(_SWITCHING_OFF.get(each, _RESTORING) for each in account.left_on)
         return f"{' '.join(ways)} Then inspect it again."

@@ -10,7 +10,7 @@ from ...core import Catalogue
 from ...core.builtin.history import MEANINGS
 from ...core.text import counted
 from . import wording
-from .accounts import account, workflow_of
+from .accounts import account
 from .commands import Commands
 from .files import Problem, run_of
 from .filters import Filter
@@ -55,7 +55,7 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
             notes = len(whole.notes.notes) if whole.notes else 0
             html = _command(whole, command.at, draw=notes <= notes_left)
             notes_left -= notes if notes <= notes_left else 0
-            workflow = workflow_of(catalogue, command.tool)
+            workflow = catalogue.workflows.get(command.tool)
             lane = f"{workflow.handle.noun}s" if workflow and workflow.handle else "commands"
             entries.append(_Entry(command, command.at, command.last_at, lane, html))
     head = tag(

@@ -20,6 +20,8 @@ class Command:
     `finding` is the latest inspection since it ended: an observation, which proves nothing.
     `left_on` is what it saw still on: `record`, `clip` or a control. `title` names what its run had
     open, and `world` is that Set's path.
+
+    A clean-up after a restart `recovers` an unfinished command, which is `recovered_by` it.
     """
 
     command_id: str
@@ -40,6 +42,8 @@ class Command:
     world: str
     simulated: bool | None
     run: Run
+    recovers: str | None = None
+    recovered_by: str | None = None
 
 
 @frozen

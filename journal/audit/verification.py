@@ -13,7 +13,6 @@ from ...core.kernel.refusals import describe
 from ...core.kernel.replay import disagreements, replay
 from ...core.version import VERSION
 from ..stores import FileName
-from .accounts import workflow_of
 from .files import Files, Problem, Stretch, has_hole
 from .runs import Run, run_in
 
@@ -95,7 +94,7 @@ class _RunCheck:
             self._holes += stretch.holes
             self._release = stretch.release or self._release
             for record in stretch.records:
-                if record.kind not in ("start", "end", "repeat", "finding"):
+                if record.command and record.kind not in ("repeat", "finding"):
                     yield from self._add(record, stretch)
         for command in self._open.values():
             yield from self._check(command)
@@ -122,7 +121,7 @@ class _RunCheck:
     def _check(self, command: _Open) -> Iterator[Problem]:
         result, records = self._result, command.records
         tool = records[0].body["tool"]
-        workflow = workflow_of(self._catalogue, tool)
+        workflow = self._catalogue.workflows.get(tool)
         if workflow is None and tool not in result.unknown_tools[:MOST_LISTED]:
             result.unknown_tools = [*result.unknown_tools, tool][:MOST_LISTED]
         ended = records[-1].kind == "receipt" and records[-1].body["final"]

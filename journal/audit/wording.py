@@ -45,6 +45,8 @@ def standing(command: Command) -> str:
     """What a list adds to the outcome."""
     if command.left_on:
         return f"inspected: {', '.join(command.left_on)} left on"
+    if command.recovered_by:
+        return f"clean-up: {command.recovered_by[:8]}"
     no_confirm = "no confirm on record" * (command.outcome == "unknown" and not command.confirmed)
     if command.finding or no_confirm:
         return ", ".join(
