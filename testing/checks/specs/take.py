@@ -268,6 +268,8 @@ def _roll(s: Recorder, pick: Picker, seconds: float) -> str | None:
     start = pick.space(length)
     s.heal()
     s.user("restore_audio_device")
+    if s.harness.oracle.open:
+        s.call("cancel_all_workflows")
     s.prepare(label, Take.tool, trackId=track, startBeats=start, endBeats=start + length)
     if not isinstance(s.confirm(label), dict):
         return None
@@ -292,10 +294,10 @@ def _endanger(s: Recorder, pick: Picker) -> None:
     )
     ahead, behind = here + rng.choice((0.1, 1, 2)), max(here - rng.choice((0.7, 1.5)), 0)
     match rng.randrange(12):
-        case 0 | 1:
+        case 0 | 1 | 2:
             s.user("add_arrangement_clip", other, rng.choice((ahead, behind)), ahead + 2, "Solo")
             s.user("set_track", other, **{rng.choice(("arm", "implicit_arm")): True})
-        case 2 | 3:
+        case 3:
             s.user("add_scene")
         case 4 | 5:
             s.user("add_arrangement_clip", target, ahead, ahead + rng.choice((0.2, 1, 20)), "Mine")
@@ -318,9 +320,13 @@ def endangered_take(s: Recorder, rng: Random) -> None:
     pick = picker(s, rng)
     if not (label := _roll(s, pick, rng.choice((0.2, 0.7, 1.2)))):
         return
+    if rng.random() < 0.4:
+        # From here on it owns nothing but its record request.
+        s.user("add_scene")
+        s.wait(0.05)
     for _ in range(rng.choice((0, 1, 1, 1, 2, 2, 3))):
         _endanger(s, pick)
-        rng.choice((s.stall, s.crawl))(rng.choice((0.2, 0.8, 2.5)))
+        rng.choice((s.stall, s.crawl, s.crawl))(rng.choice((0.2, 0.8, 1.5, 2.5)))
     match rng.randrange(8):
         case 0 | 1:
             emergency(s, rng, Take, label)
