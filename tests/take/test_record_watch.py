@@ -164,6 +164,18 @@ def test_a_restart_that_records_over_the_take_is_owned_up_to(switches):
         assert ("recorded_twice", "Bass", None) in losses(ended(sim, take))
 
 
+def test_a_jump_back_that_a_stall_hid_ends_the_take_before_it_loses_more():
+    with at_beat_12() as (_, sim, take):
+        sim.stall(2)
+        sim.user.locate(13)
+        sim.stall(0.1)
+
+        last = ended(sim, take)
+
+        assert (last.status, last.reason) == ("interrupted", "moved_back")
+        assert clips(sim, "Bass")[-2][1] < 14
+
+
 def test_an_unload_claims_no_piece_of_a_users_clip():
     with at_beat_12() as (_, sim, take):
         sim.user.add_arrangement_clip("Bass", 8, 20, "Mine")
@@ -177,7 +189,7 @@ def test_an_unload_claims_no_piece_of_a_users_clip():
 
 def test_a_clip_that_is_still_growing_covers_nothing():
     with at_beat_12(Switches(growing_clip_end="far", deferred_ticks=3)) as (live, _, take):
-        stopping = live.plan(take.kind.finisher, take_id=take.id, cancel=True).confirm()
+        stopping = live.plan("finish_arrangement_take", take_id=take.id, cancel=True).confirm()
 
         assert (stopping["status"], stopping["rangeCovered"]) == ("stopping", False)
 

@@ -32,7 +32,7 @@ def taking(switches, count_in):
         sim.user.add_arrangement_clip("Bass", 32, 40)
         users = {clip: (clip.start, clip.end) for t in sim.set.tracks for clip in t.arrangement}
 
-        yield sim, live.plan_take("Bass", start=16, end=32).confirm()
+        yield live, sim, live.plan_take("Bass", start=16, end=32).confirm()
 
         assert {clip: (clip.start, clip.end) for clip in users if not clip.deleted} == users
         assert writes(sim.calls).count("record_mode(True)") <= 1
@@ -54,7 +54,7 @@ def settled(sim, take):
 
 
 def ticks_to_start(switches, count_in):
-    with taking(switches, count_in) as (sim, _):
+    with taking(switches, count_in) as (_, sim, _):
         ticks = 0
         while not (sim.set.is_playing or sim.set.is_counting_in):
             sim.step()
@@ -74,7 +74,7 @@ def last_ticks(switches, count_in):
 @every_setting
 @with_and_without_count_in
 def test_a_take_covers_its_range(switches, count_in):
-    with taking(switches, count_in) as (sim, take):
+    with taking(switches, count_in) as (_, sim, take):
         last = settled(sim, take)
 
         assert (last.status, last.range_covered, last.recording_verified) == ("stopped", True, True)
@@ -89,12 +89,12 @@ def test_a_take_covers_its_range(switches, count_in):
 def test_a_cancel_at_any_tick_of_the_start_leaves_live_idle(setting, count_in):
     switches = SETTINGS[setting]
     for ticks in every_tick(switches, count_in):
-        with taking(switches, count_in) as (sim, take):
+        with taking(switches, count_in) as (live, sim, take):
             # Planning takes a tick of its own, so the first case cancels with no plan.
-            cancel = ticks and take.client.plan(take.kind.finisher, take_id=take.id, cancel=True)
+            cancel = ticks and live.plan("finish_arrangement_take", take_id=take.id, cancel=True)
             for _ in range(ticks - 1):
                 sim.step()
-            cancel.confirm() if cancel else take.client.cancel_all()
+            cancel.confirm() if cancel else live.cancel_all()
 
             last = settled(sim, take)
 
@@ -107,7 +107,7 @@ def test_a_cancel_at_any_tick_of_the_start_leaves_live_idle(setting, count_in):
 @with_and_without_count_in
 def test_a_stall_around_the_start_still_gives_the_whole_take(switches, count_in):
     for ticks in last_ticks(switches, count_in):
-        with taking(switches, count_in) as (sim, take):
+        with taking(switches, count_in) as (_, sim, take):
             for _ in range(ticks):
                 sim.step()
             sim.stall(4)
@@ -141,7 +141,7 @@ def test_a_take_covers_its_range_wherever_the_playhead_snaps_to(playhead, start,
 @transport_settings
 def test_losing_ownership_before_the_start_is_seen_leaves_record_off(switches):
     for ticks in last_ticks(switches, 1)[:-2]:
-        with taking(switches, 1) as (sim, take):
+        with taking(switches, 1) as (_, sim, take):
             for _ in range(ticks):
                 sim.step()
             sim.user.add_scene()
@@ -154,7 +154,7 @@ def test_losing_ownership_before_the_start_is_seen_leaves_record_off(switches):
 @transport_settings
 def test_unloading_around_the_start_leaves_record_off(switches):
     for ticks in last_ticks(switches, 1):
-        with taking(switches, 1) as (sim, _):
+        with taking(switches, 1) as (_, sim, _):
             for _ in range(ticks):
                 sim.step()
             sim.unload_scripts()
@@ -166,7 +166,7 @@ def test_unloading_around_the_start_leaves_record_off(switches):
 @transport_settings
 @pytest.mark.parametrize("seconds", [0.1, 0.5], ids=["in the count-in", "while recording"])
 def test_the_users_stop_interrupts_and_keeps_their_playhead(switches, seconds):
-    with taking(switches, 1) as (sim, take):
+    with taking(switches, 1) as (_, sim, take):
         while not (sim.set.is_playing or sim.set.is_counting_in):
             sim.step()
         sim.advance(seconds)

@@ -44,11 +44,13 @@ def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
         return ()
     others = (each for each in _sightings(take, seen) if each.track != take.track.ref)
     growing = own_refs(take, seen) | {each.clip.ref for each in others if _just_begun(take, each)}
-    lead = seen.beats(_LEAD_SECONDS)
+    lead, jumped = seen.beats(_LEAD_SECONDS), may_have_jumped(take, seen)
 
     def lies_ahead(clip: Span) -> bool:
         if clip.ref in growing:
-            return clip.start_beats > here + lead
+            # After a jump back, what lies ahead may be the take's own earlier pass.
+            edge = clip.end_beats if jumped and not is_unfinished(clip) else clip.start_beats
+            return edge > here + lead
         return clip.end_beats > here + SPAN_TOLERANCE
 
     return tuple(filter(lies_ahead, clips))
