@@ -1,5 +1,4 @@
 import gc
-import signal
 import socket
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import attrs
 import pytest
+from signals import INTERRUPTIBLE, ctrl_c
 from wire.peers import PATIENCE, SECRET, until
 
 from punchin.adapters.client.errors import NotConnected
@@ -17,7 +17,6 @@ from punchin.adapters.host.connection import new_secret, publish
 
 # An exchange with this time-out must end for some other reason.
 HOUR = 3600.0
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 
 @pytest.fixture
@@ -32,7 +31,7 @@ def process(cleanup):
     """Start Python on a script that can print lines and wait on its input."""
 
     def process(script="input()", *arguments):
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | INTERRUPTIBLE
         child = subprocess.Popen([sys.executable, "-c", script, *arguments], text=True, **pipes)
         cleanup.enter_context(child)
         cleanup.callback(child.kill)
@@ -279,7 +278,7 @@ def test_closing_ends_the_exchanges_under_way(start_live, connect, threads):
         transport.exchange(b"unsent", HOUR)
 
 
-@posix_only
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/fd to count")
 def test_nothing_is_opened_early_or_left_open(tmp_path, start_live, connect):
     def in_use():
         gc.collect()
@@ -323,7 +322,6 @@ print(idle.exchange(b"request", 20), "asyncio" in sys.modules, input())
     assert child.communicate("bye\n", PATIENCE) == ("b'request' False bye\n", "")
 
 
-@posix_only
 def test_ctrl_c_ends_an_exchange_and_the_next_one_works(tmp_path, start_live, process):
     live = start_live()
     script = """
@@ -337,6 +335,6 @@ except KeyboardInterrupt:
     child = process(CLIENT + script, str(tmp_path))
     live.wait_for(b"hold")
 
-    child.send_signal(signal.SIGINT)
+    ctrl_c(child)
 
     assert child.communicate(timeout=PATIENCE) == ("b'next'\n", "")
