@@ -12,6 +12,8 @@ from .scratch import Scratch
 
 Trace = list[Sample]
 
+# Past the end of a new Set, so that the take has to lengthen it.
+TAKE_START, TAKE_END = 256.0, 260.0
 # Where the take that is cut short begins.
 CUT_START = 264.0
 

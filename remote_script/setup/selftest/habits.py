@@ -57,6 +57,7 @@ _NEVER_PROBED = {
         "stop_clears_record", "same_pitch_overlaps", "overwrite_splits_clips",
         "edited_clips_keep_identity",
     ),
+    "It is shorter than the ticks on which Live is sampled.": ("song_time_age_seconds",),
     "Finding the limit could crash Live.": ("routing_settle_seconds",),
 }
 # fmt: on

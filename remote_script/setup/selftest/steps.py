@@ -20,15 +20,13 @@ from ....core.live.observations import Track
 from ....core.live.results import AudioClipState, RecordingContext
 from ..errors import SetupError
 from .driver import GLANCE_SECONDS, PATIENCE_SECONDS, Driver
-from .evidence import CUT_START, Evidence
+from .evidence import CUT_START, TAKE_END, TAKE_START, Evidence
 from .scratch import Scratch
 
 H = TypeVar("H", Take, Hold)
 Facts = dict[str, Any]
 
 TRACK_NAME, AUDIO_TRACK_NAME = "Punchin selftest", "Punchin selftest audio"
-# Past the end of a new Set, so that the take has to lengthen it.
-TAKE_START, TAKE_END = 256.0, 260.0
 HOLD_SECONDS = 1.0
 
 INTENT = (

@@ -8,6 +8,7 @@ from ....core.live.observations import Span
 from ...sampling import Sample
 from .evidence import (
     CUT_START,
+    TAKE_START,
     Evidence,
     NotMeasured,
     Trace,
@@ -27,6 +28,8 @@ _READ_BACK: dict[str, Callable[[Sample], bool]] = {
 }
 # A start that takes longer than this was waiting for something.
 _PROMPT_START_SECONDS = 0.4
+# Live moves its playhead about 80 times a second, so a reading can be this old.
+_PLAYHEAD_AGE_SECONDS = 1 / 80
 # How long after a recording the simulator's "late" clip appears.
 _LATE_SECONDS = 0.05
 _LINK_IS_OFF = "Link was off. Turn it on, with a peer, and run the selftest again."
@@ -110,6 +113,8 @@ def count_in_with_punch_in(seen: Evidence) -> bool:
     counted = any(sample.counting_in for sample in started)
     if started[0].link and not counted:
         raise NotMeasured("There was no count-in, for which Link or punch-in may be the cause.")
+    if not counted and any(started[0].position < s.position < TAKE_START for s in started):
+        raise NotMeasured("There was no count-in, for which the pre-roll may be the cause.")
     return counted
 
 
@@ -204,7 +209,9 @@ def growing_clip_listed_after_seconds(seen: Evidence) -> float:
     require_prompt(before, listed[0])
     low, high = (seen.seconds(each.position - CUT_START) for each in (before, listed[0]))
     # No clip can be listed before any material has arrived.
-    return 0.0 if low <= recording_lag_seconds(seen) + 1e-6 else roundest(low, high)
+    if low <= recording_lag_seconds(seen) + 1e-6:
+        return 0.0
+    return roundest(low, high + _PLAYHEAD_AGE_SECONDS)
 
 
 def growing_clip_end(seen: Evidence) -> str:
