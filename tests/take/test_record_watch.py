@@ -14,7 +14,7 @@ every_setting = pytest.mark.parametrize("switches", SETTINGS.values(), ids=SETTI
 WAYS_TO_LIST_A_CLIP = {
     name: switches
     for name, switches in SETTINGS.items()
-    if name.startswith(("defaults", "recorded_clip", "growing_clip", "recording_lag"))
+    if name.startswith(("defaults", "recorded_clip", "growing_clip", "recording_lag", "song_time"))
 }
 every_listing = pytest.mark.parametrize(
     "switches", WAYS_TO_LIST_A_CLIP.values(), ids=WAYS_TO_LIST_A_CLIP

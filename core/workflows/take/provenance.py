@@ -15,6 +15,8 @@ from .state import Take, TakeSeen
 # How far a recorded clip's end may trail the playhead, and how far it may lead it as read.
 _TRAIL_SECONDS = 0.4
 _LEAD_SECONDS = 0.1
+# On another track less is forgiven, since a mistake would cut a clip of the user's.
+_STALE_SECONDS = 0.025
 # How long after it began a growing clip may be listed.
 _LISTING_SECONDS = 0.6
 _MOST_OVERWRITES = 32
@@ -44,6 +46,7 @@ def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
         return ()
     others = (each for each in _sightings(take, seen) if each.track != take.track.ref)
     growing = own_refs(take, seen) | {each.clip.ref for each in others if _just_begun(take, each)}
+    own_names = {each.clip.name for each in _own(take, seen)}
     lead, jumped = seen.beats(_LEAD_SECONDS), may_have_jumped(take, seen)
 
     def lies_ahead(clip: Span) -> bool:
@@ -51,7 +54,8 @@ def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
             # After a jump back, what lies ahead may be the take's own earlier pass.
             edge = clip.end_beats if jumped and not is_unfinished(clip) else clip.start_beats
             return edge > here + lead
-        return clip.end_beats > here + SPAN_TOLERANCE
+        # A piece cut from the take ends where the playhead is, which may be further than it reads.
+        return clip.end_beats > here + (lead if clip.name in own_names else SPAN_TOLERANCE)
 
     return tuple(filter(lies_ahead, clips))
 
@@ -159,7 +163,7 @@ def _ends_at_playhead(take: Take, sighting: Sighting) -> bool:
 def _just_begun(take: Take, sighting: Sighting) -> bool:
     clip = sighting.clip
     short = (clip.end_beats - clip.start_beats) * 60 / sighting.tempo <= _LISTING_SECONDS
-    behind = clip.end_beats <= sighting.position + SPAN_TOLERANCE
+    behind = (clip.end_beats - sighting.position) * 60 / sighting.tempo <= _STALE_SECONDS
     return _is_growing(sighting) or (short and behind and _ends_at_playhead(take, sighting))
 
 
