@@ -10,7 +10,9 @@ from typing_extensions import TypeVar
 from ...core.kernel.codec import Reply, from_wire
 from ...core.kernel.refusals import Outcome
 from .arguments import JsonObject
+from .driver import run_blocking
 from .following import AsyncFollowing, Following, Kind
+from .plan import make_plan
 from .requester import Requester
 
 R_co = TypeVar("R_co", covariant=True, default=JsonObject)
@@ -34,6 +36,11 @@ class AsyncHandle(AsyncFollowing, Generic[R_co]):
     ) -> Self:
         return cls(raw["status"], raw["outcome"], build(raw), kind, raw, requester, build)
 
+    async def send(self, tool: str, /, **fields: Any) -> Self:
+        """Give it an input of your own, at most once, through a tool made by `handle_input`."""
+        arguments = {**fields, self.kind.id_name: self.id}
+        return await (await make_plan(self.requester, tool, arguments, self._of)).confirm()
+
     def _of(self, raw: Reply) -> Self:
         return self.of(self.requester, self.kind, raw, self.build)
 
@@ -49,6 +56,10 @@ class Handle(Following, Generic[R_co]):
     outcome: Outcome
     receipt: R_co
     awaitable: AsyncHandle[R_co] = field(eq=False, repr=False)
+
+    def send(self, tool: str, /, **fields: Any) -> Self:
+        """Give it an input of your own, at most once, through a tool made by `handle_input`."""
+        return run_blocking(self.awaitable.send(tool, **fields))
 
 
 class AsyncReceiptHandle(AsyncFollowing):

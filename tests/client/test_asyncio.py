@@ -25,7 +25,7 @@ def run_python(source):
     assert (run.returncode, run.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("name", ["Live", "Plan", "Take", "Hold"])
+@pytest.mark.parametrize("name", ["Live", "Plan", "Take", "Hold", "Handle"])
 def test_each_blocking_method_has_an_awaited_twin_with_the_same_parameters(name):
     blocking, twins = methods(getattr(punchin, name)), methods(getattr(punchin, f"Async{name}"))
 

@@ -195,7 +195,7 @@ def start_live(home):
         process.wait()
 
 
-def test_the_server_outlives_live_and_never_moves_to_another_in_silence(home, start_live):
+def test_the_server_outlives_live_and_reads_the_next_one_at_once(home, start_live):
     with agent_of(command(home)) as agent:
         assert list(agent.tools) == [tool.name for tool in CATALOGUE]
         absent = agent.error("list_tracks")
@@ -210,7 +210,6 @@ def test_the_server_outlives_live_and_never_moves_to_another_in_silence(home, st
         first.wait()
         start_live()
 
-        assert "has quit" in agent.error("list_tracks")["message"]
         assert agent.call("list_tracks")["tracks"][0]["armed"] is False
         assert agent.error("arm_track", **unsent)["outcome"] == "unknown"
         assert agent.call("get_command_receipt", commandId=done)["outcome"] == "applied"

@@ -9,7 +9,7 @@ from ....core.kernel.refusals import OUTCOME_UNKNOWN
 from ....core.workflows.hold.receipt import HoldReceipt
 from ..following import Following, Kind
 from ..handles import AsyncReceiptHandle
-from ..methods import Blocking, operation
+from ..methods import operation
 from ..plan import AsyncPlan
 from ..requester import Requester
 from .planning import Planning
@@ -40,10 +40,6 @@ class Hold(HoldReceipt, Following):
     """A hold's receipt at one moment, and ways to follow or end it."""
 
     awaitable: AsyncHold = field(eq=False, repr=False)
-
-    @classmethod
-    def of(cls, live: Blocking, raw: Reply) -> "Hold":
-        return AsyncHold.of(live._operations()._requester, raw)._blocking_form()  # pyright: ignore
 
 
 class Holds(Planning):

@@ -11,7 +11,7 @@ from ....core.workflows.take.material import TakeInspection
 from ....core.workflows.take.receipt import TakeReceipt
 from ..following import Following, Kind
 from ..handles import AsyncReceiptHandle
-from ..methods import Blocking, operation
+from ..methods import operation
 from ..plan import AsyncPlan
 from ..requester import Requester
 from .planning import Planning
@@ -48,10 +48,6 @@ class Take(TakeReceipt, Following):
     """A take's receipt at one moment, and ways to follow or end it."""
 
     awaitable: AsyncTake = field(eq=False, repr=False)
-
-    @classmethod
-    def of(cls, live: Blocking, raw: Reply) -> "Take":
-        return AsyncTake.of(live._operations()._requester, raw)._blocking_form()  # pyright: ignore
 
 
 class Takes(Planning):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import sys
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
@@ -17,6 +16,7 @@ from ...host.connection import (
     fits_login,
     read_connections,
 )
+from ...host.liveness import port_is_open
 from ...host.router import LOOPBACK
 from ...host.zmtp import MAX_SECRET_BYTES
 from ..errors import NotConnected
@@ -243,12 +243,6 @@ def _probe(connection: Connection, knock: Knock) -> Answer:
     if port_is_open(connection.port) and knock(_address(connection)) is Answer.ACCEPTED:
         return Answer.ACCEPTED
     return Answer.CLOSED
-
-
-def port_is_open(port: int) -> bool:
-    with socket.socket() as caller:
-        caller.settimeout(0.02)  # Windows takes seconds to report a closed port.
-        return caller.connect_ex((LOOPBACK, port)) == 0
 
 
 def process_exists(pid: int) -> bool:
