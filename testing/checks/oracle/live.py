@@ -79,7 +79,7 @@ class LiveOracle(EngineOracle):
             shown = body.get(f"{noun}s") or [body.get("observed") or body]
             self.require(len(shown) <= _MOST_HANDLES, "limits", f"{len(shown)} handles are kept.")
             for receipt in shown if request["tool"] in tools and not body.get("replayed") else ():
-                command = self.commands.get(receipt.get(f"{noun}Id"))
+                command = self.commands.get(receipt.get(f"{noun}Id", ""))
                 if command and receipt.get("retained"):
                     self._report(spec := self._plans[command], spec.shown(receipt))
         super().replied(request, reply)
