@@ -25,6 +25,7 @@ def check_catalogue(
     *,
     meddling: Sequence[OnWorld] = (),
     invariants: Sequence[OnWorld] = (),
+    at_rest: Sequence[OnWorld] = (),
     endings: Mapping[str, OnEnding] | None = None,
     patience: float = 60.0,
     seconds: float | None = None,
@@ -34,15 +35,16 @@ def check_catalogue(
     """Check every table, then mix `calls` (tool and arguments) with faults and meddling.
 
     Raises `Violation`, with a shrunk script. The other arguments are `WorldScenario`'s.
+    A call for a handle that leaves out the ID, such as an input of your own, goes to a recent one.
     """
     from .search.runner import search
 
     examples = [(catalogue[tool], dict(arguments)) for tool, arguments in calls]
     if not any(isinstance(tool, Workflow) for tool, _ in examples):
         raise ValueError("calls needs at least one call of a workflow.")
-    for tool in catalogue:
-        if isinstance(tool, Workflow):
-            check_table(tool)
+    for workflow in catalogue.workflows.values():
+        check_table(workflow)
+    makers = {each.handle.noun: name for name, each in catalogue.workflows.items() if each.handle}
 
     def meddle(s: Any, rng: Random) -> None:
         if meddling:
@@ -60,14 +62,19 @@ def check_catalogue(
                     meddle(rng.choice((s, later)), rng)
                 case 5:
                     fault_rules.disrupt(later, rng)
+                case 6 if at_rest:
+                    later.kill()
 
         tool, arguments = rng.choice(examples)
+        if tool.follows and (handle := fault_rules.recent_label(s, rng, makers.get(tool.follows))):
+            arguments = {f"{tool.follows}Id": handle, **arguments}
         if catalogue.is_guarded(tool.name):
             fault_rules.attempt(s, rng, tool.name, arguments, trouble)
         else:
             s.call(tool.name, **arguments)
 
-    options: dict[str, Any] = {"meddling": meddling, "invariants": invariants, "endings": endings}
+    options: dict[str, Any] = {"meddling": meddling, "invariants": invariants}
+    options |= {"at_rest": at_rest, "endings": endings}
     heading = _HEADING.format("".join(f", {name}={name}" for name in options if options[name]))
     options["patience"] = patience
     script = Script(lambda _: WorldScenario(catalogue, world, **options), lambda _: heading)

@@ -7,28 +7,14 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ...core import (
-    Cancel,
-    Confirmed,
-    Machine,
-    Observed,
-    Performed,
-    Refusal,
-    Row,
-    State,
-    Unload,
-    Unreadable,
-    Workflow,
-)
+from ...core import Cancel, Elapsed, Machine, Refusal, Restarted, Row, State, Unload, Workflow
+from ...core.kernel.inputs import ENGINE_INPUTS
+from ...core.kernel.tools import NEVER_IGNORED
 from .errors import Violation
 
 Edge = tuple[str, type, str]
 
-_INPUTS = (
-    Confirmed(), Observed(None), Unreadable(""), Performed(), Cancel(), Unload(),
-)  # fmt: skip
-# Only these may leave a machine where it is; any other is lost if no row takes it.
-_MAY_WAIT = (Observed, Unreadable)
+_OPTIONAL = (Elapsed, Restarted)
 
 
 @frozen
@@ -51,8 +37,11 @@ def check_table(workflow: Workflow[Any, Any, Any]) -> TableReport:
     rows = [_switched(number, row, passing) for number, row in enumerate(machine.rows)]
     puppet = Machine(machine.name, machine.data, rows, ended=machine.ended)
     faults, wins, edges, cases = list[str](), Counter[tuple[str, int]](), set[Edge](), 0
-    for phase, input in product(machine.phases, _INPUTS):
-        kind, state = type(input), State[Any](phase, None)
+    usual = (kind for kind in ENGINE_INPUTS if kind not in _OPTIONAL)
+    kinds = dict.fromkeys([*usual, *(row.input for row in machine.rows)])
+    for phase, kind in product(machine.phases, kinds):
+        # The switches read nothing, so an input needs no fields.
+        input, state = object.__new__(kind), State[Any](phase, None)
         if kind not in workflow.inputs_in(phase):
             cases += 1
             continue
@@ -68,7 +57,7 @@ def check_table(workflow: Workflow[Any, Any, Any]) -> TableReport:
                 number = int(decision.event.name)
                 wins[phase, number] += 1
                 edges.add((phase, kind, puppet.evolve(state, decision.event).phase))
-            elif kind not in _MAY_WAIT or not puppet.accepts(phase, kind):
+            elif kind in NEVER_IGNORED or not puppet.accepts(phase, kind):
                 faults.append(f"{phase!r} can leave {kind.__name__} unhandled")
     faults += _unreachable_rows(machine, wins, edges)
     faults += _dead_ends(workflow, edges)
@@ -76,7 +65,7 @@ def check_table(workflow: Workflow[Any, Any, Any]) -> TableReport:
         listed = "; ".join(dict.fromkeys(faults))
         raise Violation("complete_table", f"In {workflow.name}, {listed}.")
     phases = len(machine.phases)
-    return TableReport(phases, len(rows), phases * len(_INPUTS), cases)
+    return TableReport(phases, len(rows), phases * len(kinds), cases)
 
 
 def _switched(number: int, row: Row, passing: set[object]) -> Row:
@@ -101,12 +90,12 @@ def _unreachable_rows(
 
 
 def _dead_ends(workflow: Workflow[Any, Any, Any], edges: set[Edge]) -> Iterator[str]:
-    """Unloading is no way out. Nor is a cancel, unless the phase asks for attention."""
+    """No unload or restart is a way out. Nor is a cancel, unless the phase asks for attention."""
     machine = workflow.machine
     ways = {
         (new, old)
         for old, kind, new in edges
-        if kind is not Unload and (kind is not Cancel or old in workflow.attention)
+        if kind not in (Unload, Restarted) and (kind is not Cancel or old in workflow.attention)
     }
     for phase in machine.phases if machine.ended else ():
         if phase not in _closure(set(machine.ended), ways):

@@ -1,6 +1,8 @@
 """The harness for a catalogue of your own, over a world of your own."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from attrs import define
@@ -8,6 +10,8 @@ from attrs import define
 from ....adapters.client.client import Client
 from ....adapters.host.host import Host
 from ....core import CANCEL_ALL, Catalogue, Effect, World
+from ....core.kernel.catalogue import unknown_tool
+from ....core.kernel.inputs import ENGINE_INPUTS, Cancel, Unload, input_name
 from ....core.kernel.ports import Record
 from ...faults import FaultyStore
 from ..errors import Inapplicable
@@ -20,6 +24,7 @@ OnWorld = Callable[[Any], object]
 OnEnding = Callable[[Any, Any], object]
 
 _TICK_SECONDS = 0.01
+_UNASKED = [input_name(kind) for kind in ENGINE_INPUTS if kind not in (Cancel, Unload)]
 
 
 @define
@@ -36,14 +41,40 @@ class _Clock:
 
 class _WorldOracle(EngineOracle):
     on_ending: Callable[[str, Any], None]
+    run: Callable[[], str | None]
+
+    @cached_property
+    def _clean_ups(self) -> defaultdict[str, list[Record]]:
+        return defaultdict(list)
 
     def performed(self, effect: Effect) -> None:
         command = self.serving if self.serving in self.open.values() else None
+        if self._a_clean_up_is_owed() and not self.open:
+            return
         self.require(self.open, "intent_first", f"{effect} has no synced intent.")
         if command:
             self.require(command.confirms == 1, "at_most_once", f"A resend caused {effect}.")
         if command or len(self.open) == 1:
             self.wrote(command or next(iter(self.open.values())), effect)
+
+    def _a_clean_up_is_owed(self) -> bool:
+        """It acts first, on the intent of a dead run that no synced record has closed."""
+        return any(
+            each.state and self._workflow(each).recovers and not self._is_closed(each)
+            for each in self.commands.values()
+            if each.records and each.records[0].run != self.run()
+        )
+
+    def _is_closed(self, command: Command) -> bool:
+        ends = [each for each in command.records if each.kind == "receipt" and each.body["final"]]
+        closing = [*ends, *self._clean_ups[command.id]]
+        return any((each.run, each.sequence) in self._synced for each in closing)
+
+    def _require_owed(self, clean_up: Record) -> None:
+        old = self._command(clean_up.body["recovers"])
+        again = f"{old.tool} was cleaned up though it had ended, or had been cleaned up."
+        self.require(old.state and not self._is_closed(old), "at_most_once", again)
+        self._clean_ups[old.id].append(clean_up)
 
     def recorded(self, command: Command, record: Record) -> None:
         # A receipt that a broken disk held back is of a world that has moved on.
@@ -51,15 +82,17 @@ class _WorldOracle(EngineOracle):
             body = record.body
             if body["final"] and body["outcome"] in ("applied", "partial"):
                 self.on_ending(command.tool, body["observed"])
+        elif record.kind == "intent" and "recovers" in record.body:
+            self._require_owed(record)
         elif record.kind == "call" and record.body["attempted"]:
             self._require_no_retry(command, record)
 
     def _require_no_retry(self, command: Command, record: Record) -> None:
-        """An effect that raised may have taken effect. Only a cancel or an unload may retry it."""
+        """An effect that raised may have taken effect. Only someone's word may retry it."""
         name, arguments = record.body["name"], record.body["arguments"]
         for earlier in reversed(command.records[:-1]):
             body = earlier.body
-            if earlier.kind == "input" and body["input"] in ("cancel", "unload"):
+            if earlier.kind == "input" and body["input"] not in _UNASKED:
                 return
             if earlier.kind == "call" and (body["name"], body["arguments"]) == (name, arguments):
                 again = f"{command.tool} sent {name} again after it raised."
@@ -79,8 +112,9 @@ class WorldScenario(Harness[_WorldOracle, Client]):
     """Your catalogue over one `world()`, which outlives every crash of the engine.
 
     Each of `invariants` takes the world after every tick, and fails by raising `AssertionError`
-    or returning anything false but None. Each of `endings`, by tool, does the same with the
-    world and a command's last receipt. Each of `meddling` changes the world, as someone else might.
+    or returning anything false but None. Each of `at_rest` does the same after the ticks that
+    leave no command under way, and each of `endings`, by tool, with the world and a command's last
+    receipt. Each of `meddling` changes the world, as someone else might.
     Once faults stop, every command must end within `patience` seconds, or by a cancel.
     """
 
@@ -91,19 +125,24 @@ class WorldScenario(Harness[_WorldOracle, Client]):
         *,
         meddling: Sequence[OnWorld] = (),
         invariants: Sequence[OnWorld] = (),
+        at_rest: Sequence[OnWorld] = (),
         endings: Mapping[str, OnEnding] | None = None,
         patience: float = 60.0,
     ):
-        if callable(meddling) or callable(invariants):
-            raise TypeError("meddling and invariants are lists of functions.")
-        self._endings = {catalogue[tool].name: check for tool, check in (endings or {}).items()}
+        if any(map(callable, (meddling, invariants, at_rest))):
+            raise TypeError("meddling, invariants and at_rest are lists of functions.")
+        self._endings = dict(endings or {})
+        if unknown := self._endings.keys() - catalogue.workflows.keys():
+            raise unknown_tool(min(unknown), catalogue.workflows)
         self.world: Any = world()
         self._meddling, self._invariants, self._patience = meddling, invariants, patience
+        self._at_rest = at_rest
         self._host: Host | None = None
         self._failing: tuple[EffectFault, int] | None = None
         self._time, store = _Clock(), FaultyStore()
         super().__init__(_WorldOracle(catalogue, self._time, store), store, Client)
         self.oracle.on_ending = self._judge_ending
+        self.oracle.run = lambda: self._host and self._host.info.run
 
     @property
     def host(self) -> Host | None:
@@ -168,7 +207,8 @@ class WorldScenario(Harness[_WorldOracle, Client]):
         self._pass(_TICK_SECONDS)
         if self._host:
             self._host.tick()
-        for invariant in self._invariants:
+        idle = self._host and not self._host.engine.commands.active
+        for invariant in (*self._invariants, *(self._at_rest if idle else ())):
             self.oracle.require_users(invariant, self.world)
 
     def _pass(self, seconds: float) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import msgpack
 from attrs import define, field
 
-from ....core import Catalogue, State, Workflow
+from ....core import Catalogue, State
 from ....core.kernel.codec import to_wire
 from ....core.kernel.inputs import input_name
 from ....core.kernel.ports import Clock, Record
@@ -44,7 +44,7 @@ class Command:
 
 def row_names(catalogue: Catalogue) -> Iterator[str]:
     """The name under which each row of each table is counted."""
-    for machine in dict.fromkeys(t.machine for t in catalogue if isinstance(t, Workflow)):
+    for machine in dict.fromkeys(each.machine for each in catalogue.workflows.values()):
         yield from (f"{machine.name}: {r.event} on {input_name(r.input)}" for r in machine.rows)
 
 
@@ -175,7 +175,7 @@ class EngineOracle:
         )
 
     def _workflow(self, command: Command) -> Any:
-        return self.catalogue[command.tool]
+        return self.catalogue.workflows[command.tool]
 
     def _on_disk(self, io: Io) -> None:
         for record in frames.scan(io.name.run, io.data):
