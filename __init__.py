@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from .core.kernel.refusals import Blocker
     from .core.live.observations import Track
     from .core.version import VERSION as VERSION
+    from .core.workflows.notes.receipt import ReversalReceipt
     from .core.workflows.return_tracks.receipt import ReturnReceipt
-    from .core.workflows.reversal.receipt import ReversalReceipt
     from .core.workflows.take.material import TakeInspection
     from .core.workflows.writes.receipt import WriteReceipt
     from .testing.simulation import simulate
@@ -60,7 +60,7 @@ _HOMES = {
     "PunchinError": ".adapters.client.errors",
     "Refused": ".adapters.client.errors",
     "ReturnReceipt": ".core.workflows.return_tracks.receipt",
-    "ReversalReceipt": ".core.workflows.reversal.receipt",
+    "ReversalReceipt": ".core.workflows.notes.receipt",
     "StillRunning": ".adapters.client.errors",
     "Take": ".adapters.client.live",
     "TakeInspection": ".core.workflows.take.material",

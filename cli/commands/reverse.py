@@ -6,7 +6,7 @@ import click
 from attrs import evolve
 
 from ...adapters.client.errors import Partial
-from ...core.workflows.reversal.receipt import ReversalReceipt
+from ...core.workflows.notes.receipt import ReversalReceipt
 from ..arguments.clips import find_clip
 from ..confirmation import NEGATIVE_NUMBERS, Review, reviewed
 from ..render.piano_roll import PianoRoll

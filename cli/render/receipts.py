@@ -8,8 +8,8 @@ from .page import beats
 
 if TYPE_CHECKING:
     from ...core.workflows.hold.receipt import HoldReceipt
+    from ...core.workflows.notes.receipt import ReversalReceipt
     from ...core.workflows.return_tracks.receipt import ReturnReceipt
-    from ...core.workflows.reversal.receipt import ReversalReceipt
     from ...core.workflows.take.material import TakeInspection
     from ...core.workflows.take.receipt import TakeReceipt
     from ...core.workflows.writes.receipt import WriteReceipt

@@ -5,10 +5,10 @@ from attrs import evolve
 from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
 from .hold.feature import FEATURE as HOLD
 from .inspection import inspect_command
+from .notes.feature import FEATURE as NOTES
 from .prompts import GET_PRODUCER_WORKFLOW
 from .queries.feature import FEATURE as QUERIES
 from .return_tracks.feature import FEATURE as RETURN
-from .reversal.feature import FEATURE as REVERSAL
 from .take.feature import FEATURE as TAKE
 from .writes.feature import FEATURE as WRITES
 
@@ -24,7 +24,7 @@ CATALOGUE = Catalogue(
     QUERIES,
     TAKE,
     HOLD,
-    REVERSAL,
+    NOTES,
     RETURN,
     WRITES,
     evolve(CANCEL_ALL, description=_CANCEL_ALL_IN_LIVE),

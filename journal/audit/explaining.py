@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...core import Workflow
 from ...core.builtin.history import MEANINGS
 from ...core.text import counted
-from ...core.workflows.reversal.machine import REVERSAL
+from ...core.workflows.notes.machine import REVERSAL
 from .results import Account
 from .wording import tone
 

@@ -14,7 +14,7 @@ from ...core.kernel.ports import Record
 from ...core.kernel.replay import apply_record
 from ...core.live import notes
 from ...core.live.observations import Range
-from ...core.workflows.reversal.machine import REVERSAL
+from ...core.workflows.notes.machine import REVERSAL
 
 _NOTE_FIELDS = [camel_case(name) for name in notes.Note._fields]
 _DEEPEST_ROWS = 3

@@ -15,8 +15,8 @@ from punchin.core.kernel import refusals
 from punchin.core.kernel.codec import parse_arguments
 from punchin.core.live import codes, destinations
 from punchin.core.workflows.catalogue import CATALOGUE
+from punchin.core.workflows.notes import selection
 from punchin.core.workflows.return_tracks import plan as return_plan
-from punchin.core.workflows.reversal import selection
 from punchin.core.workflows.writes import tracks
 
 # The remedies that repeat the refused call. Each says what must be different first.

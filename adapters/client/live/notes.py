@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from ....core.workflows.reversal.receipt import ReversalReceipt
+from ....core.workflows.notes.receipt import ReversalReceipt
 from ..arguments import mistaken, plain
 from ..methods import operation
 from ..plan import AsyncPlan

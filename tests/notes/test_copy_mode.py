@@ -5,7 +5,7 @@ from probes import EVERY_LIVE, after, contents, partly, refused, simulated, writ
 from rows import rows_missed, rows_taken
 
 from punchin import Refused
-from punchin.core.workflows.reversal.machine import REVERSAL
+from punchin.core.workflows.notes.machine import REVERSAL
 
 COPY, EDIT = "ClipSlot.duplicate_clip_to", "Clip.apply_note_modifications"
 FORWARDS = [(65, 2), (67, 3), (70, 4), (68, 4.5), (72, 5)]

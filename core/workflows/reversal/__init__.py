@@ -1,1 +1,0 @@
-"""Reverse a MIDI phrase: reflect whole notes in a window of beats, in a copy or in place."""
