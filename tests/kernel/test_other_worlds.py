@@ -1,8 +1,6 @@
 """A machine that has nothing to do with Live, on the same engine, journal and host."""
 
 import re
-from pathlib import Path
-from types import SimpleNamespace
 
 import attrs
 import pytest
@@ -13,15 +11,12 @@ from punchin.core import Catalogue
 from punchin.core.kernel.replay import disagreements, replay
 from punchin.journal import DiskStore, JournalReader
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "own-machine.md"
+from .tutorial import declared
 
 
 @pytest.fixture(scope="module")
 def lights():
-    declaration = re.search(r"```python\n(.*?)```", TUTORIAL.read_text("utf-8"), re.S)[1]
-    names = {"__name__": __name__}
-    exec(declaration, names)
-    return SimpleNamespace(**names)
+    return declared()
 
 
 @pytest.fixture

@@ -2,12 +2,9 @@
 
 import asyncio
 import json
-import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -17,20 +14,12 @@ from punchin.adapters.serving import serve
 from punchin.cli import main
 from punchin.testing.checks import Violation, WorldScenario, check_catalogue
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "own-machine.md"
-BLOCKS = re.findall(r"```python\n(.*?)```", TUTORIAL.read_text("utf-8"), re.S)
-DECLARATION = BLOCKS[0] + next(block for block in BLOCKS if "class Fogger" in block)
-
-
-def declared(source):
-    names = {"__name__": __name__}
-    exec(source, names)
-    return SimpleNamespace(**names)
+from .tutorial import DECLARATION, declared
 
 
 @pytest.fixture
 def fogger(home):
-    fog = declared(DECLARATION)
+    fog = declared()
     with serve(fog.EFFECTS, world := fog.Fogger(), home):
         yield world
 
@@ -67,6 +56,19 @@ def test_a_cancel_that_leaves_it_on_is_partial_and_can_be_retried(client, fogger
 
     assert partial.value.receipt.status == "stuck_on"
     assert burst.cancel().status == "off"
+
+
+def test_a_handle_takes_an_input_until_it_has_ended(client):
+    async def extend(id):
+        async with punchin.connect_async() as other:
+            return await (await other.handle(id)).send("extend_fog", seconds=5)
+
+    burst = client.handle(client.plan("fog", seconds=60).confirm())
+
+    assert burst.send("extend_fog", seconds=30).receipt["seconds"] == 90
+    assert asyncio.run(extend(burst.id)).receipt["seconds"] == 95
+    with pytest.raises(punchin.Refused, match="has ended"):
+        burst.cancel().send("extend_fog", seconds=1)
 
 
 def test_what_started_no_handle_is_refused(client):
@@ -114,7 +116,8 @@ with serve(EFFECTS, Fogger(), {str(home)!r}):
             server.send_signal(signal.SIGTERM)
             assert server.wait(30) == 128 + signal.SIGTERM
 
-            assert burst.refresh().receipt["reason"] == "unloaded"
+    calls = punchin.audit(home, declared().EFFECTS).show(burst.id).calls
+    assert [call.name for call in calls] == ["fog_on", "fog_off"]
 
 
 def test_the_check_catches_an_ending_that_was_not_read_back():
@@ -125,15 +128,15 @@ def test_the_check_catches_an_ending_that_was_not_read_back():
             s.run("burst", "fog", seconds=0.05)
             s.wait(1)
 
-    ignore_the_stop(fog := declared(DECLARATION))
+    ignore_the_stop(fog := declared())
     with pytest.raises(Violation, match="returned False"):
-        ignore_the_stop(declared(DECLARATION.replace("return not observed.seen", "return True")))
+        ignore_the_stop(declared("not observed.seen", "True"))
     with pytest.raises(TypeError, match="lists of functions"):
         check_catalogue(fog.EFFECTS, fog.Fogger, [("fog", {"seconds": 1})], invariants=bool)
 
 
 def test_a_client_that_lost_its_live_never_takes_another_machine_for_it(home):
-    fog = declared(DECLARATION)
+    fog = declared()
     with subprocess.Popen([sys.executable, "-m", "punchin", "sim"], stdout=subprocess.PIPE) as sim:
         sim.stdout.readline()
         live = punchin.connect(rejoin=True)
@@ -151,10 +154,10 @@ def test_a_client_that_lost_its_live_never_takes_another_machine_for_it(home):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("    until: float", "    status: str = ''\n    until: float", "its own status"),
+        ("    reason: str", "    status: str = ''\n    reason: str", "its own status"),
         ('"get_fog"', '"describe"', "host itself"),
     ],
 )
 def test_a_name_that_would_be_shadowed_is_refused(old, new, said):
     with pytest.raises(ValueError, match=said):
-        declared(DECLARATION.replace(old, new))
+        declared(old, new)
