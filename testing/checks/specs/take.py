@@ -338,6 +338,22 @@ def endangered_take(s: Recorder, rng: Random) -> None:
     s.call(Take.handle.reader, takeId=label)
 
 
+def loss_in_a_stall(s: Recorder, rng: Random) -> None:
+    """By the next tick the harm is done, and the take can go on to its end."""
+    pick = picker(s, rng)
+    if not (label := _roll(s, pick, 0.3)) or not pick.focus:
+        return
+    song = pick.set
+    track, ahead = f"track-{song.tracks.index(pick.focus)}", song.current_song_time + 0.5
+    if rng.random() < 0.6:
+        s.user("add_arrangement_clip", track, ahead, ahead + 0.5, "Mine")
+    else:
+        s.user("locate", pick.beat)
+    s.stall(rng.choice((1.5, 12.0)))
+    s.crawl(8.0)
+    s.call(Take.handle.reader, takeId=label)
+
+
 def take_over(s: Recorder, rng: Random) -> None:
     if _roll(s, picker(s, rng), 0.1):
         s.user("stop")
@@ -346,4 +362,4 @@ def take_over(s: Recorder, rng: Random) -> None:
 
 
 SPECS = (Take,)
-RULES = (*[partial(run_timed, Take)] * 4, *[endangered_take] * 3, take_over)
+RULES = (*[partial(run_timed, Take)] * 4, *[endangered_take] * 3, loss_in_a_stall, take_over)
