@@ -61,8 +61,7 @@ BUGS = [
     Bug("stop_on_a_stopped_transport", TAKE,
         "    may_land = ", '    yield Effect("stop_playing", always=True)\n    may_land = '),
     Bug("stop_taken_as_seen", TAKE, "when=ask.stop_seen)", "when=lambda *_: True)"),
-    Bug("any_clip_covers_the_range", TAKE,
-        "covers(own_clips(take, seen), take.start, take.end)", "bool(own_clips(take, seen))"),
+    Bug("any_clip_covers_the_range", TAKE, "covers(", "(lambda clips, *_: any(clips))("),
     Bug("take_overruns_its_end", TAKE,
         ">= take.end + overrun", ">= take.end + 8 + overrun"),
 
@@ -84,7 +83,7 @@ BUGS = [
 
     # Stops and cancels.
     Bug("cancel_leaves_record_on", TAKE, "return called_off or ", "return "),
-    Bug("cancel_succeeds_unseen", CORE, '"succeeded": look.seen.all_ended', '"succeeded": True'),
+    Bug("cancel_succeeds_unseen", CORE, "else look.seen.all_ended", "else True"),
     Bug("stop_refused_on_a_full_disk", "core/workflows", "is_stop=lambda _: True,", ""),
 
     # Holds.
