@@ -19,7 +19,7 @@ class Bug(NamedTuple):
 
 
 CORE, LIVE, SCRIPT = "core", "core/live", "remote_script"
-TAKE, HOLD, REVERSAL = (f"core/workflows/{name}" for name in ("take", "hold", "reversal"))
+TAKE, HOLD, NOTES = (f"core/workflows/{name}" for name in ("take", "hold", "notes"))
 
 # fmt: off
 BUGS = [
@@ -113,10 +113,10 @@ BUGS = [
     # Edits.
     Bug("mirror_ignores_duration", LIVE,
         "end - (row[2] + row[3]))", "end - row[2])"),
-    Bug("copy_mode_edits_the_source", REVERSAL,
+    Bug("copy_mode_edits_the_source", NOTES,
         "_edit(reversal, look.seen.clip.ref, _moves_in_copy(reversal, look.seen))",
         "_edit(reversal, reversal.clip.ref, reversal.moves)"),
-    Bug("reversal_not_read_back", REVERSAL, "reversal_verified=moved and ", "reversal_verified="),
+    Bug("reversal_not_read_back", NOTES, "reversal_verified=moved and ", "reversal_verified="),
     Bug("copy_over_a_full_slot", LIVE, "if slot.has_clip:", "if False:"),
     Bug("edit_while_recording", LIVE,
         "    yield from guards.not_recording(transport)\n", ""),
