@@ -3,6 +3,7 @@
 Punchin's own workflows are in `punchin.core.workflows`, built from the names below.
 """
 
+from .builtin import sequence
 from .builtin.cancellation import CANCEL_ALL, handle_finisher
 from .builtin.handles import handle_reader
 from .builtin.history import GET_COMMAND_RECEIPT, GET_EVENTS
@@ -11,7 +12,7 @@ from .engine.engine import Engine
 from .kernel import composition
 from .kernel.catalogue import Catalogue, Feature, declared_in
 from .kernel.composition import Subcommand
-from .kernel.context import CommandView, Context
+from .kernel.context import CommandView, Context, Preview
 from .kernel.inputs import (
     Call,
     Cancel,
@@ -70,6 +71,7 @@ __all__ = [
     "Observed",
     "Outcome",
     "Performed",
+    "Preview",
     "Proposal",
     "Reader",
     "Refusal",
@@ -95,4 +97,5 @@ __all__ = [
     "handle_reader",
     "overdue",
     "reader",
+    "sequence",
 ]

@@ -1,18 +1,20 @@
 """The commands under way and the handles that are kept. Tools see them only as views."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
-from attrs import define
+from attrs import define, evolve
 
-from ..kernel.codec import from_wire, to_wire
-from ..kernel.context import CommandView, Context, Running
+from ..kernel.catalogue import Catalogue
+from ..kernel.codec import from_wire, parse_arguments, to_wire
+from ..kernel.context import CommandView, Context, Preview, Running
 from ..kernel.machine import State
 from ..kernel.ports import Clock, World
 from ..kernel.proposals import Claims, Proposal
-from ..kernel.refusals import COMMAND_IN_FLIGHT, Blocker, Outcome
-from ..kernel.tools import AnyWorkflow, Snapshot
+from ..kernel.refusals import COMMAND_IN_FLIGHT, INVALID_ARGUMENTS, Blocker, Outcome, Refusal
+from ..kernel.tools import AnyWorkflow, Snapshot, Workflow
 from .index import CommandIndex
 
 # Seconds on the engine's clock, and ticks served.
@@ -39,6 +41,8 @@ class Command:
     seen: Any = None
     last_event: Moment = (0.0, 0)
     phase_began: float = 0.0
+    last_served: float = 0.0
+    stall: float = 0.0
     unreadable_since: Moment | None = None
     last_receipt: Any = None
 
@@ -76,13 +80,34 @@ class Command:
 
 
 class CommandTable:
-    def __init__(self, world: World, index: CommandIndex, clock: Clock):
+    def __init__(self, catalogue: Catalogue, world: World, index: CommandIndex, clock: Clock):
         self.context = Context(world, self, index)
         self.active: dict[str, Command] = {}
         self._handles: dict[str, Command] = {}
-        self._index, self._clock = index, clock
+        self._catalogue, self._index, self._clock = catalogue, index, clock
+        self._hidden: tuple[Command, ...] = ()
+
+    def context_under(self, parent: Command | None) -> Context[Any]:
+        """What a plan may read. A subcommand's parents work for it, so it is not shown them."""
+        if parent is None:
+            return self.context
+        table = copy(self)
+        table._hidden = parent.lineage
+        return evolve(self.context, commands=table)
 
     # What tools may ask
+
+    def preview(self, tool: str, arguments: Mapping[str, Any], world: World) -> Preview:
+        workflow = self._catalogue[tool]
+        if not (isinstance(workflow, Workflow) and workflow.needs_plan and not workflow.follows):
+            raise Refusal(INVALID_ARGUMENTS(f"{tool} is not a tool that plans a change."))
+        request = parse_arguments(dict(arguments), workflow.arguments)
+        bound = workflow.bind(Context(world, self, self._index), request)
+        if blockers := tuple(workflow.guard(request, bound)):
+            raise Refusal(*blockers)
+        proposal = workflow.propose(request, bound)
+        leaves = (*proposal.changes, *workflow.also_leaves(proposal))
+        return Preview(proposal=proposal, claims=workflow.claims(bound), leaves=leaves)
 
     def running(self) -> list[Running]:
         return [
@@ -95,6 +120,7 @@ class CommandTable:
                 outcome=each.outcome,
             )
             for each in self.active.values()
+            if each not in self._hidden
         ]
 
     def handles(self, tool: str) -> list[str]:

@@ -66,7 +66,7 @@ class Engine:
     ):
         self.catalogue = catalogue
         self.index = CommandIndex(journal, archive, earlier_runs)
-        self.commands = CommandTable(world, self.index, clock)
+        self.commands = CommandTable(catalogue, world, self.index, clock)
         planner = Planner(catalogue, self.commands, self.index, clock, ids)
         self._runner = Runner(self.commands, planner, self.index, clock, log)
         self._plans = OpenPlans(planner, self._runner, clock)

@@ -1,5 +1,6 @@
 """Checking a call against the world, and recording its plan. Nothing here acts."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -40,7 +41,8 @@ class Checked:
             state=self.workflow.machine.start(self.proposal.data),
             claims=self.claims,
             proposal=self.proposal,
-            is_stop=self.workflow.is_stop(self.arguments),
+            # As a step it is no emergency, so its intent goes first like any other.
+            is_stop=self.workflow.is_stop(self.arguments) and parent is None,
             parent=parent,
         )
 
@@ -68,7 +70,7 @@ class Planner:
         beside: Sequence[Command] = (),
     ) -> Checked:
         """Read the world afresh and run the guards. With `planned`, it must be as it was then."""
-        bound = reading(workflow.bind, self._table.context, arguments)
+        bound = reading(workflow.bind, self._table.context_under(parent), arguments)
         claims = workflow.claims(bound)
         blockers = [
             *(_changed(planned.bound, bound) if planned else ()),
@@ -180,8 +182,8 @@ class Planner:
             raise unknown_tool(call.tool, self._catalogue.workflows)
         arguments = parse_arguments(dict(call.arguments), workflow.arguments)
         checked = self.check(workflow, arguments, parent=parent, beside=beside)
-        if call.changes is not None and (found := _changed(call.changes, checked.proposal.changes)):
-            raise Refusal(*found)
+        if found := next(_not_as_shown(call, checked.proposal), None):
+            raise Refusal(codes.STATE_CHANGED(f"Since the plan, {found}"))
         return checked
 
     def _identity(self, checked: Checked) -> str:
@@ -219,3 +221,22 @@ def short_plan(tool: str, proposal: Proposal[Any]) -> Reply:
 def _changed(planned: object, now: object) -> list[Blocker]:
     found = islice(differences(planned, now), 3)
     return [codes.STATE_CHANGED(f"Since the plan, {difference}.") for difference in found]
+
+
+def _not_as_shown(call: Subcommand, now: Proposal[Any]) -> Iterator[str]:
+    def same(shown: object, found: object) -> bool:
+        if isinstance(shown, float) and isinstance(found, float):
+            return math.isclose(shown, found, abs_tol=1e-5)
+        return shown == found
+
+    otherwise = f"what it would do has changed: {now.summary}"
+    if call.changes is not None and len(call.changes) != len(now.changes):
+        yield otherwise
+    for shown, found in zip(call.changes or (), now.changes, strict=False):
+        alike = (shown.fact, shown.target, shown.at) == (found.fact, found.target, found.at)
+        if not (alike and same(shown.intended, found.intended)):
+            yield otherwise
+        elif shown.before is not None and not same(shown.before, found.before):
+            yield f"{shown.fact} has become {found.before!r}, not {shown.before!r}."
+    if call.summary not in (None, now.summary):
+        yield otherwise

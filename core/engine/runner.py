@@ -82,7 +82,10 @@ class Runner:
 
     def tick(self) -> None:
         self._ticks += 1
+        now = self._clock.now()
         for command in self._in_order():
+            command.stall = max(command.stall, now - command.last_served)
+            command.last_served = now
             self._advance(command)
 
     def unload(self) -> None:
@@ -146,6 +149,7 @@ class Runner:
 
     def _admit(self, command: Command) -> None:
         proposal, command.proposal = command.proposal, None
+        command.last_served = self._clock.now()
         self._table.admit(command)
         for key, value in proposal.marks.items() if proposal else ():
             self._index.record("mark", command.id, {"key": key, "value": to_wire(value)})
@@ -169,7 +173,10 @@ class Runner:
         performed = Performed(tuple(turn.calls), self._clock.now(), turn.started)
         if next_turn := self._decide(command, performed):
             self._commit([next_turn])
-            return
+        else:
+            self._report(command)
+
+    def _report(self, command: Command) -> None:
         receipt = self._table.receipt(command)
         if command.ended or receipt != command.last_receipt:
             command.last_receipt = receipt
@@ -186,6 +193,8 @@ class Runner:
     # Effects
 
     def _call(self, turn: _Turn, effect: Effect) -> Call:
+        for command in turn.command.lineage:
+            command.stall, command.last_served = 0.0, self._clock.now()
         try:
             if isinstance(effect, EngineEffect):
                 if turn.command.recovers and effect.name in ("start_commands", "send_input"):
@@ -212,6 +221,8 @@ class Runner:
             turn.started = tuple(Started(None, blamed.get(i, ())) for i in range(len(subcommands)))
             raise
         turn.command.has_children = True
+        # After a crash, its last receipt must not say that these never started.
+        self._report(turn.command)
         turn.started = tuple(Started(child.id) for child in children)
         try:
             with self._planner.closing_on_failure(*(child.id for child in children)):
@@ -286,7 +297,7 @@ class Runner:
             since, tick = command.unreadable_since = command.unreadable_since or (now, self._ticks)
             return Unreadable(describe(error), now, now - since, self._ticks - tick)
         since, tick = command.last_event
-        return Observed(seen, now, now - since, self._ticks - tick)
+        return Observed(seen, now, now - since, self._ticks - tick, command.stall)
 
     def _unload(self, command: Command) -> None:
         if command.id in self._table.active and command.takes(Unload):

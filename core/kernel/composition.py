@@ -17,12 +17,14 @@ from .proposals import Change
 class Subcommand:
     """A call of a guarded tool, with its arguments as they go on the wire.
 
-    `changes` are what the parent's plan showed for it. If it would now do otherwise, it is refused.
+    `changes` and `summary` are what the parent's plan showed for it. If it would now do otherwise,
+    it is refused. A `before` of None could not be foreseen, and matches anything.
     """
 
     tool: str
     arguments: Mapping[str, Any]
     changes: tuple[Change, ...] | None = None
+    summary: str | None = None
 
 
 @frozen

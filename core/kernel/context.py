@@ -1,12 +1,13 @@
 """What a tool may read: its world, the other commands, and the journal. Nothing here writes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from attrs import field, frozen
 
 from .ports import Archive, Record, World
 from .projections import Projection
+from .proposals import Change, Claims, Proposal
 from .refusals import Blocker, Outcome
 
 W = TypeVar("W", bound=World, covariant=True)
@@ -42,8 +43,21 @@ class CommandView:
     release_blockers: tuple[Blocker, ...] = field(eq=False, default=())
 
 
+@frozen(kw_only=True)
+class Preview:
+    """What a guarded tool would do. It `leaves` its changes, and whatever else it says it does."""
+
+    proposal: Proposal[Any]
+    claims: Claims
+    leaves: tuple[Change, ...]
+
+
 class Commands(Protocol):
-    """The commands of this run, as they stand."""
+    """The commands of this run, as they stand. A subcommand's plan does not see its parents."""
+
+    def preview(self, tool: str, arguments: Mapping[str, Any], world: World) -> Preview:
+        """Run a tool's guards on `world`, recording nothing. Others' claims are ignored."""
+        ...
 
     def running(self) -> Sequence[Running]:
         """Oldest first."""

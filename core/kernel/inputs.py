@@ -29,12 +29,16 @@ class Confirmed:
 
 @frozen
 class Observed(Generic[S]):
-    """One look at the world, `waited` seconds and `ticks` ticks after the last event."""
+    """One look at the world, `waited` seconds and `ticks` ticks after the last event.
+
+    `stall` is the longest wait for a tick since the command, or a subcommand, last had an effect.
+    """
 
     seen: S
     now: float = 0.0
     waited: float = 0.0
     ticks: int = 0
+    stall: float = field(default=0.0, metadata=SPARSE)
 
     @property
     def overdue(self) -> bool:

@@ -75,12 +75,20 @@ class Machine(Generic[D]):
     """A validated table of rows. It holds no state, so one machine serves every run.
 
     The first row starts from the initial phase. Of the rows for a phase and an input, the first
-    whose guard passes wins.
+    whose guard passes wins. `former_names` gives today's name for each event that older journals
+    store under another.
     """
 
     def __init__(
-        self, name: str, data: type[D], rows: Iterable[Row[D, Any]], *, ended: Iterable[str]
+        self,
+        name: str,
+        data: type[D],
+        rows: Iterable[Row[D, Any]],
+        *,
+        ended: Iterable[str],
+        former_names: Mapping[str, str] | None = None,
     ):
+        self.former_names = former_names or {}
         self.name = name
         self.data = data
         self.rows = tuple(rows)

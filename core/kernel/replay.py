@@ -20,14 +20,14 @@ def replay(machine: Machine[D], records: Iterable[Record]) -> State[D] | None:
     records = iter(records)
     intent = next((record for record in records if record.kind == "intent"), None)
     if start := intent and apply_record(machine, None, intent):
-        events = (_event(machine.data, record) for record in records if record.kind == "event")
+        events = (_event(machine, record) for record in records if record.kind == "event")
         return machine.fold(start, events)
     return None
 
 
 def apply_record(machine: Machine[D], state: State[D] | None, record: Record) -> State[D] | None:
     if record.kind == "event" and state:
-        return machine.evolve(state, _event(machine.data, record))
+        return machine.evolve(state, _event(machine, record))
     if record.kind == "intent":
         phase = record.body.get("phase", machine.initial)
         return State(phase, from_wire(record.body["data"], machine.data))
@@ -46,7 +46,7 @@ def disagreements(workflow: AnyWorkflow, records: Iterable[Record]) -> Iterator[
             input = _input_from_wire(record.body, workflow)
         elif record.kind == "event" and state:
             decision = machine.decide(state, input)
-            recorded = _stored(machine.data, _event(machine.data, record))
+            recorded = _stored(machine.data, _event(machine, record))
             if not decision or _stored(machine.data, decision.event) != recorded:
                 yield record
             effects = iter(decision.effects if decision else ())
@@ -77,13 +77,14 @@ def _stored_fields(kind: type) -> dict[str, tuple[str, Any]]:
     return {wire_name(field): (field.name, field.type) for field in fields}
 
 
-def _event(kind: type, record: Record) -> Event:
+def _event(machine: Machine[Any], record: Record) -> Event:
     event, stored = record.body
-    facts, fields = {}, _stored_fields(kind)
-    for key, value in stored.items():
-        name, field_type = fields[key]
+    facts, fields = {}, _stored_fields(machine.data)
+    # An older release may have stored fields that the data no longer has.
+    for key in filter(fields.__contains__, stored):
+        (name, field_type), value = fields[key], stored[key]
         facts[name] = value if type(value) is field_type else from_wire(value, field_type)
-    return Event(event, facts)
+    return Event(machine.former_names.get(event, event), facts)
 
 
 @cache

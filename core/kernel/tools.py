@@ -21,7 +21,7 @@ from .inputs import (
     input_name,
 )
 from .machine import Machine, State
-from .proposals import Claims, Proposal
+from .proposals import Change, Claims, Proposal
 from .refusals import Blocker, Code, Outcome
 
 A = TypeVar("A")
@@ -146,6 +146,8 @@ class Workflow(Tool, Generic[A, B, D]):
     guard: Callable[[A, B], Iterable[Blocker]]
     propose: Callable[[A, B], Proposal[D]]
     claims: Callable[[B], Claims] = lambda _: Claims()
+    # How it leaves the world beyond its plan's changes, so that a later step can be planned.
+    also_leaves: Callable[[Proposal[D]], Iterable[Change]] = lambda _: ()
     # What it holds in some phases only, beside its claims.
     also_holds: Callable[[State[D]], Collection[str]] = lambda _: ()
 

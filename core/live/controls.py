@@ -17,12 +17,13 @@ SWITCHES = ("loop", "arrangement_overdub", "automation_arm", "punch_in", "punch_
 BRACE = ("loop_start", "loop_length")
 CONTROLS = (*SWITCHES, *BRACE, "start_marker")
 
-# Claims: on the transport and its controls, on a start or a stop that is yet to come, and on a
-# recording that we asked for.
+# Claims: on the transport and its controls, on a start or a stop that is yet to come, on a
+# recording that we asked for, and on steps that a stop must keep from starting.
 TRANSPORT = "transport"
 START = "start"
 STOP = "stop"
 RECORD = "record"
+SEQUENCE = "sequence"
 
 # After a longer wait nobody expects Live to start any more.
 STALL_SECONDS = 5.0

@@ -4,6 +4,7 @@ import pytest
 from probes import EVERY_LIVE, after, partly, refused, simulated, written
 from rows import rows_missed, rows_taken
 
+from punchin.core.live import properties
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.core.workflows.writes.machine import WRITE
 
@@ -70,7 +71,7 @@ def ready(live, tool):
 def test_every_simple_write_is_listed_here():
     tools = {tool.name for tool in CATALOGUE if getattr(tool, "machine", None) is WRITE}
 
-    assert tools == {*WRITES, "restore_setup"}
+    assert tools == WRITES.keys() - {"audition_arrangement_passage", "transport_stop"}
 
 
 @EVERY_LIVE
@@ -104,10 +105,15 @@ def test_a_failed_call_is_partial_made_once_and_read_back_truly(live, sim, tool,
 
 # A stop reads what it can, so it never loses sight altogether.
 @pytest.mark.parametrize("tool", [tool for tool in WRITES if tool != "transport_stop"])
-def test_a_lost_readback_reports_no_earlier_look(live, sim, tool):
+def test_a_lost_readback_reports_no_earlier_look(live, sim, tool, monkeypatch):
     plan, call = ready(live, tool), WRITES[tool][1]
     sim.fail(call, when="ignored")
-    after(sim, call, lambda: sim.fail("Song.is_counting_in", times=None, skip=1))
+    looks, read = iter([True]), properties.read
+    after(
+        sim,
+        call,
+        lambda: monkeypatch.setattr(properties, "read", lambda *fact: next(looks) and read(*fact)),
+    )
 
     receipt = partly(plan)
 
@@ -138,7 +144,7 @@ def test_a_target_deleted_before_its_readback_is_partial(live, sim):
 
 
 def test_every_row_of_the_table_is_taken(live, sim):
-    ready(live, "audition_arrangement_passage").confirm()
+    ready(live, "create_track").confirm()
     after(sim, "Track.arm", lambda: sim.user.delete_track("Keys"))
     partly(ready(live, "arm_track"))
 

@@ -20,7 +20,7 @@ from ...live.observations import (
 from ...live.wording import label
 from ...live.world import LiveContext
 from .declaring import edit, in_words, simple_write, write, writing
-from .machine import Step, Writes
+from .machine import Write, Writes
 
 
 @frozen
@@ -96,7 +96,7 @@ def _guard_timing(request: SetClipTiming, bound: OnClip) -> Blockers:
     yield from guards.idle(bound.transport)
 
 
-def _set_clip(clip: Clip, name: str, wanted: Choice | bool) -> Step:
+def _set_clip(clip: Clip, name: str, wanted: Choice | bool) -> Write:
     before, value = properties.plain(getattr(clip, name)), properties.plain(wanted)
     effect = Effect("set_clip", {"clip": clip.ref, "setting": name, "value": value})
     return write([effect], Change(f"clip.{name}", before, value, clip.ref))

@@ -13,7 +13,7 @@ from ...live.observations import Clip, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
 from .declaring import edit, simple_write, write, writing
-from .machine import Step, Writes
+from .machine import Write, Writes
 
 
 @frozen
@@ -27,7 +27,7 @@ class Copying:
     destinations: tuple[Destination, ...]
     transport: Transport = field(eq=False)
 
-    def copy(self, place: Place, name: str) -> Step:
+    def copy(self, place: Place, name: str) -> Write:
         shows = place.change("name", name), place.change("phrase", self.phrase)
         return write(place.copy_here(self.clip.ref, name), *shows)
 

@@ -1,11 +1,16 @@
 """All that the simple writes add to Punchin."""
 
 from ... import Code, Feature, Tool, declared_in
-from . import clips, copies, native, refusals, restore, stop, tracks, transport
+from . import audition, clips, copies, native, refusals, restore, stop, tracks, transport
 
 FEATURE = Feature(
     name="writes",
-    tools=declared_in(Tool, tracks, clips, copies, transport, stop, restore),
+    tools=(
+        *declared_in(Tool, tracks, clips, copies, transport),
+        audition.AUDITION,
+        *declared_in(Tool, stop, restore),
+    ),
+    subcommands=(audition.LOOP_PASSAGE,),
     codes=declared_in(Code, refusals),
     calls=(
         native.create_track,

@@ -2,18 +2,17 @@
 
 from attrs import evolve, field, frozen
 
-from ... import Claims, Proposal, Refusal, argument
+from ... import Proposal, Refusal, Workflow, argument
 from ...kernel.ports import locate
 from ...kernel.refusals import INVALID_ARGUMENTS, NEVER_RAN
 from ...live import controls, guards
-from ...live.controls import TRANSPORT, SetupChange
+from ...live.controls import SetupChange
 from ...live.limits import BEATS_PAST_BRACE
-from ...live.observations import Setup, Transport
+from ...live.observations import Transport
 from ...live.wording import spoken
 from ...live.world import LiveContext
 from . import refusals
-from .declaring import NOT_RECORDING, set_controls, simple_write, walk_brace, writing
-from .machine import Step, Writes
+from .setup import ON_THE_SETUP_MACHINE, Moving, moving
 
 _SHORTEST_PREFIX = 4
 _OLDER = "An older one needs its full ID."
@@ -85,7 +84,7 @@ def _change_of(
     return controls.as_left(recorded, recorded.plan["setup"])
 
 
-def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
+def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Moving]:
     now, change = bound.transport.setup, bound.change
     users = evolve(now, **controls.restorable(now, change))
     kept = controls.differing(users, change.user, (*controls.differing(change.user, change.ours),))
@@ -93,34 +92,26 @@ def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Writes]:
     past_the_end = users.start_marker > bound.transport.song_length
     stranded = past_the_end and users.start_marker > users.loop_end + BEATS_PAST_BRACE
     wanted = evolve(users, start_marker=now.start_marker) if stranded else users
-    back, steps = controls.differing(now, wanted), _steps(now, wanted, marker_last=past_the_end)
+    back = controls.differing(now, wanted)
+    brace = controls.BRACE if controls.differing(now, wanted, controls.BRACE) else ()
+    data = moving(bound.transport, wanted, dict.fromkeys([*brace, *back]), marker_last=past_the_end)
     warning = (
         f"The start marker was at beat {users.start_marker:g}, past the Set's end, where only the "
         "user can put it."
     )
     why_not = "the user has changed the rest since" if kept else "the setup is already back"
-    proposal = writing(
-        *steps,
-        transport=bound.transport,
-        conditions=(NOT_RECORDING,),
+    return Proposal(
+        data=data,
+        changes=data.changes,
+        warnings=(warning,) if stranded else (),
         summary=f"Put back {spoken(back)}." if back else f"Nothing to restore: {why_not}.",
         leaves_alone="The playhead, arms and all clips."
         + f" Changed since, so kept: {spoken(kept)}." * bool(kept),
         marks=dict.fromkeys(bound.setup_keys, controls.setup_details(users, now)),
     )
-    return evolve(proposal, warnings=(warning,) if stranded else ())
 
 
-def _steps(now: Setup, wanted: Setup, *, marker_last: bool) -> tuple[Step, ...]:
-    switches = set_controls(now, wanted, controls.differing(now, wanted, controls.SWITCHES))
-    marker = set_controls(now, wanted, controls.differing(now, wanted, ("start_marker",)))
-    brace = walk_brace(now, wanted) if controls.differing(now, wanted, controls.BRACE) else Step()
-    # Looping comes back only once the brace is home, so that playback is not caught on the way.
-    rest = (brace, switches) if wanted.loop else (switches, brace)
-    return (*rest, marker) if marker_last else (marker, *rest)
-
-
-RESTORE_SETUP = simple_write(
+RESTORE_SETUP = Workflow(
     name="restore_setup",
     description=(
         "Put the loop, punch, overdub, Automation Arm and start marker back as the user had them "
@@ -130,5 +121,5 @@ RESTORE_SETUP = simple_write(
     bind=_bind,
     guard=lambda _, bound: guards.not_recording(bound.transport),
     propose=_propose,
-    claims=lambda _: Claims([TRANSPORT], [TRANSPORT]),
+    **ON_THE_SETUP_MACHINE,
 )

@@ -13,7 +13,7 @@ from ...live.observations import MONITORING, Choice, Port, Ports, Routing, Track
 from ...live.world import LiveContext
 from . import refusals
 from .declaring import edit, in_words, simple_write, write, writing
-from .machine import Step, Writes
+from .machine import Write, Writes
 
 _REARMS = "A controller such as Push may arm it again: then select another track in Live."
 
@@ -147,7 +147,7 @@ def _exactly_one(track: Track, what: str, wanted: str, found: tuple[Port, ...]) 
         yield refusals.UNKNOWN_ROUTING(f"{track.name!r} has {count} {wanted!r}.", trackId=track.ref)
 
 
-def _route(bound: Routed, name: str, wanted: Port | Choice) -> Step:
+def _route(bound: Routed, name: str, wanted: Port | Choice) -> Write:
     ref, value = bound.track.ref, properties.plain(wanted)
     if isinstance(wanted, Choice):
         effect = _set_track(ref, name, value)
