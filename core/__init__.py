@@ -31,7 +31,7 @@ from .kernel.inputs import (
 from .kernel.machine import Decision, Effect, Event, Facts, Machine, Row, State
 from .kernel.ports import World
 from .kernel.proposals import EVERYTHING, Change, Claims, Proposal, Target
-from .kernel.refusals import Blocker, Code, Outcome, Refusal
+from .kernel.refusals import Blocker, Code, NextCall, Outcome, Refusal
 from .kernel.tools import (
     HandleRules,
     NoArguments,
@@ -67,6 +67,7 @@ __all__ = [
     "Feature",
     "HandleRules",
     "Machine",
+    "NextCall",
     "NoArguments",
     "Observed",
     "Outcome",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from ...core.kernel.codec import from_wire, refusal_to_wire
-from ...core.kernel.refusals import STARTED, Blocker, Outcome, Refusal
+from ...core.kernel.refusals import STARTED, Blocker, NextCall, Outcome, Refusal
 from ...core.text import reworded
 from .terms import in_python_terms
 
@@ -44,6 +44,7 @@ class CommandError(PunchinError):
         self.outcome: Outcome = error["outcome"]
         self.command_id: str | None = error["commandId"]
         self.blockers: Sequence[Blocker] = from_wire(error["blockers"], tuple[Blocker, ...])
+        self.fix_all: NextCall | None = (fix := error.get("fixAll")) and from_wire(fix, NextCall)
         self.keywords: Mapping[str, str] = {}
 
     @property
@@ -59,7 +60,10 @@ class CommandError(PunchinError):
 
 
 class Refused(CommandError):
-    """Nothing was written. `blockers` lists every reason, each with a remedy."""
+    """Nothing was written. `blockers` lists every reason, each with a remedy.
+
+    `fix_all`, if set, is one call that gets past them all. Plan it with `plan_fix(refused)`.
+    """
 
 
 class OutcomeUnknown(CommandError):

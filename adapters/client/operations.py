@@ -12,7 +12,7 @@ from ...core.builtin.history import CommandReceipt
 from ...core.kernel.codec import Reply, from_wire
 from ...core.kernel.refusals import Refusal
 from .arguments import JsonObject, mistaken, plain
-from .errors import NoAnswer, PunchinError, from_refusal
+from .errors import NoAnswer, PunchinError, Refused, from_refusal
 from .events import AsyncEvents
 from .following import Kind
 from .handles import AsyncHandle, kind_of, kinds_served
@@ -44,6 +44,17 @@ class Operations:
         Without `expected_state_version`, a positional ID means what it means now.
         """
         return await make_plan(self._requester, tool, await self._resolved(tool, arguments), dict)
+
+    @operation
+    async def plan_fix(self, refused: Refused) -> AsyncPlan[JsonObject]:
+        """Plan a refusal's `fix_all`. If it has none, the refusal is raised again."""
+        if not isinstance(refused, Refused):
+            raise mistaken(refused, "a refusal", "Give the `Refused` that a plan raised.")
+        if refused.fix_all is None:
+            raise refused
+        return await make_plan(
+            self._requester, refused.fix_all.tool, refused.fix_all.arguments, dict
+        )
 
     @operation
     async def handle(

@@ -12,9 +12,10 @@ from ..kernel.inputs import Confirmed, Observed, Performed
 from ..kernel.ports import Archive, Clock, Ids, Journal, World
 from ..kernel.projections import Projection
 from ..kernel.proposals import Change, Target
-from ..kernel.refusals import NEVER_RAN, STARTED, Blocker, Refusal
+from ..kernel.refusals import NEVER_RAN, STARTED, Blocker, NextCall, Refusal
 from ..kernel.tools import AnyWorkflow, NoArguments, Reader, Workflow, argument
 from .commands import CommandTable
+from .fixes import Fixes
 from .index import CommandIndex
 from .planner import Planner, reading
 from .plans import MAX_OPEN_PLANS, OpenPlans
@@ -70,6 +71,7 @@ class Engine:
         planner = Planner(catalogue, self.commands, self.index, clock, ids)
         self._runner = Runner(self.commands, planner, self.index, clock, log)
         self._plans = OpenPlans(planner, self._runner, clock)
+        self._fixes = Fixes(catalogue, planner, self.commands.context)
         self._recovery = Recovery(
             catalogue,
             self.commands,
@@ -109,8 +111,7 @@ class Engine:
         if not tool.needs_plan:
             return self._without_plan(tool, arguments, deadline, identity)
         envelope, faults = _parsed({k: arguments[k] for k in _ENVELOPE if k in arguments}, Envelope)
-        own = {key: value for key, value in arguments.items() if key not in _ENVELOPE}
-        request, own_faults = _parsed(own, tool.arguments, also=_ENVELOPE)
+        request, own_faults = _parsed(_own(arguments), tool.arguments, also=_ENVELOPE)
         if envelope and not envelope.dry_run:
             return self._confirm(tool, request, own_faults, envelope, deadline)
         if faults or own_faults:
@@ -143,10 +144,16 @@ class Engine:
         elif version != self.state_version and tool.arguments is not NoArguments:
             found = f"The state version is {self.state_version}, not {version}."
             raise Refusal(codes.STALE_VERSION(found))
-        return {
-            **self._plans.make(tool, request, version, sent),
-            "stateVersion": self.state_version,
-        }
+        try:
+            plan = self._plans.make(tool, request, version, sent)
+        except Refusal as refusal:
+            refused = NextCall(tool.name, _own(sent))
+            refusal.fix_all = self._fixes.fix_all(refused, refusal.blockers)
+            raise
+        token, plan_hash = plan["confirmation"]["token"], plan["confirmation"]["planHash"]
+        proof = {"dryRun": False, "confirmationToken": token, "planHash": plan_hash}
+        confirm = {"tool": tool.name, "arguments": {**sent, **proof}}
+        return {**plan, "confirmCall": confirm, "stateVersion": self.state_version}
 
     def _read(self, tool: Reader, arguments: Any) -> Reply | Later:
         def answer() -> Reply:
@@ -252,6 +259,10 @@ class Engine:
         if blocker.code == unknown.name and unknown.tool not in self.catalogue:
             return evolve(blocker, remedy=_LOOK_FOR_YOURSELF, next_call=None)
         return blocker
+
+
+def _own(arguments: Mapping[str, Any]) -> Reply:
+    return {key: value for key, value in arguments.items() if key not in _ENVELOPE}
 
 
 def _parsed(raw: Reply, kind: type, also: Sequence[str] = ()) -> tuple[Any, Sequence[Blocker]]:

@@ -173,6 +173,7 @@ def refusal_to_wire(refusal: Refusal) -> dict[str, Any]:
         "commandId": refusal.command_id,
         "replayed": refusal.replayed,
         "blockers": [to_wire(blocker) for blocker in refusal.blockers],
+        **({"fixAll": to_wire(refusal.fix_all)} if refusal.fix_all else {}),
     }
 
 

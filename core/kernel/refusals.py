@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 Outcome = Literal["planned", "not_executed", "refused", "pending", "applied", "partial", "unknown"]
 NEVER_RAN = ("not_executed", "refused")
@@ -12,7 +12,7 @@ STARTED = ("pending", "applied", "partial")
 
 @frozen
 class NextCall:
-    """A remedy as a call. It is a step of its own, which the user must want."""
+    """A call that is ready to send. As a remedy it is a step of its own, taken only if wanted."""
 
     tool: str
     arguments: Mapping[str, Any]
@@ -20,12 +20,22 @@ class NextCall:
 
 @frozen
 class Blocker:
-    """One reason for a refusal: a stable code, what was found, and a safe next step."""
+    """One reason for a refusal: a stable code, what was found, and a safe next step.
+
+    The texts are plain words that name no tool. `next_call` does what the remedy says. `arguments`
+    are those of the refused call that it is about, by wire name, each with a value that gets past
+    it or with None. A message names an argument only as its first word, which interfaces respell.
+    """
 
     code: str
     message: str
     remedy: str
     next_call: NextCall | None = None
+    arguments: Mapping[str, Any] = field(factory=dict, hash=False, metadata={"sparse": True})
+
+    def about(self, *names: str, **suggested: Any) -> "Blocker":
+        """Name the arguments at fault. Suggested values go into the refusal's `fix_all`."""
+        return evolve(self, arguments={**dict.fromkeys(names), **suggested})
 
 
 @frozen
@@ -42,7 +52,10 @@ class Code:
 
 
 class Refusal(Exception):
-    """A request that did nothing. `outcome` is the truth about the command that it named."""
+    """A request that did nothing. `outcome` is the truth about the command that it named.
+
+    `fix_all` is one call that gets past every blocker and does what was asked.
+    """
 
     def __init__(
         self,
@@ -50,12 +63,14 @@ class Refusal(Exception):
         outcome: Outcome = "refused",
         command_id: str | None = None,
         replayed: bool = False,
+        fix_all: NextCall | None = None,
     ):
         super().__init__(" ".join(blocker.message for blocker in blockers))
         self.blockers = blockers
         self.outcome: Outcome = outcome
         self.command_id = command_id
         self.replayed = replayed
+        self.fix_all = fix_all
 
 
 def describe(error: BaseException) -> str:

@@ -1,0 +1,45 @@
+"""Finding the one call that gets past every blocker of a refused plan. Nothing here records."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ..kernel.catalogue import Catalogue
+from ..kernel.codec import parse_arguments
+from ..kernel.context import Context
+from ..kernel.refusals import Blocker, NextCall, Refusal
+from .planner import Planner, reading
+
+
+class Fixes:
+    def __init__(self, catalogue: Catalogue, planner: Planner, context: Context[Any]):
+        self._catalogue, self._planner, self._context = catalogue, planner, context
+
+    def fix_all(self, call: NextCall, blockers: Sequence[Blocker]) -> NextCall | None:
+        """First the arguments that the blockers suggest, then a feature's offer for the rest.
+
+        A call is given only if it could be planned now.
+        """
+        if suggested := _suggested(blockers):
+            call = NextCall(call.tool, {**call.arguments, **suggested})
+            if not (blockers := self._blockers_of(call)):
+                return call
+        for feature in self._catalogue.features:
+            with suppress(Refusal):
+                offer = reading(feature.offer, self._context, call, blockers)
+                if offer and not self._blockers_of(offer):
+                    return offer
+        return None
+
+    def _blockers_of(self, call: NextCall) -> Sequence[Blocker]:
+        workflow = self._catalogue.workflows[call.tool]
+        try:
+            self._planner.check(workflow, parse_arguments(dict(call.arguments), workflow.arguments))
+        except Refusal as refusal:
+            return refusal.blockers
+        return ()
+
+
+def _suggested(blockers: Sequence[Blocker]) -> Mapping[str, Any]:
+    given = (pair for blocker in blockers for pair in blocker.arguments.items())
+    return {name: value for name, value in given if value is not None}
