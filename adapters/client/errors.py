@@ -1,12 +1,11 @@
 """What a client raises. Refused, partial and unknown are different things, and never a success."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ...core.kernel.codec import from_wire, refusal_to_wire
 from ...core.kernel.refusals import STARTED, Blocker, NextCall, Outcome, Refusal
-from ...core.text import reworded
-from .terms import in_python_terms
+from .spelling import call_in_python, respelled, snake_case
 
 T = TypeVar("T")
 
@@ -34,7 +33,7 @@ class StillRunning(PunchinError, TimeoutError):
 class CommandError(PunchinError):
     """An error reply. `error` is its wire form; `outcome` is the truth about `command_id`.
 
-    `keywords` are the caller's names for the arguments, which its text uses.
+    `keywords` are the caller's names for the arguments, by their names on the wire.
     """
 
     def __init__(self, error: dict[str, Any]):
@@ -52,11 +51,19 @@ class CommandError(PunchinError):
         return [blocker.code for blocker in self.blockers]
 
     def __str__(self) -> str:
-        def words(blocker: Blocker) -> str:
-            message = reworded(blocker.message, self.keywords)
-            return f"{message} {in_python_terms(blocker.remedy, self.keywords)} [{blocker.code}]"
+        lines = [line for blocker in self.blockers for line in self._in_python(blocker)]
+        if self.fix_all:
+            lines.append("One plan gets past all of this: give this error to plan_fix().")
+        return "\n".join(lines)
 
-        return "\n".join(map(words, self.blockers))
+    def _in_python(self, blocker: Blocker) -> Iterator[str]:
+        names = {name: self.keywords.get(name, snake_case(name)) for name in blocker.arguments}
+        message, arguments = respelled(blocker, names if self.keywords else {})
+        yield f"{message} {blocker.remedy} [{blocker.code}]"
+        for name, value in arguments.items():
+            yield f"    See {name}=" if value is None else f"    Pass {name}={value!r}"
+        if blocker.next_call:
+            yield f"    {call_in_python(blocker.next_call)}"
 
 
 class Refused(CommandError):

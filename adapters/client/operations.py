@@ -20,6 +20,7 @@ from .methods import operation
 from .plan import AsyncPlan, make_plan
 from .protocol import EMERGENCY_STOP
 from .requester import NO_REPLY, Requester
+from .spelling import spells
 
 T = TypeVar("T")
 R = TypeVar("R", default=JsonObject)
@@ -71,6 +72,7 @@ class Operations:
             raise mistaken(raw, "the receipt or ID of a started handle", advice)
         return await self._requester.parse(raw, self._handle_maker(kinds, receipt_class))
 
+    @spells("get_command_receipt", "live.receipt({commandId})")
     @operation
     async def receipt(self, command_id: str) -> CommandReceipt:
         """What became of a command. If the server cannot answer, the journal's files do."""

@@ -9,7 +9,6 @@ from .arguments import mistaken, plain
 from .driver import run_blocking
 from .errors import Partial, Refused, from_refusal
 from .requester import Requester
-from .terms import in_python_terms, keywords_in
 
 R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)
@@ -43,7 +42,7 @@ class PlanFacts:
         alone = self.details["leavesAlone"]
         lines = [self.summary, *[f"Leaves alone: {alone}"] * bool(alone)]
         lines += (f"Warning: {warning}" for warning in self.warnings)
-        return "\n".join(map(in_python_terms, lines))
+        return "\n".join(lines)
 
     def __repr__(self) -> str:
         return f"<Plan {self.command_id}: {self.summary}>"
@@ -142,7 +141,6 @@ async def make_plan(
             return AsyncPlan(tool, arguments, reply, requester, receipt)
         except Refused as refused:
             if refused.code != STALE_VERSION.name or not retries:
-                said = (f"{each.message} {each.remedy}" for each in refused.blockers)
-                refused.keywords = keywords_in(said, {wire_name(name): name for name in named})
+                refused.keywords = {wire_name(name): name for name in named}
                 raise
             retries -= 1

@@ -29,10 +29,10 @@ _LOOK_AGAIN_SECONDS = 0.1
 
 NO_REPLY = Code(
     "no_reply",
-    "Do not plan it again. Send the same confirm again, or read get_command_receipt.",
+    "Do not plan it again. Send the same confirm again, or read its receipt.",
     "get_command_receipt",
 )
-_STOP_UNANSWERED = evolve(NO_REPLY, remedy="Call cancel_all_workflows again.", tool=None)
+_STOP_UNANSWERED = evolve(NO_REPLY, remedy="Send the emergency stop again.", tool=None)
 RELEASE_MISMATCH = evolve(PROTOCOL_MISMATCH, name="release_mismatch")
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from reprlib import repr as brief
@@ -12,7 +13,7 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-from .refusals import INVALID_ARGUMENTS, Refusal
+from .refusals import INVALID_ARGUMENTS, Blocker, Refusal
 
 T = TypeVar("T")
 Reply = dict[str, Any]
@@ -146,7 +147,7 @@ def parse_arguments(raw: object, kind: type[T], also: Sequence[str] = ()) -> T:
     except (cattrs.BaseValidationError, ValueError) as error:
         explain = partial(_explain, {kind: also})
         faults = cattrs.transform_error(error, path="", format_exception=explain)
-        blockers = [INVALID_ARGUMENTS(_lead_with_place(fault)) for fault in faults]
+        blockers = [*map(_as_blocker, faults)]
         raise Refusal(*blockers[:_MOST_FAULTS_LISTED]) from None
 
 
@@ -160,9 +161,11 @@ def _explain(also: Mapping[type, Sequence[str]], error: BaseException, _: object
     return "is required" if isinstance(error, KeyError) else str(error)
 
 
-def _lead_with_place(fault: str) -> str:
+def _as_blocker(fault: str) -> Blocker:
     message, _, path = fault.rpartition(" @ ")
-    return f"{camel_case(path.lstrip('.')) or 'The call'} {message}."
+    if not (place := camel_case(path.lstrip("."))):
+        return INVALID_ARGUMENTS(f"The call {message}.")
+    return INVALID_ARGUMENTS(f"{place} {message}.").about(re.split(r"\W", place)[0])
 
 
 def refusal_to_wire(refusal: Refusal) -> dict[str, Any]:

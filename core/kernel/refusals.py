@@ -78,61 +78,42 @@ def describe(error: BaseException) -> str:
 
 
 _RECEIPT = "get_command_receipt"
+_ASK_AGAIN = "If it is still wanted, ask for it again."
 
-INVALID_REQUEST = Code("invalid_request", "Correct the request and call the same tool again.")
-INVALID_ARGUMENTS = Code("invalid_arguments", "Correct the arguments and call the same tool again.")
-UNKNOWN_TOOL = Code(
-    "unknown_tool", "Choose one of those. If none will do, ask the user to update Punchin."
-)
-PROTOCOL_MISMATCH = Code("protocol_mismatch", "Ask the user to update the older of the two.")
-ILLEGAL_INPUT = Code("illegal_input", f"Read the command's state with {_RECEIPT}.")
+INVALID_REQUEST = Code("invalid_request", "Correct the request and try again.")
+INVALID_ARGUMENTS = Code("invalid_arguments", "Correct that and try again.")
+UNKNOWN_TOOL = Code("unknown_tool", "Choose one of those. If none will do, update Punchin.")
+PROTOCOL_MISMATCH = Code("protocol_mismatch", "Update the older of the two.")
+ILLEGAL_INPUT = Code("illegal_input", "Check how the command stands first.")
 INTERNAL_ERROR = Code(
-    "internal_error",
-    f"Read {_RECEIPT} before repeating a write, and ask the user to report this fault.",
+    "internal_error", "Read a write's receipt before repeating it, and please report this fault."
 )
-UNREADABLE = Code(
-    "state_unreadable",
-    "Call the same tool again. If this stays, ask the user to check what cannot be read.",
-)
+UNREADABLE = Code("state_unreadable", "Try again. If this stays, check what cannot be read.")
 STALE_VERSION = Code(
     "stale_state_version",
-    "IDs may have moved. Read them again, then call the same tool with the new stateVersion.",
+    "IDs may have moved. Read them again, then try again with the new version.",
 )
 STATE_CHANGED = Code(
-    "state_changed", "Check that the change is expected, then plan again with the same tool."
+    "state_changed", "Check that the change is expected, then ask again for a new plan."
 )
-TOO_MANY_PLANS = Code(
-    "too_many_plans", "Confirm a plan or let one expire, then call the same tool again."
-)
-TOO_MANY_WAITS = Code(
-    "too_many_waits", "Call the same tool again without waitSeconds, or after a moment."
-)
+TOO_MANY_PLANS = Code("too_many_plans", "Confirm a plan or let one expire, then try again.")
+TOO_MANY_WAITS = Code("too_many_waits", "Try again without waiting, or after a moment.")
 PLAN_MISMATCH = Code(
-    "plan_mismatch",
-    f"Send the plan's own arguments and planHash, or read its outcome with {_RECEIPT}.",
-    _RECEIPT,
+    "plan_mismatch", "Confirm exactly what was planned, or read what became of the plan.", _RECEIPT
 )
-PLAN_EXPIRED = Code("plan_expired", "If it is still wanted, plan again with the same tool.")
-DEADLINE_PASSED = Code("deadline_passed", "If it is still wanted, plan again with the same tool.")
+PLAN_EXPIRED = Code("plan_expired", _ASK_AGAIN)
+DEADLINE_PASSED = Code("deadline_passed", _ASK_AGAIN)
 OUTCOME_UNKNOWN = Code(
-    "outcome_unknown",
-    "Do not repeat it. Call inspect_command to see how things stand now.",
-    "inspect_command",
+    "outcome_unknown", "Do not repeat it. Check how things stand now.", "inspect_command"
 )
-UNKNOWN_COMMAND = Code("unknown_command", f"List recent commands with {_RECEIPT}.", _RECEIPT)
+UNKNOWN_COMMAND = Code("unknown_command", "Find its full ID among the recent commands.", _RECEIPT)
 JOURNAL_UNAVAILABLE = Code(
-    "journal_unavailable",
-    "Ask the user to free disk space or make the journal folder writable, then plan again.",
+    "journal_unavailable", "Free disk space or make the journal's folder writable, then try again."
 )
 COMMAND_IN_FLIGHT = Code(
-    "command_in_flight", f"Wait until {_RECEIPT} shows it settled, then plan again.", _RECEIPT
+    "command_in_flight", "Wait until it has settled, then try again.", _RECEIPT
 )
-HANDLE_NOT_ENDED = Code(
-    "handle_not_ended",
-    "Wait for it to end. If the user wants an early end, call the same tool with cancel: true.",
-)
+HANDLE_NOT_ENDED = Code("handle_not_ended", "Wait for it to end, or cancel it.")
 HANDLE_LOST = Code(
-    "handle_lost",
-    f"Read its last journaled state with {_RECEIPT}, and ask the user to check what is running.",
-    _RECEIPT,
+    "handle_lost", "Read how it last stood, and check what is still running.", _RECEIPT
 )

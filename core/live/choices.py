@@ -11,4 +11,5 @@ def choose(argument: str, names: tuple[str, ...], wanted: int | str | None) -> C
         if wanted == value or str(wanted).strip().lower().replace(" ", "_") == name.lower():
             return Choice(value, name)
     options = f"{', '.join(names)}, or 0 to {len(names) - 1}"
-    raise Refusal(INVALID_ARGUMENTS(f"{argument} must be one of {options}; not {wanted!r}."))
+    found = f"{argument} must be one of {options}; not {wanted!r}."
+    raise Refusal(INVALID_ARGUMENTS(found).about(argument))

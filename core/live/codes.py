@@ -1,6 +1,5 @@
-"""Every reason for which a Live workflow refuses, with its remedy.
+"""The reasons for refusing that Live's tools share, each with its remedy.
 
-An agent may follow a remedy to the letter, so none changes the Set without the user's word.
 Where one case needs another remedy, its guard keeps a variant of the code.
 """
 
@@ -8,71 +7,45 @@ from attrs import evolve
 
 from ..kernel.refusals import Code
 
-_IF_AGREED = "If the user agrees,"
-
-UNKNOWN_TRACK = Code("unknown_track", "Find the track with list_tracks.", "list_tracks")
-UNKNOWN_CLIP = Code("unknown_clip", "Find the clip with list_clips or list_arrangement_clips.")
+UNKNOWN_TRACK = Code("unknown_track", "Choose one of the Set's tracks.", "list_tracks")
+UNKNOWN_CLIP = Code("unknown_clip", "Choose one of the track's Session or Arrangement clips.")
 NOT_AN_ORDINARY_TRACK = Code(
-    "not_an_ordinary_track", "Choose an audio or MIDI track from list_tracks.", "list_tracks"
+    "not_an_ordinary_track", "Choose an audio or MIDI track.", "list_tracks"
 )
-GROUP_TRACK = Code(
-    "group_track", "Ask the user which of the tracks inside the Group they mean, and name those."
-)
+GROUP_TRACK = Code("group_track", "Name the tracks inside the Group that are meant.")
 FLAG_UNREADABLE = Code(
-    "flag_unreadable", "Ask the user to check the track, and that Live is 12.1 or later."
+    "flag_unreadable", "Check the track in Live, and that Live is 12.1 or later."
 )
-SET_TOO_LARGE = Code("set_too_large", "Ask the user to do this by hand, or in a smaller Set.")
-OUT_OF_RANGE = Code("out_of_range", "Call the same tool with values inside the limit.")
-BACKWARDS = evolve(OUT_OF_RANGE, remedy="Correct the range and call the same tool again.")
+SET_TOO_LARGE = Code("set_too_large", "Do this by hand, or in a smaller Set.")
+OUT_OF_RANGE = Code("out_of_range", "Try again inside the limit.")
+BACKWARDS = evolve(OUT_OF_RANGE, remedy="Correct the range and try again.")
 
-TRANSPORT_RUNNING = Code(
-    "transport_running", f"{_IF_AGREED} stop with transport_stop.", "transport_stop"
-)
-TRANSPORT_STOPPED = Code(
-    "transport_stopped", f"{_IF_AGREED} start playback with transport_play.", "transport_play"
-)
-RECORDING = Code(
-    "recording",
-    f"Wait for the recording to end. {_IF_AGREED} end it with transport_stop.",
-    "transport_stop",
-)
-TRACK_ARMED = Code("track_armed", f"{_IF_AGREED} disarm it with arm_track.", "arm_track")
-TRACK_UNARMED = Code("track_unarmed", f"{_IF_AGREED} arm it with arm_track.", "arm_track")
-TRACK_FROZEN = Code("track_frozen", "Ask the user to unfreeze it in Live, or to choose another.")
-LAUNCH_PENDING = Code(
-    "launch_pending",
-    "Wait until get_scene_launch_context shows nothing waiting there, then plan again.",
-)
-CLIP_PLAYING = Code("clip_playing", f"{_IF_AGREED} stop that clip with stop_clip.", "stop_clip")
+TRANSPORT_RUNNING = Code("transport_running", "Stop playback.", "transport_stop")
+TRANSPORT_STOPPED = Code("transport_stopped", "Start playback.", "transport_play")
+RECORDING = Code("recording", "Wait for the recording to end, or stop it.", "transport_stop")
+TRACK_ARMED = Code("track_armed", "Disarm it.", "arm_track")
+TRACK_UNARMED = Code("track_unarmed", "Arm it.", "arm_track")
+TRACK_FROZEN = Code("track_frozen", "Unfreeze it in Live, or choose another track.")
+LAUNCH_PENDING = Code("launch_pending", "Wait until that has happened, then try again.")
+CLIP_PLAYING = Code("clip_playing", "Stop that clip.", "stop_clip")
 TRACK_OVERRIDDEN = Code(
-    "track_overridden",
-    f"{_IF_AGREED} hand them back with return_tracks_to_arrangement.",
-    "return_tracks_to_arrangement",
+    "track_overridden", "Hand them back to the Arrangement.", "return_tracks_to_arrangement"
 )
 RANGE_OCCUPIED = Code(
-    "range_occupied",
-    "Find empty space with list_arrangement_clips, or ask the user whether to add a track with "
-    "create_track. Nothing is ever replaced.",
+    "range_occupied", "Choose an empty stretch, or another track. Nothing is ever replaced."
 )
-SLOT_OCCUPIED = Code("slot_occupied", "Choose an empty slot from list_clips.", "list_clips")
-EMPTY_SLOT = Code("empty_slot", "Choose a slot that has a clip from list_clips.", "list_clips")
-WRONG_KIND_OF_CLIP = Code(
-    "wrong_kind_of_clip", "Choose a suitable clip from list_clips or list_arrangement_clips."
-)
+SLOT_OCCUPIED = Code("slot_occupied", "Choose an empty slot.", "list_clips")
+EMPTY_SLOT = Code("empty_slot", "Choose a slot that has a clip.", "list_clips")
+WRONG_KIND_OF_CLIP = Code("wrong_kind_of_clip", "Choose another of the track's clips.")
 
 TAKE_UNRESOLVED = Code(
-    "take_unresolved",
-    f"Wait for it with get_arrangement_take. {_IF_AGREED} cancel it with finish_arrangement_take.",
-    "get_arrangement_take",
+    "take_unresolved", "Wait for that take to end, or cancel it.", "get_arrangement_take"
 )
-TOO_MANY_TAKES = Code("too_many_takes", "Release an ended take with finish_arrangement_take.")
+TOO_MANY_TAKES = Code("too_many_takes", "Finish one of the takes that have ended, to free it.")
 TRACK_HELD = Code(
     "track_held",
-    f"Wait for it with get_session_clip_hold. {_IF_AGREED} release it, or retry a failed release, "
-    "with finish_session_clip_hold and cancel: true.",
+    "Wait for that hold to end, or cancel it. A cancel also retries a failed release.",
     "get_session_clip_hold",
 )
 
-BAD_DESTINATION = Code(
-    "bad_destination", "Ask the user where the copy should go, and give that one destination."
-)
+BAD_DESTINATION = Code("bad_destination", "Give one place for each copy.")

@@ -13,7 +13,7 @@ MOVES_PLAYHEAD = "Copying into the Arrangement moves Live's playhead."
 
 NO_ROOM = evolve(
     codes.RANGE_OCCUPIED,
-    remedy="Nothing is ever replaced. Ask the user whether to put the copy in that gap.",
+    remedy="Nothing is ever replaced. Put the copy in that gap, or choose another place.",
 )
 
 

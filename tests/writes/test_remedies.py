@@ -1,6 +1,5 @@
 """Every refusal says how to go on, and going on that way works."""
 
-import re
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -8,8 +7,7 @@ import pytest
 from probes import play_from_session
 
 import punchin.adapters.client
-from punchin import Live, Refused
-from punchin.adapters.client import terms
+from punchin import Refused
 from punchin.core import Code
 from punchin.core.kernel import refusals
 from punchin.core.kernel.codec import parse_arguments
@@ -18,12 +16,6 @@ from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.core.workflows.notes import selection
 from punchin.core.workflows.return_tracks import plan as return_plan
 from punchin.core.workflows.writes import tracks
-
-# The remedies that repeat the refused call. Each says what must be different first.
-FIRST_STEPS = re.compile(
-    r"Correct the \w+ and|Read them again|with values inside|Check that the change|"
-    r"Confirm a plan or let one expire|without waitSeconds|plan again with|with cancel: true"
-)
 
 
 def codes_in(*modules):
@@ -35,34 +27,6 @@ def codes_in(*modules):
 CLIENT = walk_packages(punchin.adapters.client.__path__, "punchin.adapters.client.")
 EVERY_CODE = codes_in(refusals, codes, *(import_module(module.name) for module in CLIENT))
 VARIANTS = codes_in(destinations, selection, return_plan, tracks)
-EVERY_REMEDY = pytest.mark.parametrize(
-    "code", [*EVERY_CODE.values(), *VARIANTS.values()], ids=lambda code: code.name
-)
-
-
-@EVERY_REMEDY
-def test_a_remedy_names_a_tool_that_exists_or_a_step_for_the_user(code):
-    tools = re.findall(r"\b[a-z]+(?:_[a-z]+)+\b", code.remedy)
-
-    asks_the_user = re.search("[Aa]sk the user", code.remedy)
-    repeats = "same tool" in code.remedy and FIRST_STEPS.search(code.remedy)
-    assert tools or asks_the_user or repeats
-    assert [tool for tool in tools if tool not in CATALOGUE] == []
-    assert code.tool in (None, *tools)
-    assert "cancel_all_workflows" not in tools
-
-
-@EVERY_REMEDY
-def test_a_next_call_that_writes_waits_for_the_users_word(code):
-    assert not (code.tool and CATALOGUE[code.tool].writes) or "If the user" in code.remedy
-
-
-@EVERY_REMEDY
-def test_in_python_a_remedy_speaks_to_its_reader_of_methods_that_exist(code):
-    said = terms.in_python_terms(code.remedy)
-
-    assert "user" not in said
-    assert [name for name in re.findall(r"live\.(\w+)", said) if not hasattr(Live, name)] == []
 
 
 def take(live, track="Bass", start=64):
@@ -187,6 +151,40 @@ def test_the_next_call_of_a_real_refusal_works(live, sim, monkeypatch, code):
 
     assert (blocker.next_call and blocker.next_call.tool) == (EVERY_CODE | VARIANTS)[code].tool
     assert blocker.next_call is None or follow(live, blocker.next_call)
+
+
+@pytest.mark.parametrize("code", sorted(PROVOKED.keys() - {"notes_not_editable"}))
+def test_the_python_that_a_refusal_shows_runs(live, sim, code):
+    with pytest.raises((Refused, punchin.OutcomeUnknown)) as caught:
+        PROVOKED[code](live, sim)
+
+    lines = [line.strip() for line in str(caught.value).splitlines()]
+    calls = [line for line in lines if line.startswith("live.")]
+
+    assert len(calls) == sum(bool(each.next_call) for each in caught.value.blockers)
+    assert not calls or eval(calls[0], {"live": live})
+
+
+def test_a_suggested_argument_is_spelled_as_a_keyword_and_planned_as_the_fix(live, sim):
+    sim.user.set_track("Bass", armed=False)
+    play_from_session(sim, "Pad")
+    with pytest.raises(Refused, match="Pass allow_playing=True") as caught:
+        hold(live)
+
+    assert caught.value.fix_all.arguments["allowPlaying"] is True
+    assert live.plan_fix(caught.value).confirm()["status"] == "active"
+
+
+def test_no_fix_is_offered_that_would_be_refused(live, sim):
+    play_from_session(sim, "Pad")
+    sim.user.set_track("Pad", armed=True)
+    with pytest.raises(Refused) as caught:
+        live.plan_hold(live.clip("Pad", 0), seconds=99)
+
+    assert "already_playing" in caught.value.codes
+    assert caught.value.fix_all is None
+    with pytest.raises(Refused, match="See seconds="):
+        live.plan_fix(caught.value)
 
 
 def a_tangle(sim):

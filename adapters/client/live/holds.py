@@ -12,6 +12,7 @@ from ..handles import AsyncReceiptHandle
 from ..methods import operation
 from ..plan import AsyncPlan
 from ..requester import Requester
+from ..spelling import spells
 from .planning import Planning
 from .reading import AnyClip
 
@@ -57,6 +58,7 @@ class Holds(Planning):
     async def holds(self) -> tuple[AsyncHold, ...]:
         return await AsyncHold.read_all(self._requester)
 
+    @spells("get_session_clip_hold", "live.hold({holdId}).wait()")
     @operation
     async def hold(self, hold_id: str) -> AsyncHold:
         return await AsyncHold.read(self._requester, hold_id)

@@ -13,11 +13,14 @@ from ..arguments import mistaken
 from ..handles import AsyncHandle
 from ..methods import operation
 from ..plan import AsyncPlan
+from ..spelling import spells, spells_generically
 from .holds import AsyncHold, Holds
 from .notes import Notes
 from .take_inspection import inspect_take
 from .takes import INSPECT_TAKE, AsyncTake, Takes
 from .writes import Writes
+
+spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})
 
 
 class LiveOperations(Takes, Holds, Notes, Writes):
@@ -38,6 +41,7 @@ class LiveOperations(Takes, Holds, Notes, Writes):
             return None
         return await self._plan(step.tool, CATALOGUE[step.tool].result, **step.arguments)
 
+    @spells("inspect_command", "live.inspect({commandId})")
     @operation
     async def inspect(self, command_id: str) -> Inspection:
         """Compare Live now with how a command found it and meant to leave it."""

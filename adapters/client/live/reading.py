@@ -17,6 +17,7 @@ from ..arguments import mistaken, one_by_one, plain
 from ..errors import NoAnswer, Refused, StillRunning, from_refusal
 from ..methods import operation
 from ..operations import Operations
+from ..spelling import spells
 from .names import find
 
 _LOOK_AGAIN_SECONDS = 0.02
@@ -46,6 +47,7 @@ class Reading(Operations):
     async def transport_state(self) -> results.RecordingContext:
         return await self._read("get_transport_recording_context", results.RecordingContext)
 
+    @spells("list_tracks", "live.tracks()")
     @operation
     async def tracks(self) -> tuple[Track, ...]:
         return (await self._read("list_tracks", results.Tracks)).tracks
@@ -60,17 +62,20 @@ class Reading(Operations):
             )
         return find(await self.tracks(), plain(track), "track", codes.UNKNOWN_TRACK)
 
+    @spells("get_track_routing", "live.routing({trackId})")
     @operation
     async def routing(self, track: Track | str) -> results.TrackRouting:
         return await self._read(
             "get_track_routing", results.TrackRouting, trackId=await self._track(track)
         )
 
+    @spells("list_clips", "live.slots({trackId})")
     @operation
     async def slots(self, track: Track | str) -> tuple[Slot, ...]:
         track = await self._track(track)
         return (await self._read("list_clips", results.Slots, trackId=track)).clips
 
+    @spells("list_arrangement_clips", "live.spans({trackId})")
     @operation
     async def spans(self, track: Track | str) -> tuple[Span, ...]:
         track = await self._track(track)

@@ -10,11 +10,13 @@ from ....core.workflows.writes.receipt import WriteReceipt
 from ..arguments import one_by_one
 from ..methods import operation
 from ..plan import AsyncPlan
+from ..spelling import spells
 from .planning import Planning
 from .reading import AnyClip
 
 
 class Writes(Planning):
+    @spells("arm_track", "live.plan_arm({trackId}, armed={armed})")
     @operation
     async def plan_arm(self, track: Track | str, armed: bool = True) -> AsyncPlan[WriteReceipt]:
         track = await self._track(track)
@@ -29,6 +31,7 @@ class Writes(Planning):
     async def plan_stop_clip(self, clip: AnyClip) -> AsyncPlan[WriteReceipt]:
         return await self._plan("stop_clip", WriteReceipt, **await self._named(clip))
 
+    @spells("transport_play", "live.plan_play()")
     @operation
     async def plan_play(
         self, from_: Literal["start", "continue"] = "start"
@@ -36,10 +39,12 @@ class Writes(Planning):
         """Play from the start marker, or from where playback last stopped."""
         return await self._plan("transport_play", WriteReceipt, from_=from_)
 
+    @spells("transport_stop", "live.plan_stop()")
     @operation
     async def plan_stop(self) -> AsyncPlan[WriteReceipt]:
         return await self._plan("transport_stop", WriteReceipt)
 
+    @spells("return_tracks_to_arrangement", "live.plan_return({trackIds})")
     @operation
     async def plan_return(
         self, *tracks: Track | str | Iterable[Track | str]
@@ -48,6 +53,7 @@ class Writes(Planning):
         found = [await self._track(track) for track in one_by_one(tracks)]
         return await self._plan("return_tracks_to_arrangement", ReturnReceipt, track_ids=found)
 
+    @spells("restore_setup", "live.plan_restore({commandId})")
     @operation
     async def plan_restore(
         self, command_id: TakeReceipt | str | None = None

@@ -54,7 +54,9 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
     track, clip, seconds = bound.track, bound.clip, request.duration_seconds
     if not MIN_HOLD_SECONDS <= seconds <= MAX_HOLD_SECONDS:
         limit = f"{MIN_HOLD_SECONDS:g} to {MAX_HOLD_SECONDS:g} s"
-        yield codes.OUT_OF_RANGE(f"A hold lasts from {limit}, not {seconds:g} s.")
+        yield codes.OUT_OF_RANGE(f"A hold lasts from {limit}, not {seconds:g} s.").about(
+            "durationSeconds"
+        )
     yield from guards.in_session(clip)
     yield from guards.editable(track)
     if clip.slot is None or clip.launch_mode.name in ("gate", "repeat"):
@@ -66,7 +68,9 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
     yield from guards.no_pending_launch(track)
     yield from guards.no_clip_playing(track, but=clip.slot)
     if track.playing_slot_index == clip.slot and not request.allow_playing:
-        yield refusals.ALREADY_PLAYING(f"Clip {label(clip)} is already launched.")
+        yield refusals.ALREADY_PLAYING(f"Clip {label(clip)} is already launched.").about(
+            allowPlaying=True
+        )
     yield from guards.playing(bound.transport)
 
 
@@ -102,10 +106,10 @@ def _warnings(request: HoldClip, bound: Bound) -> Iterator[str]:
         yield (
             f"Launch quantization can delay the launch by {wait:.3g} s, which may outlast the "
             "hold: the clip may never sound, or be left playing. Hold it longer, or stop playback "
-            "and choose a finer launchQuantization with set_clip_timing."
+            "and choose a finer launch quantization."
         )
     if bound.clip.launch_mode.name == "repeat":
-        yield "The release ends the repeats, but the clip may play on; stop_clip stops it."
+        yield "The release ends the repeats, but the clip may play on until it is stopped."
 
 
 def _longest_wait(bound: Bound) -> float:

@@ -23,7 +23,7 @@ from .state import Hold, HoldSeen
 _STATUS: dict[str, Any] = dict.fromkeys(("idle", "pressing", "releasing"), "active")
 _STILL_PLAYING = {
     "gate": "It still plays. A released Gate clip stops a moment later, or at its quantization.",
-    "repeat": "It still plays. A released Repeat clip may play on until stop_clip stops it.",
+    "repeat": "It still plays. A released Repeat clip may play on until it is stopped.",
 }
 
 
@@ -71,7 +71,7 @@ def _note(hold: Hold, clip: Clip | None) -> str | None:
         return _STILL_PLAYING[hold.mode] if clip and clip.is_playing else None
     return (
         "The clip was not seen playing before the release, so it may never have sounded. If its "
-        "launch was still queued, it may yet start and play on; stop_clip stops it."
+        "launch was still queued, it may yet start and play on until it is stopped."
     )
 
 

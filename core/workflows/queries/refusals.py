@@ -2,4 +2,4 @@
 
 from ... import Code
 
-UNKNOWN_SCENE = Code("unknown_scene", "Call get_scene_launch_context without a sceneId.")
+UNKNOWN_SCENE = Code("unknown_scene", "Choose one of the Set's scenes, or name none.")

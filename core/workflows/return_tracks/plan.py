@@ -19,8 +19,7 @@ _SPANS_SHOWN = 3
 
 WHOLE_GROUP = evolve(
     codes.GROUP_TRACK,
-    remedy="If the user means the whole Group, name its returnable tracks in its place in "
-    "return_tracks_to_arrangement. Otherwise ask the user which of them they mean.",
+    remedy="For the whole Group, name its tracks in its place. Otherwise name those that are meant.",
     tool="return_tracks_to_arrangement",
 )
 

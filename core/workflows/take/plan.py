@@ -13,11 +13,11 @@ from ...live.world import LiveContext
 from .state import UNKNOWN, Surroundings, Take
 
 _OVERRUN_SECONDS = 0.5
-_RETURN_BY_HAND = "Ask the user to press Back to Arrangement in Live, or to unfreeze the track."
+_RETURN_BY_HAND = "Press Back to Arrangement in Live, or unfreeze that track."
 # An occupied range may well send the take to another track.
 ARM_LATER = evolve(
     codes.TRACK_UNARMED,
-    remedy="Settle the range first. If the take stays on this track, it will need arm_track.",
+    remedy="Settle the range first. If the take stays on this track, it must be armed.",
     tool=None,
 )
 
@@ -127,7 +127,7 @@ def propose(request: RecordTake, bound: Bound) -> Proposal[Take]:
         targets=(track.target,),
         changes=(Change("timeline.filling", "empty", "covered", track.ref, (start, end)),),
         leaves_alone="Every existing clip, arms, routing and count-in. The punch setup stays "
-        "afterwards, until restore_setup.",
+        "afterwards, until it is restored.",
         warnings=tuple(_warnings(bound)),
         details={"routing": bound.routing, "music": bound.music, "setup": setup},
         marks=dict.fromkeys(bound.setup_keys, setup),
