@@ -185,7 +185,7 @@ def test_a_hold_that_ends_before_its_launch_says_so(live, sim, swell, pad):
 
     hold = plan.confirm().wait()
 
-    assert "set_clip_timing" in plan.warnings[0]
+    assert "finer launch quantization" in plan.warnings[0]
     assert not hold.playback_observed and "stop_clip" in hold.note
 
 

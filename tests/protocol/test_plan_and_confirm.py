@@ -335,7 +335,7 @@ def test_a_mismatch_on_a_closed_plan_does_not_advise_sending_it_again(live):
 
     (blocker,) = error_of(live.call, plan.tool, plan.confirmation | {"endBeats": 7}).blockers
 
-    assert "plan again" in blocker.remedy
+    assert "ask for it again" in blocker.remedy
 
 
 def test_the_emergency_stop_takes_a_confirms_habits_but_no_dry_run(live):

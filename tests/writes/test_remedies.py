@@ -26,6 +26,7 @@ def codes_in(*modules):
 
 CLIENT = walk_packages(punchin.adapters.client.__path__, "punchin.adapters.client.")
 EVERY_CODE = codes_in(refusals, codes, *(import_module(module.name) for module in CLIENT))
+EVERY_CODE |= {code.name: code for each in CATALOGUE.features for code in each.codes}
 VARIANTS = codes_in(destinations, selection, return_plan, tracks)
 
 

@@ -54,9 +54,8 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
     track, clip, seconds = bound.track, bound.clip, request.duration_seconds
     if not MIN_HOLD_SECONDS <= seconds <= MAX_HOLD_SECONDS:
         limit = f"{MIN_HOLD_SECONDS:g} to {MAX_HOLD_SECONDS:g} s"
-        yield codes.OUT_OF_RANGE(f"A hold lasts from {limit}, not {seconds:g} s.").about(
-            "durationSeconds"
-        )
+        found = f"A hold lasts from {limit}, not {seconds:g} s."
+        yield codes.OUT_OF_RANGE(found).about("durationSeconds")
     yield from guards.in_session(clip)
     yield from guards.editable(track)
     if clip.slot is None or clip.launch_mode.name in ("gate", "repeat"):
@@ -68,9 +67,8 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
     yield from guards.no_pending_launch(track)
     yield from guards.no_clip_playing(track, but=clip.slot)
     if track.playing_slot_index == clip.slot and not request.allow_playing:
-        yield refusals.ALREADY_PLAYING(f"Clip {label(clip)} is already launched.").about(
-            allowPlaying=True
-        )
+        found = f"Clip {label(clip)} is already launched."
+        yield refusals.ALREADY_PLAYING(found).about(allowPlaying=True)
     yield from guards.playing(bound.transport)
 
 

@@ -19,7 +19,7 @@ _SPANS_SHOWN = 3
 
 WHOLE_GROUP = evolve(
     codes.GROUP_TRACK,
-    remedy="For the whole Group, name its tracks in its place. Otherwise name those that are meant.",
+    remedy="For the whole Group, name its tracks in its place. Otherwise name those meant.",
     tool="return_tracks_to_arrangement",
 )
 

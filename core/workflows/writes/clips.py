@@ -86,7 +86,8 @@ class SetClipTiming(WhichClip):
         }
         if given := {name: value for name, value in settings.items() if value is not None}:
             return given
-        raise Refusal(INVALID_ARGUMENTS("Give launchMode, launchQuantization or launchLegato."))
+        settings = ("launchMode", "launchQuantization", "launchLegato")
+        raise Refusal(INVALID_ARGUMENTS("Nothing is given to set.").about(*settings))
 
 
 def _guard_timing(request: SetClipTiming, bound: OnClip) -> Blockers:

@@ -19,7 +19,7 @@ _REARMS = "A controller such as Push may arm it again: then select another track
 
 NOT_LISTED_YET = evolve(
     refusals.ROUTING_UNSETTLED,
-    remedy="Retry set_track_routing in a few seconds. If this stays, ask the user to set it.",
+    remedy="Try again in a few seconds. If this stays, set it in Live.",
 )
 
 
@@ -121,7 +121,9 @@ def _matching(ports: tuple[Port, ...], wanted: str | None) -> tuple[Port, ...]:
 def _guard_routing(request: SetRouting, bound: Routed) -> Blockers:
     type, channel = request.input_type_id, request.input_channel_id
     if (type, channel, request.monitoring) == (None, None, None):
-        yield INVALID_ARGUMENTS("Give inputTypeId, inputChannelId or monitoring.")
+        yield INVALID_ARGUMENTS("Nothing is given to set.").about(
+            "inputTypeId", "inputChannelId", "monitoring"
+        )
     yield from guards.editable(bound.track)
     yield from guards.not_recording(bound.transport)
     name, offered = bound.track.name, bound.offered
@@ -201,7 +203,7 @@ class Roster:
 
 def _guard_create(request: CreateTrack, bound: Roster) -> Blockers:
     if not request.name.strip():
-        yield INVALID_ARGUMENTS("name must not be blank.")
+        yield INVALID_ARGUMENTS("name must not be blank.").about("name")
     yield from guards.at_most(bound.track_count, limits.MAX_TRACKS - 1, "tracks")
     # A new MIDI track can come armed, and would join the recording.
     yield from guards.not_recording(bound.transport)
@@ -227,7 +229,7 @@ def _propose_create(request: CreateTrack, bound: Roster) -> Proposal[Writes]:
         leaves_alone="Every existing track.",
         warnings={
             "Live may arm a new MIDI track; the receipt says.": request.type == "midi",
-            "Punchin loads no instrument, so it is silent unless the user's default MIDI track "
+            "Punchin loads no instrument, so it is silent unless Live's default MIDI track "
             "has one.": request.type == "midi",
             "It is outside any Group, so no Group's effects or routing apply to it.": True,
         },
