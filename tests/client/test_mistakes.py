@@ -37,7 +37,7 @@ def phrase(live):
             "arguments.startBeats is",
         ),
         (lambda live: live.plan_take("Bass", start="64", end=80), "start must be a finite"),
-        (lambda live: live.plan_reverse(live.clip("Keys", "Verse")), "give to_beat."),
+        (lambda live: live.plan_reverse(live.clip("Keys", "Verse")), "See to_beat="),
         (lambda live: live.plan_reverse(phrase(live), mode="in-place", name="x"), "Leave those"),
         (lambda live: live.plan_take("Bass", start=80, end=64), "Correct the range"),
         (lambda live: live.plan("list_tracks"), "only reads"),
@@ -161,11 +161,10 @@ def test_a_refusal_speaks_python_and_leaves_names_alone(live, sim):
     with pytest.raises(punchin.Refused) as refused:
         live.plan_take("Keys", start=32, end=36)
 
-    assert str(refused.value).splitlines()[0] == (
-        """Track "it's arm_track, ask the user" is armed. If that is wanted, disarm it with """
-        "live.plan_arm(track, armed=False). [track_armed]"
-    )
-    assert "with arm_track" in refused.value.blockers[0].remedy
+    assert str(refused.value).splitlines()[:2] == [
+        """Track "it's arm_track, ask the user" is armed. Disarm it. [track_armed]""",
+        f"    live.plan_arm({live.track('track-1').ref!r}, armed=False)",
+    ]
 
 
 def test_only_what_needs_a_session_clip_prefers_it_to_a_namesake(live):

@@ -25,7 +25,7 @@ _KEPT = (
 
 NO_COPY = evolve(
     codes.BAD_DESTINATION,
-    remedy="Leave those out. If a copy may be meant, ask the user which it should be.",
+    remedy="Leave those out. Or, if a copy is meant, ask for a copy.",
 )
 
 
@@ -167,11 +167,13 @@ def _one_destination(request: ReversePhrase, bound: Bound) -> Blockers:
         if given != [None, None] or request.name is not None:
             yield NO_COPY("An in-place reversal takes no destination and no name.")
     elif None not in given:
-        yield codes.BAD_DESTINATION("Both a slot and an Arrangement position are given.")
+        yield codes.BAD_DESTINATION("Both a slot and an Arrangement position are given.").about(
+            "destinationClipId", "destinationStartBeats"
+        )
     elif bound.destination is None and bound.clip.slot is None:
         yield codes.BAD_DESTINATION(
-            "The copy of an Arrangement clip goes in the Arrangement: give destinationStartBeats."
-        )
+            "The copy of an Arrangement clip goes in the Arrangement."
+        ).about("destinationStartBeats")
     elif bound.destination is None:
         yield refusals.NO_EMPTY_SLOT(f"Track {bound.track.name!r} has no empty slot for the copy.")
 

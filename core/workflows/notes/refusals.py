@@ -2,18 +2,11 @@
 
 from ... import Code
 
-NO_EMPTY_SLOT = Code(
-    "no_empty_slot", "Ask the user to add a scene in Live, or to name empty Arrangement space."
-)
-NOTES_NOT_EDITABLE = Code("notes_not_editable", "Ask the user to update Live to 12.1 or later.")
-BAD_SELECTION = Code(
-    "bad_selection", "Name each note once, by its ID from get_midi_clip_notes_extended."
-)
+NO_EMPTY_SLOT = Code("no_empty_slot", "Add a scene in Live, or name empty Arrangement space.")
+NOTES_NOT_EDITABLE = Code("notes_not_editable", "Update Live to 12.1 or later.")
+BAD_SELECTION = Code("bad_selection", "Name each note once, by its ID in the clip.")
 NOTE_OUTSIDE_WINDOW = Code(
     "note_outside_window",
-    "Notes are never trimmed. Ask the user whether to widen the window, or to leave those notes "
-    "where they are by giving noteIds without them.",
+    "Notes are never trimmed. Widen the window, or name the notes and leave those out.",
 )
-NEW_OVERLAP = Code(
-    "new_overlap", "Ask the user whether to select other notes, or to change the window."
-)
+NEW_OVERLAP = Code("new_overlap", "Select other notes, or change the window.")

@@ -17,9 +17,9 @@ Window = tuple[float, float]
 
 EMPTY_WINDOW = evolve(
     refusals.BAD_SELECTION,
-    remedy="Choose a window from the starts in get_midi_clip_notes_extended.",
+    remedy="Choose a window that has notes in it.",
 )
-EMPTY_CLIP = evolve(refusals.BAD_SELECTION, remedy="Ask the user which other clip they mean.")
+EMPTY_CLIP = evolve(refusals.BAD_SELECTION, remedy="Choose another clip.")
 
 
 def select(packed: bytes, window: Window, named: tuple[int, ...] | None) -> tuple[int, ...]:
@@ -35,7 +35,7 @@ def guard(packed: bytes, window: Window, named: tuple[int, ...] | None, timing: 
             else EMPTY_CLIP("The clip has no notes.")
         )
     elif not ids:
-        yield refusals.BAD_SELECTION("noteIds is empty.")
+        yield refusals.BAD_SELECTION("noteIds is empty.").about("noteIds")
     if len(set(ids)) < len(ids):
         yield refusals.BAD_SELECTION("A note is named more than once.")
     if missing := [id for id in ids if id not in rows]:

@@ -122,7 +122,7 @@ def _propose(request: Audition, bound: Auditioning) -> Proposal[Sequence]:
         targets=tuple(track.target for track in bound.targets),
         changes=_changes(data),
         leaves_alone="Mute, solo and other tracks, which sound too. The loop stays afterwards, "
-        "until restore_setup.",
+        "until it is restored.",
         warnings=(f"The Session still overrides {others}.",) if others else (),
         details={"setup": setup},
         marks=dict.fromkeys(bound.setup_keys, setup),
@@ -159,7 +159,7 @@ def _attempt(data: Sequence, ended: bool) -> Attempt:
         write_requested=any(result.wrote for result in data.results),
         verified=bool(observed) and not wrong and every_step_ran,
         observed=observed,
-        error="Stopped early because of transport_stop or a cancel." if data.cancelled else error,
+        error="Stopped early by a stop or a cancel." if data.cancelled else error,
     )
 
 

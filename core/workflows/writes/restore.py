@@ -37,7 +37,7 @@ class Restoring:
 def _bind(context: LiveContext, request: RestoreSetup) -> Restoring:
     ids = {each for each in (request.command_id, request.take_id) if each is not None}
     if len(ids) > 1:
-        raise Refusal(INVALID_ARGUMENTS("Give commandId or takeId, not both."))
+        raise Refusal(INVALID_ARGUMENTS("Give one ID, not both.").about("commandId", "takeId"))
     last = controls.last_change(context)
     if ids:
         change = _change_of(context, _in_full(context, ids.pop()), last)
@@ -99,7 +99,7 @@ def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Moving]:
         f"The start marker was at beat {users.start_marker:g}, past the Set's end, where only the "
         "user can put it."
     )
-    why_not = "the user has changed the rest since" if kept else "the setup is already back"
+    why_not = "the rest has been changed since" if kept else "the setup is already back"
     return Proposal(
         data=data,
         changes=data.changes,
