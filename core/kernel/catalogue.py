@@ -1,14 +1,13 @@
 """Features, and the catalogue that gathers them for one engine."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import ModuleType
 from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from .context import Context
-from .refusals import UNKNOWN_TOOL, Blocker, Code, NextCall, Refusal
+from .refusals import UNKNOWN_TOOL, Code, Refusal
 from .tools import AnyWorkflow, Tool, Workflow
 
 T = TypeVar("T")
@@ -23,8 +22,6 @@ class Feature:
     `subcommands` are workflows that only other commands may start. Each of the `calls` performs the
     effect of its own name, and `properties` read what its plans change, by the name in each
     `Change`. The world says what both are called with.
-
-    `offer` is asked about any tool's refused plan, for one call that gets past all of its blockers.
     """
 
     name: str
@@ -33,7 +30,6 @@ class Feature:
     codes: tuple[Code, ...] = ()
     calls: tuple[Callable[..., object], ...] = ()
     properties: Mapping[str, Callable[..., object]] = field(factory=dict)
-    offer: Callable[[Context[Any], NextCall, Sequence[Blocker]], NextCall | None] = lambda *_: None
 
 
 def declared_in(kind: type[T], *modules: ModuleType) -> tuple[T, ...]:
