@@ -13,6 +13,7 @@ from .kernel import composition
 from .kernel.catalogue import Catalogue, Feature, declared_in
 from .kernel.composition import Subcommand
 from .kernel.context import CommandView, Context, Preview
+from .kernel.explanations import Explanation, Leftover
 from .kernel.inputs import (
     Call,
     Cancel,
@@ -29,9 +30,11 @@ from .kernel.inputs import (
     overdue,
 )
 from .kernel.machine import Decision, Effect, Event, Facts, Machine, Row, State
-from .kernel.ports import World
+from .kernel.ports import Record, World
+from .kernel.projections import Projection
 from .kernel.proposals import EVERYTHING, Change, Claims, Proposal, Target
 from .kernel.refusals import Blocker, Code, NextCall, Outcome, Refusal
+from .kernel.reverts import PastCommand, Reversion
 from .kernel.tools import (
     HandleRules,
     NoArguments,
@@ -63,20 +66,26 @@ __all__ = [
     "Elapsed",
     "Engine",
     "Event",
+    "Explanation",
     "Facts",
     "Feature",
     "HandleRules",
+    "Leftover",
     "Machine",
     "NextCall",
     "NoArguments",
     "Observed",
     "Outcome",
+    "PastCommand",
     "Performed",
     "Preview",
+    "Projection",
     "Proposal",
     "Reader",
+    "Record",
     "Refusal",
     "Restarted",
+    "Reversion",
     "Row",
     "Snapshot",
     "Started",

@@ -29,6 +29,11 @@ def with_names_shortened(text: str, most: int) -> str:
     return re.sub(_QUOTED, lambda name: shortened(name[0], most), text)
 
 
+def in_words(name: str) -> str:
+    """A stored name, such as `punchIn` or `track.launch_pending`, as separate words."""
+    return re.sub("[._]|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

@@ -10,7 +10,7 @@ from zlib import crc32
 import msgpack
 
 from ..core.kernel.ports import Kind, Record
-from .shapes import is_well_formed
+from .shapes import IS_WELL_FORMED
 
 FORMAT = 1
 
@@ -152,7 +152,7 @@ class _File:
             if crc32(data[offset + 4 : end], self.seed) == checksum:
                 kind, command = _KINDS[letter], data[name_at : name_at + size].decode()
                 body = msgpack.unpackb(data[name_at + size : end - 1], strict_map_key=False)
-                if abs(at) < _LATEST_TIME and is_well_formed(kind, body):
+                if abs(at) < _LATEST_TIME and IS_WELL_FORMED[kind](body):
                     return new_record((self.run, sequence, at, kind, command, body)), end
         except (ValueError, KeyError, TypeError, MemoryError):
             pass

@@ -1,50 +1,56 @@
-"""The least that each kind of record holds. Whatever reads records relies on this, and no more."""
+"""Whether a decoded body has its kind's type. The checks are compiled from the types, once."""
 
-from typing import Any, get_args
+from collections.abc import Callable, Mapping
+from types import NoneType, UnionType
+from typing import Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from ..core.kernel.ports import Kind
-from ..core.kernel.refusals import Outcome
-
-_OUTCOMES = get_args(Outcome)
-
-
-def is_well_formed(kind: Kind, body: Any) -> bool:
-    # By far the commonest kind, so it is spared the slower `match`.
-    if kind == "event":
-        return (
-            type(body) is list and len(body) == 2 and (type(body[0]), type(body[1])) == (str, dict)
-        )
-    match kind, body:
-        case (
-            ("input", {"input": str()})
-            | ("call", {"name": str(), "error": str() | None, "attempted": bool()})
-            | ("mark", {"key": str(), "value": _})
-            | ("repeat", {"matched": bool()})
-            | ("file", {"format": int()})
-            | ("start" | "finding" | "end", dict())
-        ):
-            return True
-        case "receipt", {"tool": str(), "outcome": outcome, "final": bool()}:
-            return outcome in _OUTCOMES and _are_blockers(body.get("blockers", []))
-        case "intent", {"tool": str(), "targets": targets, "data": _}:
-            return _all_hold_text(targets, "id", "ref", "name")
-        case "plan", {"plan": {"summary": str(), "targets": targets, "changes": changes}}:
-            return (
-                _all_hold_text([body], "tool", "world", "argumentsDigest", "planHash")
-                and _all_hold_text(targets, "id", "ref", "name")
-                and _all_hold_text(changes, "fact")
-            )
-    return False
+from ..core.kernel.records import BODIES
 
 
-def _are_blockers(blockers: Any) -> bool:
-    if not _all_hold_text(blockers, "code", "message", "remedy"):
-        return False
-    calls = [each["nextCall"] for each in blockers if each.get("nextCall") is not None]
-    return _all_hold_text(calls, "tool") and all(type(c.get("arguments")) is dict for c in calls)
+def _test(kind: object, value: str) -> str:
+    """Python source that is true if `value` is a `kind`, as MessagePack decodes one."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if kind is object:
+        return "True"
+    if origin in (Union, UnionType):
+        return f"({' or '.join(_test(part, value) for part in parts)})"
+    if origin is Literal:
+        return f"{value} in {parts!r}"
+    if origin is tuple:
+        items = (_test(part, f"{value}[{index}]") for index, part in enumerate(parts))
+        return _all(f"type({value}) is list", f"len({value}) == {len(parts)}", *items)
+    if origin in (list, dict):
+        item, items = f"_{len(value)}", value if origin is list else f"{value}.values()"
+        each = _test(parts[-1], item)
+        every = each if each == "True" else f"all([{each} for {item} in {items}])"
+        return _all(f"type({value}) is {origin.__name__}", every)
+    if is_typeddict(kind):
+        return _all(f"type({value}) is dict", *_fields(kind, value))
+    return f"{value} is None" if kind is NoneType else f"type({value}) is {_name(kind)}"
 
 
-def _all_hold_text(rows: Any, *keys: str) -> bool:
-    return type(rows) is list and all(
-        type(row) is dict and type(row.get(key)) is str for row in rows for key in keys
-    )
+def _fields(kind: object, value: str) -> list[str]:
+    required: frozenset[str] = getattr(kind, "__required_keys__", frozenset())
+    tests = {key: _test(each, f"{value}[{key!r}]") for key, each in get_type_hints(kind).items()}
+    return [
+        _all(f"{key!r} in {value}", test)
+        if key in required
+        else f"({key!r} not in {value} or {test})"
+        for key, test in tests.items()
+    ]
+
+
+def _name(kind: object) -> str:
+    if not isinstance(kind, type) or kind not in (bool, int, float, str):
+        raise TypeError(f"A record cannot hold a {kind!r}.")
+    return kind.__name__
+
+
+def _all(*tests: str) -> str:
+    return f"({' and '.join(test for test in tests if test != 'True')})"
+
+
+# One expression for each kind, since a call for each field would cost more than the decoding.
+IS_WELL_FORMED: Mapping[str, Callable[[object], bool]] = {
+    kind: eval(f"lambda body: {_test(body, 'body')}") for kind, body in BODIES.items()
+}

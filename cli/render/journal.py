@@ -11,6 +11,7 @@ from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
+from ...core import Explanation
 from ...core.text import counted, pitch_name
 from ...journal.audit import (
     Account,
@@ -25,6 +26,7 @@ from ...journal.audit import (
 )
 from ...journal.audit.pruning import UNRESOLVED
 from ...journal.audit.times import local
+from .command_lines import step_line
 from .page import Page
 from .remedies import in_shell_words
 from .terminal import console, one_line, short_name
@@ -82,6 +84,7 @@ def show_account(account: Account) -> None:
     _say_all(page, "known", map(in_shell_words, account.known))
     _say_all(page, "unproven", account.not_known)
     page.say("next", in_shell_words(account.next_step), "cyan")
+    _say_all(page, "", [step_line(call.tool, call.arguments) for call in account.next_calls])
     page.out.line()
     page.say("command", f"{account.command_id}  {account.tool}", "bold")
     if account.at:
@@ -91,13 +94,13 @@ def show_account(account: Account) -> None:
         page.say("run", ending, "yellow")
     page.say("plan", account.summary)
     _say_all(page, "targets", [f"{short_name(each.name)} ({each.id})" for each in account.targets])
-    _say_all(page, "changes", wording.changes_in_brief(account))
+    _say_all(page, "changes", account.changes)
     _say_all(
         page,
         "leaves",
         [in_shell_words(str(alone))] if (alone := account.plan.get("leavesAlone")) else [],
     )
-    _say_all(page, "warning", account.warnings if isinstance(account.warnings, list) else [])
+    _say_all(page, "warning", account.warnings)
     if account.steps:
         page.out.line()
         _show_steps(page, account)
@@ -140,12 +143,12 @@ def _show_notes(page: Page, changes: NoteChanges) -> None:
         page.say("", f"and {len(moving) - _MOST_NOTES:,} more; --json lists every note.", "dim")
 
 
-def show_inspection(reply: dict[str, Any]) -> None:
+def show_inspection(reply: dict[str, Any], declared: Explanation) -> None:
     page = Page(console())
     page.say("command", reply["commandId"], "bold")
     page.say("finding", reply["finding"], "bold")
     page.say("", in_shell_words(reply.get("explanation", "")))
-    _say_all(page, "seen", map(wording.comparison, reply.get("facts", ())))
+    _say_all(page, "seen", [wording.comparison(each, declared) for each in reply.get("facts", ())])
     page.say("outcome", f"Still {reply['outcome']}: a finding is an observation, not proof.")
 
 

@@ -10,10 +10,13 @@ from attrs import define, evolve
 from ..kernel.catalogue import Catalogue
 from ..kernel.codec import from_wire, parse_arguments, to_wire
 from ..kernel.context import CommandView, Context, Preview, Running
+from ..kernel.explanations import Explanation
 from ..kernel.machine import State
 from ..kernel.ports import Clock, World
 from ..kernel.proposals import Claims, Proposal
+from ..kernel.records import IntentBody
 from ..kernel.refusals import COMMAND_IN_FLIGHT, INVALID_ARGUMENTS, Blocker, Outcome, Refusal
+from ..kernel.reverts import PastCommand, Reversion
 from ..kernel.tools import AnyWorkflow, Snapshot, Workflow
 from .index import CommandIndex
 
@@ -66,7 +69,7 @@ class Command:
     def lineage(self) -> "tuple[Command, ...]":
         return (self, *self.parent.lineage) if self.parent else (self,)
 
-    def intent(self, proposal: Proposal[Any]) -> Any:
+    def intent(self, proposal: Proposal[Any]) -> IntentBody:
         """What the journal needs to fold it, and a later run to clean up after it."""
         intent = {"tool": self.workflow.name, "targets": proposal.targets, "data": proposal.data}
         if self.workflow.recovers:
@@ -108,6 +111,14 @@ class CommandTable:
         proposal = workflow.propose(request, bound)
         leaves = (*proposal.changes, *workflow.also_leaves(proposal))
         return Preview(proposal=proposal, claims=workflow.claims(bound), leaves=leaves)
+
+    def explanation(self, tool: str) -> Explanation:
+        workflow = self._catalogue.workflows.get(tool)
+        return workflow.explanation if workflow else Explanation()
+
+    def reversion(self, past: PastCommand) -> Reversion | None:
+        workflow = self._catalogue.workflows.get(past.recorded.tool)
+        return workflow.revert(self.context, past) if workflow and workflow.revert else None
 
     def running(self) -> list[Running]:
         return [

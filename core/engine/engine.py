@@ -158,7 +158,7 @@ class Engine:
     def _read(self, tool: Reader, arguments: Any) -> Reply | Later:
         def answer() -> Reply:
             result = reading(tool.read, self._context, arguments)
-            for command_id, finding in tool.evidence(result):
+            for command_id, finding in tool.evidence(result) if tool.evidence else ():
                 self.index.record("finding", command_id, to_wire(finding))
             return {**to_wire(result), "stateVersion": self.state_version}
 

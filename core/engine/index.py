@@ -54,6 +54,17 @@ class CommandIndex:
         known = self._open.get(command_id) or self._settled.get(command_id)
         return known or look_up(self.archive, command_id)
 
+    def subcommands(self, command_id: str) -> list[Projection]:
+        records = self.archive.of_command(command_id)
+        inputs = (record.body for record in records if record.kind == "input")
+        ids = [each["commandId"] for body in inputs for each in body.get("started", ())]
+        if records and not self.find(command_id).final:
+            # A crash can come between their plans and its record of having started them.
+            events = [record for record in records if record.kind == "event"] or records
+            plans = self.archive.after(events[-1].run, events[-1].sequence, "plan")
+            ids += [plan.command for plan in plans if plan.body.get("parent") == command_id]
+        return [self.find(each) for each in dict.fromkeys(ids) if each]
+
     def of_this_run(self, command_id: str) -> bool:
         place = locate(command_id)
         return place is not None and place[0] == self.run

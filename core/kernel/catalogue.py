@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from attrs import field, frozen
 
 from .refusals import UNKNOWN_TOOL, Code, Refusal
-from .tools import AnyWorkflow, Tool, Workflow
+from .tools import AnyWorkflow, Reader, Tool, Workflow
 
 T = TypeVar("T")
 
@@ -73,6 +73,11 @@ class Catalogue:
         if name not in self._tools:
             raise unknown_tool(name, self._tools)
         return self._tools[name]
+
+    @property
+    def inspector(self) -> Reader | None:
+        """The tool that compares the world with a recorded command, if it has one."""
+        return next((tool for tool in self if isinstance(tool, Reader) and tool.evidence), None)
 
     def is_guarded(self, name: str) -> bool:
         """Whether it has a tool of that name that needs a plan."""

@@ -12,6 +12,8 @@ from attrs import frozen
 from .machine import Effect
 from .proposals import Change
 
+START = "start_commands"
+
 
 @frozen
 class Subcommand:
@@ -37,7 +39,7 @@ def start(*subcommands: Subcommand) -> Effect:
 
     Each is a command of its own in the journal. `Performed.started` has their IDs.
     """
-    return EngineEffect("start_commands", {"subcommands": subcommands})
+    return EngineEffect(START, {"subcommands": subcommands})
 
 
 def send(command_id: str, input: object) -> Effect:

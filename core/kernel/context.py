@@ -5,10 +5,12 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from attrs import field, frozen
 
+from .explanations import Explanation
 from .ports import Archive, Record, World
 from .projections import Projection
 from .proposals import Change, Claims, Proposal
 from .refusals import Blocker, Outcome
+from .reverts import PastCommand, Reversion
 
 W = TypeVar("W", bound=World, covariant=True)
 
@@ -59,6 +61,14 @@ class Commands(Protocol):
         """Run a tool's guards on `world`, recording nothing. Others' claims are ignored."""
         ...
 
+    def explanation(self, tool: str) -> Explanation:
+        """What a tool declares; an empty one if it is not served here."""
+        ...
+
+    def reversion(self, past: PastCommand) -> Reversion | None:
+        """How its tool would put a command back now; None if the tool does not say."""
+        ...
+
     def running(self) -> Sequence[Running]:
         """Oldest first."""
         ...
@@ -93,6 +103,10 @@ class History(Protocol):
 
     def find(self, command_id: str) -> Projection:
         """A command of any run. With no record of it, it has no tool and is `unknown`."""
+        ...
+
+    def subcommands(self, command_id: str) -> Sequence[Projection]:
+        """Those that a command of any run started, oldest first."""
         ...
 
     def of_this_run(self, command_id: str) -> bool: ...

@@ -7,6 +7,7 @@ from attrs import define, field
 
 from .codec import from_wire, stable_digest
 from .ports import Archive, Record
+from .records import IntentBody, PlanBody, ReceiptBody, StoredBlocker, StoredTarget
 from .refusals import OUTCOME_UNKNOWN, STARTED, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
 
 _MISCOPIED = "This call did nothing. If that is miscopied or pruned, its command may have run."
@@ -25,27 +26,38 @@ class Projection:
     sent_digest: str = ""
     plan_hash: str = ""
     plan: dict[str, Any] = field(factory=dict)
-    targets: list[dict[str, Any]] = field(factory=list)
+    targets: list[StoredTarget] = field(factory=list)
     parent: str | None = None
     recovers: str | None = None
     outcome: Outcome = "planned"
     confirmed: bool = False
     final: bool = False
     observed: Any = None
-    blockers: list[dict[str, Any]] = field(factory=list)
+    blockers: list[StoredBlocker] = field(factory=list)
+
+    @property
+    def may_have_written(self) -> bool:
+        return self.confirmed and self.outcome != "refused"
+
+    @property
+    def receipt(self) -> Mapping[str, object]:
+        """The fields of its last receipt; none if it has none."""
+        return self.observed if isinstance(self.observed, dict) else {}
 
     def add(self, record: Record) -> None:
-        body = record.body
         if record.kind == "plan":
-            self.tool, self.at, self.world = body["tool"], record.at, body["world"]
-            self.arguments_digest, self.plan_hash = body["argumentsDigest"], body["planHash"]
-            self.arguments, self.sent_digest = body.get("arguments", {}), body.get("sentDigest", "")
-            self.plan, self.targets = body["plan"], body["plan"]["targets"]
-            self.parent, self.recovers = body.get("parent"), body.get("recovers")
+            plan: PlanBody = record.body
+            self.tool, self.at, self.world = plan["tool"], record.at, plan["world"]
+            self.arguments_digest, self.plan_hash = plan["argumentsDigest"], plan["planHash"]
+            self.arguments, self.sent_digest = plan.get("arguments", {}), plan.get("sentDigest", "")
+            self.plan, self.targets = {**plan["plan"]}, plan["plan"]["targets"]
+            self.parent, self.recovers = plan.get("parent"), plan.get("recovers")
         elif record.kind == "intent":
-            self.tool, self.targets, self.outcome = body["tool"], body["targets"], "pending"
+            intent: IntentBody = record.body
+            self.tool, self.targets, self.outcome = intent["tool"], intent["targets"], "pending"
             self.confirmed = True
         elif record.kind == "receipt":
+            body: ReceiptBody = record.body
             self.tool, self.outcome, self.final = body["tool"], body["outcome"], body["final"]
             self.observed, self.blockers = body.get("observed"), body.get("blockers", [])
             self.at = self.at or record.at

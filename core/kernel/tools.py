@@ -8,6 +8,7 @@ import attrs
 from attrs import field, frozen
 
 from .context import Context
+from .explanations import Explanation
 from .inputs import (
     ENGINE_INPUTS,
     Cancel,
@@ -23,6 +24,7 @@ from .inputs import (
 from .machine import Machine, State
 from .proposals import Change, Claims, Proposal
 from .refusals import Blocker, Code, Outcome
+from .reverts import PastCommand, Reversion
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -68,12 +70,13 @@ class Reader(Tool):
     """A tool that changes nothing.
 
     With `ready`, its arguments have `wait_seconds`, and the reply waits that long for it to hold.
-    `evidence` picks what the engine journals from its answer, each under the command concerned.
+    `evidence` picks what the engine journals from its answer, each under the command concerned;
+    that makes it the catalogue's inspector.
     """
 
     read: Callable[[Context[Any], Any], object]
     ready: Callable[[Context[Any], Any], bool] | None = None
-    evidence: Callable[[Any], Iterable[tuple[str, object]]] = lambda _: ()
+    evidence: Callable[[Any], Iterable[tuple[str, object]]] | None = None
 
 
 def reader(
@@ -161,6 +164,10 @@ class Workflow(Tool, Generic[A, B, D]):
     refused: Callable[[State[D]], Collection[Blocker]] = lambda _: ()
     attention: tuple[str, ...] = ()
     handle: HandleRules | None = None
+
+    explanation: Explanation = field(factory=Explanation)
+    # With none, its subcommands are reverted, last first. If it has none either, it is kept.
+    revert: Callable[[Context[Any], PastCommand], Reversion] | None = None
 
     # A stop or a cancel only ends things. No version, deadline, limit or failed disk refuses it.
     is_stop: Callable[[A], bool] = lambda _: False

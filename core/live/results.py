@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from ..kernel.refusals import Outcome
+from ..kernel.refusals import NextCall, Outcome
 from .observations import Choice, Port, Range, Slot, Span, Track, WarpMarker
 from .properties import Readback
 
@@ -182,6 +182,7 @@ Finding = Literal["as_before", "as_intended", "neither", "cannot_identify"]
 class Inspection:
     """How Live compares with a command's plan now. It is an observation, not proof of a cause.
 
+    `left_on` names all that it may have left on, and that is on now. `next_calls` end those.
     `still_recording` is for a take that has not ended as planned: Live is recording now.
     `still_playing` is for a hold of unknown outcome: its clip is launched now.
     `setup_left` are the controls that a take or an audition set, and that still hold its values.
@@ -191,6 +192,8 @@ class Inspection:
     outcome: Outcome
     finding: Finding
     explanation: str
+    left_on: tuple[str, ...] = ()
+    next_calls: tuple[NextCall, ...] = ()
     still_recording: bool = False
     still_playing: bool = False
     setup_left: tuple[str, ...] = ()

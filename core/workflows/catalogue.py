@@ -4,7 +4,7 @@ from attrs import evolve
 
 from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
 from .hold.feature import FEATURE as HOLD
-from .inspection import inspect_command
+from .inspection.feature import FEATURE as INSPECTION
 from .notes.feature import FEATURE as NOTES
 from .prompts import GET_PRODUCER_WORKFLOW
 from .queries.feature import FEATURE as QUERIES
@@ -29,6 +29,6 @@ CATALOGUE = Catalogue(
     WRITES,
     evolve(CANCEL_ALL, description=_CANCEL_ALL_IN_LIVE),
     GET_COMMAND_RECEIPT,
-    inspect_command,
+    INSPECTION,
     GET_EVENTS,
 )

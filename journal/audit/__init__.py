@@ -1,13 +1,13 @@
-"""Questions put to a journal, with Live running or not. Only pruning changes anything."""
+"""Questions put to a journal, with Live running or not. Only pruning and notes write."""
 
+from ...core.note_changes import NoteChange, NoteChanges
 from .audit import Audit
 from .commands import DamageWarning, Listing
 from .files import Problem
 from .filters import Filter
-from .plain import plain
+from .json_data import plain
 from .pruning import Pruning
-from .results import Account, Command, NativeCall, Step
-from .reversals import NoteChange, NoteChanges
+from .results import Account, Command, NativeCall, Transition
 from .runs import Run
 from .verification import Verification
 
@@ -24,7 +24,7 @@ __all__ = [
     "Problem",
     "Pruning",
     "Run",
-    "Step",
+    "Transition",
     "Verification",
     "plain",
 ]

@@ -13,16 +13,15 @@ from ...core import Catalogue
 from ...core.kernel.ports import locate
 from ...core.workflows.catalogue import CATALOGUE
 from ..stores import Store
-from . import pruning, report
+from . import marking, pruning, report
 from .accounts import account
 from .commands import Commands, Listing, warn_of
 from .files import Files, Problem, Progress
 from .filters import Filter
 from .following import Follower
-from .plain import plain
+from .json_data import plain, unpackers
 from .pruning import Pruning
 from .results import Account, Command
-from .reversals import has_reversals, unpacked
 from .runs import Run, run_in
 from .times import moment
 from .verification import Verification, verify
@@ -66,7 +65,7 @@ class Audit:
         return [run_in(files, name, alive) for name in files.of_run]
 
     def show(self, command_id: str) -> Account:
-        """A command, take or hold. Raises `LookupError` for a prefix of no ID, or of several.
+        """A command or a handle. Raises `LookupError` for a prefix of no ID, or of several.
 
         `last` is the newest. A full ID that is not on record is `unknown`, not an error.
         """
@@ -86,12 +85,21 @@ class Audit:
         commands.files.look_for_lost_ends()
         return evolve(told, damage=commands.files.first_loss)
 
+    def mark_looked_at(self, command_id: str, note: str) -> Account:
+        """Record that you have checked an `unknown` yourself, so that it is no longer unresolved.
+
+        Its outcome stays `unknown`. Raises `ValueError` for any other, or for an empty note.
+        """
+        command = self.show(command_id)
+        marking.mark(self.store, command, note)
+        return self.show(command.command_id)
+
     def follow(self, alive: Callable[[], Collection[str]] | None = None) -> Iterator[Command]:
         """Each command again as its outcome or status changes, from this call on, without end.
 
         A crash writes nothing, so it is seen only with `alive`, which names the runs that live now.
         """
-        follower = Follower(self.store, self._alive())
+        follower = Follower(self.store, self._alive(), self.catalogue)
 
         def changes() -> Iterator[Command]:
             for turn in count():
@@ -103,7 +111,7 @@ class Audit:
 
     def export(self) -> Iterator[dict[str, Any]]:
         """Every record as JSON data, run by run. What is damaged appears with kind `damage`."""
-        files, unpack = self._files(), has_reversals(self.catalogue)
+        files, unpack = self._files(), unpackers(self.catalogue)
         yield from map(_damage_line, files.unread)
         for run in files.of_run:
             for stretch in files.stretches(run):
@@ -116,7 +124,7 @@ class Audit:
                         "commandId": record.command or None,
                         "outcome": record.body["outcome"] if record.kind == "receipt" else None,
                         "kind": record.kind,
-                        "body": plain(unpacked(record.body) if unpack else record.body),
+                        "body": plain(record.body, unpack),
                     }
         yield from map(_damage_line, files.lost_ends.values())
 
@@ -144,9 +152,9 @@ class Audit:
         commands in `give_up` no longer keep their runs by being unresolved.
         """
         ids = {self.show(each).command_id for each in give_up}
-        return pruning.plan(
-            self._files(), before.astimezone(), self._alive(proven=False), may_run, ids
-        )
+        alive = self._alive(proven=False)
+        commands = Commands(self._files(), alive, self.catalogue)
+        return pruning.plan(commands, before.astimezone(), alive, may_run, ids)
 
     def prune(self, plan: Pruning) -> None:
         """Raises `OSError` if a file resists, once every other run is deleted."""
@@ -156,7 +164,8 @@ class Audit:
         """A tool that the catalogue lacks may still be in the journal."""
         if not isinstance(wanted, Filter):
             raise TypeError(f"This takes a Filter, not {wanted!r}, and returns what it finds.")
-        known = not wanted.tool or any(wanted.admits_tool(tool.name) for tool in self.catalogue)
+        names = (tool.name for tool in self.catalogue)
+        known = not wanted.tool or any(wanted.admits_tool(name, self.catalogue) for name in names)
         if not (known or any(Listing(self._commands(), Filter(tool=wanted.tool)))):
             raise ValueError(f"No tool has {wanted.tool!r} in its name.")
         return wanted
@@ -169,7 +178,7 @@ class Audit:
         return Files(self.store, self.progress)
 
     def _commands(self) -> Commands:
-        return Commands(self._files(), self._alive())
+        return Commands(self._files(), self._alive(), self.catalogue)
 
 
 def _damage_line(problem: Problem) -> dict[str, Any]:

@@ -1,118 +1,32 @@
-"""Commands as the records tell them: how each stands, and which still need someone."""
+"""Finding commands in a journal: by ID, or newest first, each with those that it started."""
 
 import heapq
 import math
-import time
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from graphlib import TopologicalSorter
 from itertools import count
-from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from ...core import Target
+from ...core import Catalogue
 from ...core.kernel.ports import Record, locate
-from ...core.kernel.projections import Projection
 from .. import frames
 from .files import Files, Problem, has_hole, run_of
 from .filters import Filter
 from .results import Command
-from .runs import Run, run_in
+from .runs import run_in
+from .summaries import History, summarize
 from .times import moment
 
 _TELLING = ("plan", "intent", "receipt")
-_INSPECTED = ("applied", "partial", "unknown")
-_SETTLING = ("as_before", "as_intended")
-
-
-@frozen
-class History:
-    """One command's records, in order. It is `whole` if none of its run's can be missing."""
-
-    id: str
-    records: Sequence[Record]
-    whole: bool
-
-    def of_kind(self, kind: str) -> list[Record]:
-        return [record for record in self.records if record.kind == kind]
-
-    def inspections(self) -> list[Record]:
-        return [record for record in self.of_kind("finding") if "recoveredBy" not in record.body]
-
-    def recovered_by(self) -> str | None:
-        links = (record.body.get("recoveredBy") for record in reversed(self.of_kind("finding")))
-        return next(map(str, filter(None, links)), None)
-
-    def project(self) -> Projection:
-        """As its own run last knew it."""
-        recorded = Projection(self.id)
-        for record in self.records:
-            if not recorded.final:
-                recorded.add(record)
-        return recorded
-
-
-def summarize(history: History, start: dict[str, Any], run: Run) -> Command:
-    """Only a final receipt proves an outcome. Short of one, a run that is `alive` can vouch."""
-    recorded = history.project()
-    outcome, alive = recorded.outcome, run.state == "alive"
-    if not recorded.final and not (alive and history.whole and _may_yet_go_on(history, recorded)):
-        outcome = "unknown"
-    findings = [r.body for r in history.inspections() if r.body.get("outcome") == outcome]
-    finding = str(findings[-1].get("finding")) if findings and outcome in _INSPECTED else None
-    left_on = None if finding is None else _left_on(findings[-1])
-    receipt = recorded.observed if isinstance(recorded.observed, dict) else {}
-    status = receipt.get("status")
-    # A take or hold that was cut short is expected to look like neither.
-    explained = finding in _SETTLING or (finding == "neither" and status is not None)
-    # An intent is on disk before any write, so a plan with none and no hole after it is no worry.
-    idle_plan = recorded.outcome == "planned" and history.whole
-    settled = explained and not left_on if outcome == "unknown" else recorded.final
-    own = [record for record in history.records if record.kind not in ("finding", "repeat")]
-    return Command(
-        command_id=history.id,
-        tool=recorded.tool,
-        at=moment(own[0].at) if own else None,
-        last_at=moment(own[-1].at) if own else None,
-        targets=tuple(Target(each["id"], each["ref"], each["name"]) for each in recorded.targets),
-        summary=recorded.plan.get("summary", "The journal holds no plan for it."),
-        outcome=outcome,
-        final=recorded.final,
-        status=status if isinstance(status, str) else None,
-        empty=receipt.get("empty") is True,
-        confirmed=recorded.confirmed,
-        finding=finding,
-        left_on=left_on,
-        unresolved=not (settled or idle_plan),
-        title=str(start.get("title", "")),
-        world=recorded.world,
-        simulated=start.get("simulated") is True if start else None,
-        run=run,
-        recovers=recorded.recovers,
-        recovered_by=history.recovered_by(),
-    )
-
-
-def _left_on(finding: dict[str, Any]) -> tuple[str, ...]:
-    flags = {"record": "stillRecording", "clip": "stillPlaying"}
-    controls = finding.get("setupLeft")
-    running = (name for name, flag in flags.items() if finding.get(flag) is True)
-    return (*running, *map(str, controls if isinstance(controls, list) else ()))
-
-
-def _may_yet_go_on(history: History, recorded: Projection) -> bool:
-    """A stalled run records no expiry, yet a plan past its time can no longer be confirmed."""
-    if recorded.outcome != "planned":
-        return True
-    expiries = [plan.body.get("expiresAt") for plan in history.of_kind("plan")]
-    return any(type(at) is int and at >= time.time() * 1000 for at in expiries)
 
 
 class Commands:
-    def __init__(self, files: Files, live_runs: Collection[str]):
+    def __init__(self, files: Files, live_runs: Collection[str], catalogue: Catalogue):
         self.files = files
+        self.catalogue = catalogue
         self._live_runs = live_runs
 
     def newest_first(self, wanted: Filter) -> Iterator[tuple[Command, History]]:
@@ -120,7 +34,7 @@ class Commands:
         self.files.look_for_lost_ends()
 
     def of_run(self, run: str, wanted: Filter) -> Iterator[tuple[Command, History]]:
-        return self._wanted(self._backwards(run), wanted)
+        return self._wanted(_nested(self._backwards(run)), wanted)
 
     def _wanted(
         self, histories: Iterator[History], wanted: Filter
@@ -128,26 +42,34 @@ class Commands:
         for history in histories:
             command = self.summarize(history)
             # An earlier run rarely tells of a later one, so only an unknown is worth every file.
-            since = "" if command.outcome == "unknown" else command.run.name
-            if command.outcome == "unknown" or self.files.afterwords(since).get(history.id):
+            family = command.family
+            unknown = any(each.outcome == "unknown" for each in family)
+            since = "" if unknown else command.run.name
+            if unknown or any(each.command_id in self.files.afterwords(since) for each in family):
                 command = self.summarize(self.with_afterwords(history, since))
-            if wanted.admits(command):
+            if wanted.admits(command, self.catalogue):
                 yield command, history
 
     def summarize(self, history: History) -> Command:
         run = run_of(history.id) or ""
-        return summarize(history, self.files.start(run), run_in(self.files, run, self._live_runs))
+        its_run = run_in(self.files, run, self._live_runs)
+        return summarize(history, self.files.start(run), its_run, self.catalogue)
 
     def with_afterwords(self, history: History, since: str = "") -> History:
         said = _in_order(self.files.afterwords(since).get(history.id, {}))
-        return self._doubted(History(history.id, [*history.records, *said], history.whole))
+        children = tuple(self.with_afterwords(child, since) for child in history.children)
+        return self._doubted(evolve(history, records=[*history.records, *said], children=children))
 
     def _doubted(self, history: History) -> History:
         """Another run can prove that the end of this one, or of this command, was cut off."""
         if _final_sequence(history.records) < math.inf:
             return history
         run = run_of(history.id)
-        findings = (each for each in history.of_kind("finding") if each.run != run)
+        findings = (
+            each
+            for each in history.of_kind("finding")
+            if each.run != run and "note" not in each.body
+        )
         once_ended = any(each.body.get("outcome") != "unknown" for each in findings)
         lost = once_ended or run in self.files.lost_ends
         return evolve(history, whole=False) if lost else history
@@ -164,7 +86,20 @@ class Commands:
         own = [record for record in records if record.run == run]
         afterwords = [r for r in records if r.run != run and r.kind in ("finding", "repeat")]
         whole = self._is_whole(run, sequence, own) and bool(own)
-        return self._doubted(History(command_id, own + afterwords, whole))
+        children = tuple(map(self.look_up, self._started_by(command_id)))
+        return self._doubted(History(command_id, own + afterwords, whole, children))
+
+    def _started_by(self, command_id: str) -> list[str]:
+        run, start = locate(command_id) or ("", 0)
+        files = (self.files.read(name) for name in self.files.of_run.get(run, ()))
+        plans = (
+            plan
+            for data in files
+            if command_id.encode() in data
+            for plan in frames.of_kind(run, data, "plan", after=start)
+            if plan.body.get("parent") == command_id and _start_of(plan.command) > start
+        )
+        return sorted({plan.command for plan in plans}, key=_start_of)
 
     def starting_with(self, prefix: str) -> Iterator[str]:
         """Command IDs, each at least once."""
@@ -201,7 +136,7 @@ class Commands:
         while runs.is_active():
             for run in runs.get_ready():
                 too_old = since and moment(ends[run]) < since
-                rest = iter(()) if too_old else self._backwards(run)
+                rest = iter(()) if too_old else _nested(self._backwards(run))
                 heapq.heappush(heap, (-ends[run], next(order), run, None, rest))
             _, _, run, history, rest = heapq.heappop(heap)
             if history:
@@ -246,6 +181,22 @@ class Commands:
             if stretch.records:
                 yield from finish_from(stretch.records[0].sequence)
         yield from finish_from(0)
+
+
+def _nested(newest_first: Iterator[History]) -> Iterator[History]:
+    """Each subcommand goes under its parent, or by itself once no record of that can come."""
+    waiting: dict[str, list[History]] = {}
+    for found in newest_first:
+        for lost in [parent for parent in waiting if _start_of(parent) > _start_of(found.id)]:
+            yield from waiting.pop(lost)
+        children = waiting.pop(found.id, None)
+        history = evolve(found, children=tuple(reversed(children))) if children else found
+        if history.parent:
+            waiting.setdefault(history.parent, []).append(history)
+        else:
+            yield history
+    for orphans in waiting.values():
+        yield from orphans
 
 
 class DamageWarning(UserWarning):

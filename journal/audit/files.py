@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import groupby
-from typing import Any
 
 from attrs import define, field, frozen
 
 from ...core.kernel.ports import Record, locate
+from ...core.kernel.records import StartBody
 from .. import frames
 from ..stores import DiskStore, FileName, Store
 from .folders import ignored
@@ -88,7 +88,7 @@ class Files:
         self.first_damage: Problem | None = None
         self._progress = progress
         self._decoded = 0
-        self._starts: dict[str, dict[str, Any]] = {}
+        self._starts: dict[str, StartBody] = {}
         self._lasts: dict[str, Record | None] = {}
         self._unsearched = sorted(self.of_run)
         self._afterwords: dict[str, dict[tuple[str, int], Record]] = {}
@@ -120,7 +120,7 @@ class Files:
             return self.store.read(name)
         return b""
 
-    def start(self, run: str) -> dict[str, Any]:
+    def start(self, run: str) -> StartBody:
         """What a run said of itself first; empty if that is lost."""
         if run not in self._starts:
             # After a disk fault, several files can start at 1.
@@ -141,10 +141,9 @@ class Files:
 
     def over_before(self, run: str) -> list[str]:
         """The earlier runs that have written nothing since this one began."""
-        reached = self.start(run).get("reached")
         return [
             earlier
-            for earlier, sequence in (reached.items() if isinstance(reached, dict) else ())
+            for earlier, sequence in self.start(run).get("reached", {}).items()
             if earlier in self.of_run and earlier < run
             if (last := self.last_record(earlier)) and last.sequence == sequence
         ]

@@ -6,18 +6,10 @@ from typing import get_args
 
 from attrs import field, frozen
 
-from ...core import Outcome, Target
+from ...core import Catalogue, Outcome, Target
 from .results import Command
 from .runs import Run
 from .times import local, parse_time
-
-_WORKFLOW_WORDS = {
-    "reversal": "reverse",
-    "reversals": "reverse",
-    "takes": "take",
-    "holds": "hold",
-    "returns": "return",
-}
 
 
 def _since(when: datetime | str | None, *, end_of_day: bool = False) -> datetime | None:
@@ -49,13 +41,17 @@ class Filter:
         if self.outcome not in (None, *get_args(Outcome)):
             raise ValueError(f"{self.outcome!r} is not one of {', '.join(get_args(Outcome))}.")
 
-    def admits(self, command: Command) -> bool:
+    def admits(self, command: Command, catalogue: Catalogue) -> bool:
+        """Whether it is wanted, or any of its subcommands is."""
+        return any(self._admits(each, catalogue) for each in command.family)
+
+    def _admits(self, command: Command, catalogue: Catalogue) -> bool:
         return (
             (command.unresolved or not self.unresolved)
             and self.outcome in (None, command.outcome)
             and not (self.since and command.last_at and command.last_at < self.since)
             and not (self.until and command.at and command.at > self.until)
-            and self.admits_tool(command.tool)
+            and self.admits_tool(command.tool, catalogue)
             and (not self.track or any(map(self._is_the_track, command.targets)))
         )
 
@@ -63,9 +59,13 @@ class Filter:
         """Whether what it did not record could have been wanted."""
         return not (self.since and run.last_at and run.last_at < self.since)
 
-    def admits_tool(self, name: str) -> bool:
-        wanted = _folded(self.tool)
-        return any(part in _folded(name) for part in (wanted, _WORKFLOW_WORDS.get(wanted, wanted)))
+    def admits_tool(self, name: str, catalogue: Catalogue) -> bool:
+        """By part of its name or by its noun, in the plural too."""
+        if not (wanted := _folded(self.tool)) or wanted in _folded(name):
+            return True
+        workflow, singular = catalogue.workflows.get(name), wanted.removesuffix("s")
+        noun = workflow.explanation.noun if workflow else ""
+        return singular in filter(None, [noun, *_folded(name).split("_")])
 
     def _is_the_track(self, target: Target) -> bool:
         wanted, is_clip = _folded(self.track), ":" in target.id

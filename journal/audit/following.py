@@ -1,33 +1,35 @@
 """Watching a journal grow."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import Any
 
+from ...core import Catalogue
 from ...core.kernel.ports import Record
+from ...core.kernel.records import StartBody
 from .. import frames
 from ..reader import JournalReader
 from ..stores import FileName, Store
-from .commands import Commands, History, summarize
+from .commands import Commands
 from .files import Files, run_of
 from .filters import Filter
 from .results import Command
 from .runs import Run
+from .summaries import History, summarize
 from .times import moment
 
 
 class Follower:
     """Reports each change of outcome or status that is recorded after it was made."""
 
-    def __init__(self, store: Store, live_runs: Collection[str]):
+    def __init__(self, store: Store, live_runs: Collection[str], catalogue: Catalogue):
         files = Files(store)
-        self._store = store
+        self._store, self._catalogue = store, catalogue
         self._at_rest = {run for run in list(files.of_run)[:-1] if run not in live_runs}
         self._reached = {
             run: last.sequence
             for run in files.of_run
             if run not in self._at_rest and (last := files.last_record(run))
         }
-        self._starts: dict[str, dict[str, Any]] = {}
+        self._starts: dict[str, StartBody] = {}
         self._sizes: dict[str, tuple[FileName, int]] = {}
         self._open: dict[str, tuple[list[Record], Command]] = {}
         self._watched = set(live_runs)
@@ -53,8 +55,9 @@ class Follower:
 
     def _left_open(self, run: str) -> Iterator[Command]:
         self._watched.discard(run)
-        found = Commands(Files(self._store), ()).of_run(run, Filter())
-        for command in reversed([command for command, _ in found if not command.final]):
+        found = Commands(Files(self._store), (), self._catalogue).of_run(run, Filter())
+        in_order = [each for command, _ in reversed(list(found)) for each in command.family]
+        for command in (each for each in in_order if not each.final):
             self._open.pop(command.command_id, None)
             yield command
 
@@ -85,7 +88,7 @@ class Follower:
         history = History(record.command, records, whole=True)
         # Its run was alive when it wrote this.
         run = Run(name=record.run, state="alive", last_at=moment(record.at))
-        now = summarize(history, self._starts[record.run], run)
+        now = summarize(history, self._starts[record.run], run, self._catalogue)
         if not now.final:
             self._open[record.command] = (records, now)
         if was is None or (was.outcome, was.status) != (now.outcome, now.status):

@@ -41,18 +41,18 @@ class Pruning:
 
 
 def plan(
-    files: Files,
+    commands: Commands,
     before: datetime,
     live_runs: Collection[str],
     may_run: Callable[[int], bool],
     give_up: Collection[str],
 ) -> Pruning:
-    kept: dict[str, str] = {}
+    files, kept = commands.files, dict[str, str]()
     starts = {run: files.start(run) for run in files.of_run}
     for run, start in starts.items():
         last, pid = files.last_record(run), start.get("pid")
         ended = last is not None and last.kind == "end"
-        if run in live_runs or (last and not (ended or (type(pid) is int and not may_run(pid)))):
+        if run in live_runs or (last and not (ended or (pid is not None and not may_run(pid)))):
             kept[run] = RUNNING
     if running := [starts[run].get("instance") for run in kept]:
         # Its clients may ask about its earlier Sets, and its plans recall the latest marks.
@@ -60,7 +60,6 @@ def plan(
         needed = [r for r in starts if r in marked or starts[r].get("instance") in running]
         kept = dict.fromkeys(needed, NEEDED) | kept
     kept = dict.fromkeys(files.lost_ends, DAMAGED) | kept
-    commands = Commands(files, live_runs)
     for run in [run for run in starts if run not in kept]:
         if why := _why_keep(files, commands, run, before, give_up):
             kept[run] = why
@@ -88,8 +87,9 @@ def _why_keep(
         return RECENT
     if last is None or any(stretch.damage for stretch in files.stretches(run)):
         return DAMAGED
-    unresolved = (command.command_id for command, _ in commands.of_run(run, _UNRESOLVED))
-    return UNRESOLVED if any(each not in give_up for each in unresolved) else None
+    unresolved = (command.family for command, _ in commands.of_run(run, _UNRESOLVED))
+    wanted = (all(each.command_id not in give_up for each in family) for family in unresolved)
+    return UNRESOLVED if any(wanted) else None
 
 
 def delete(store: Store, runs: Collection[str]) -> None:

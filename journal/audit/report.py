@@ -15,8 +15,8 @@ from .commands import Commands
 from .files import Problem, run_of
 from .filters import Filter
 from .markup import Html, tag
+from .piano_rolls import piano_rolls
 from .results import Account, Command
-from .rolls import piano_rolls
 
 MOST_COMMANDS = 300
 MOST_NOTES = 20_000
@@ -52,7 +52,7 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
         room = len(entries) < MOST_COMMANDS or (command.unresolved and unresolved <= MOST_COMMANDS)
         if room and command.at and command.last_at:
             whole = account(command, commands.with_afterwords(history), catalogue)
-            notes = len(whole.notes.notes) if whole.notes else 0
+            notes = _notes_in(whole)
             html = _command(whole, command.at, draw=notes <= notes_left)
             notes_left -= notes if notes <= notes_left else 0
             workflow = catalogue.workflows.get(command.tool)
@@ -77,6 +77,10 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
         tag("footer", "Times are those of the computer that made this page. ", _VERIFY),
     )
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
+
+
+def _notes_in(whole: Account) -> int:
+    return (len(whole.notes.notes) if whole.notes else 0) + sum(map(_notes_in, whole.subcommands))
 
 
 _VERIFY = tag("span", "To check the files for damage, run ", tag("code", "punchin journal verify"))
@@ -223,15 +227,15 @@ def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
         *_term("Known", whole.known),
         *_term("Not known", whole.not_known),
         *_term("Next step", [_with_code(whole.next_step)]),
-        *_term("Planned", list(wording.changes_in_brief(whole))),
+        *_term("Planned", whole.changes),
     )
     rolls = Html()
     if whole.notes:
         too_many = f"No piano roll: this page draws at most {MOST_NOTES:,} notes."
         rolls = piano_rolls(whole.notes) if draw else tag("p", too_many, class_="calm")
-    inside = tag("div", words, rolls, _steps(whole, at), id=whole.command_id)
-    needs_attention = whole.unresolved or whole.outcome == "partial"
-    return tag("details", line, inside, open="" if needs_attention else None)
+    children = (_command(each, each.at or at, draw=draw) for each in whole.subcommands)
+    inside = tag("div", words, rolls, *children, _steps(whole, at), id=whole.command_id)
+    return tag("details", line, inside, open="" if whole.needs_attention else None)
 
 
 def _with_code(text: str) -> Html:

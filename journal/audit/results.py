@@ -1,25 +1,28 @@
 """What the audit says of a command: in brief, and in full."""
 
 from datetime import datetime
-from typing import Any
 
 from attrs import frozen
 
-from ...core import Blocker, Outcome, Target
+from ...core import Blocker, NextCall, Outcome, Target
+from ...core.kernel.composition import START
+from ...core.kernel.records import Json
+from ...core.note_changes import NoteChanges
 from .files import Problem
-from .reversals import NoteChanges
 from .runs import Run
 
 
 @frozen(kw_only=True)
 class Command:
-    """`status` is a take's or hold's last word on itself; `confirmed` means it was seen to start.
+    """`status` is a handle's last word on itself; `confirmed` means it was seen to start.
 
     `empty` means that its receipt says that it captured nothing.
 
     `finding` is the latest inspection since it ended: an observation, which proves nothing.
-    `left_on` is what it saw still on: `record`, `clip` or a control. `title` names what its run had
-    open, and `world` is that Set's path.
+    `left_on` is what it saw still on. `looked_at` is the note of a person who has checked an
+    `unknown`. `title` names what its run had open, and `world` is that thing's identity.
+
+    `subcommands` are those that it started, such as a job's steps; it is their `parent`.
 
     A clean-up after a restart `recovers` an unfinished command, which is `recovered_by` it.
     """
@@ -44,6 +47,18 @@ class Command:
     run: Run
     recovers: str | None = None
     recovered_by: str | None = None
+    looked_at: str | None = None
+    parent: str | None = None
+    subcommands: "tuple[Command, ...]" = ()
+
+    @property
+    def family(self) -> "list[Command]":
+        """Itself, then all that were started for it, in order."""
+        return [self, *(each for child in self.subcommands for each in child.family)]
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.unresolved or self.outcome == "partial"
 
 
 @frozen
@@ -51,7 +66,7 @@ class NativeCall:
     """A call that raised may still have taken effect. One not `attempted` was never made."""
 
     name: str
-    arguments: Any
+    arguments: dict[str, Json]
     attempted: bool
     error: str | None
 
@@ -63,12 +78,13 @@ class NativeCall:
 
 
 @frozen(kw_only=True)
-class Step:
+class Transition:
     """What the machine was told, the event that it decided on, and the calls made for that."""
 
     at: datetime
+    sequence: int
     cause: str | None = None
-    seen: Any = None
+    seen: Json = None
     event: str | None = None
     calls: tuple[NativeCall, ...] = ()
 
@@ -77,23 +93,31 @@ class Step:
 class Account(Command):
     """`observed` is the last receipt. `repeats` counts confirms that came again and did nothing.
 
-    `damage` is the first that was met in looking it up.
+    `next_calls` do what the `next_step` advises. `damage` is the first met in looking it up.
     """
 
-    arguments: Any
-    plan: dict[str, Any]
-    warnings: Any
-    steps: tuple[Step, ...]
-    observed: Any
+    arguments: dict[str, Json]
+    plan: dict[str, Json]
+    changes: tuple[str, ...]
+    warnings: list[str]
+    steps: tuple[Transition, ...]
+    observed: Json
     blockers: tuple[Blocker, ...]
     repeats: int
-    inspections: tuple[dict[str, Any], ...]
+    inspections: tuple[dict[str, Json], ...]
     notes: NoteChanges | None
     known: tuple[str, ...] = ()
     not_known: tuple[str, ...] = ()
     next_step: str = ""
+    next_calls: tuple[NextCall, ...] = ()
+    subcommands: "tuple[Account, ...]" = ()
     damage: Problem | None = None
 
     @property
     def calls(self) -> list[NativeCall]:
-        return [call for step in self.steps for call in step.calls]
+        """All that was done for it, by its subcommands too, in order."""
+        steps = sorted(self._all_steps(), key=lambda step: step.sequence)
+        return [call for step in steps for call in step.calls if call.name != START]
+
+    def _all_steps(self) -> list[Transition]:
+        return [*self.steps, *(step for each in self.subcommands for step in each._all_steps())]

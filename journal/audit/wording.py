@@ -2,22 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ...core.text import counted
-from .results import Account, Command, NativeCall, Step
+from ...core import Explanation, Projection
+from ...core.kernel.codec import to_wire
+from ...core.text import counted, in_words
+from .results import Command, NativeCall, Transition
 from .runs import Run
 from .times import local
 
 _LONGEST_VALUE = 60
 _DIGEST = re.compile("[0-9a-f]{16}")
 _REF = re.compile(r"[a-z]+@[0-9a-z]+\.[0-9]+")
-_FACTS = {"timeline.filling": "the range in the Arrangement", "slot.phrase": "the copy's slot"}
 
 
 def tone(command: Command) -> str:
-    """Its outcome; but an empty take is no success, and a plan that a crash left no incident."""
+    """Its outcome; but capturing nothing is no success, and an unconfirmed plan no incident."""
     if command.empty and command.outcome == "applied":
         return "empty"
     idle = command.outcome == "unknown" and not (command.confirmed or command.unresolved)
@@ -43,6 +44,8 @@ def crashes(runs: Iterable[Run]) -> str | None:
 
 def standing(command: Command) -> str:
     """What a list adds to the outcome."""
+    if command.looked_at and not command.unresolved:
+        return "looked at"
     if command.left_on:
         return f"inspected: {', '.join(command.left_on)} left on"
     if command.recovered_by:
@@ -66,7 +69,7 @@ def _brief(value: Any) -> str:
         return "on" if value else "off"
     if isinstance(value, float):
         return f"{value:g}"
-    text = "none" if value is None else json.dumps(value, ensure_ascii=False)
+    text = "none" if value is None else json.dumps(value, ensure_ascii=False, default=repr)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
@@ -78,42 +81,37 @@ def _is_opaque(value: Any) -> bool:
     return isinstance(value, str) and bool(_DIGEST.fullmatch(value) or _REF.fullmatch(value))
 
 
-def _fact_name(fact: object) -> str:
-    return _FACTS.get(str(fact)) or re.sub("[._]", " ", str(fact))
+def _fact_name(fact: str, declared: Explanation) -> str:
+    return declared.fact_names.get(fact) or in_words(fact)
 
 
-def event_in_brief(step: Step) -> str:
+def event_in_brief(step: Transition) -> str:
     said = (step.event or "(calls whose event is lost to damage)").replace("_", " ")
-    unreadable = step.cause == "unreadable" and isinstance(step.seen, dict)
-    return f"{said}: {step.seen.get('error')}" if unreadable else said
+    if step.cause == "unreadable" and isinstance(step.seen, dict):
+        return f"{said}: {step.seen.get('error')}"
+    return said
 
 
 def call_in_brief(call: NativeCall) -> str:
-    arguments = call.arguments.items() if isinstance(call.arguments, dict) else ()
     shown = (
         f"{len(value)} {key}" if isinstance(value, list) else f"{key}={_literal(value)}"
-        for key, value in arguments
+        for key, value in call.arguments.items()
         if value is not None and not _is_opaque(value)
     )
     return f"{call.name}({', '.join(shown)})"
 
 
-def changes_in_brief(account: Account) -> Iterator[str]:
-    for change in account.plan.get("changes", ()):
+def changes_in_brief(recorded: Projection, declared: Explanation) -> Iterator[str]:
+    more = map(to_wire, declared.also_changes(recorded))
+    for change in (*recorded.plan.get("changes", ()), *more):
         before, intended = change.get("before"), change.get("intended")
         if before != intended and not (_is_opaque(before) or _is_opaque(intended)):
-            yield f"{_fact_name(change['fact'])}: {_brief(before)} → {_brief(intended)}"
-    # A take's changes leave its setup out. An audition's have it already.
-    match account.tool, account.plan.get("setup"):
-        case "record_arrangement_take", {"user": dict(user), "ours": dict(ours)}:
-            for name in (name for name in user if user[name] != ours.get(name)):
-                spoken = re.sub("(?=[A-Z])", " ", str(name)).lower()
-                yield f"{spoken}: {_brief(user[name])} → {_brief(ours.get(name))}"
+            yield f"{_fact_name(change['fact'], declared)}: {_brief(before)} → {_brief(intended)}"
 
 
-def comparison(fact: dict[str, Any]) -> str:
+def comparison(fact: Mapping[str, Any], declared: Explanation) -> str:
     """One fact of an inspection."""
-    name = _fact_name(fact["fact"])
+    name = _fact_name(fact["fact"], declared)
     before, intended, now = values = [fact[key] for key in ("before", "intended", "observed")]
     if any(map(_is_opaque, values)):
         verdict = "as intended" if now == intended else "as before" if now == before else "neither"

@@ -99,8 +99,8 @@ def test_following_shows_a_death(live, monkeypatch):
 
 
 @pytest.mark.parametrize("recording", [True, False])
-def test_a_take_that_was_still_recording_stays_unresolved(sample, recording):
-    body = {"finding": "as_intended", "outcome": "unknown", "stillRecording": recording}
+def test_a_hold_that_was_still_playing_stays_unresolved(sample, recording):
+    body = {"finding": "as_intended", "outcome": "unknown", "stillPlaying": recording}
     finding = frames.Encoder(sample.later_file.run).frame(
         99, 0.0, "finding", sample.ids.crash, body
     )
@@ -238,7 +238,7 @@ def test_a_takes_account_has_the_users_own_setup_and_the_way_back(live):
     live.plan_take("Bass", 64, 65).confirm().wait()
     audit = Audit(live.simulation.store, live_runs=live.simulation.store.runs())
 
-    assert "punchin restore" in audit.show("last").next_step
+    assert [call.tool for call in audit.show("last").next_calls] == ["restore_setup"]
     assert "punch in: off → on" in audit.report()
 
 
@@ -287,7 +287,7 @@ def test_a_take_that_an_unload_ended_says_what_is_unproven(live):
 
     account = Audit(live.simulation.store).show(take.id)
 
-    assert "stop landed" in " ".join(account.not_known) and "punchin restore" in account.next_step
+    assert "stop landed" in " ".join(account.not_known) and "restore yours" in account.next_step
 
 
 def test_a_plan_that_a_later_run_saw_applied_is_not_called_unconfirmed(inspected):

@@ -132,7 +132,7 @@ def test_a_take_that_outlives_its_script_is_said_to_be_recording_until_it_is_sto
     found = live.inspect(take.id)
 
     assert found.still_recording
-    assert "transport_stop" in found.explanation
+    assert found.next_calls[0].tool == "transport_stop"
     live.plan_stop().confirm()
     assert not live.inspect(take.id).still_recording
 

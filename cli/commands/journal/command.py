@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from ....core import Explanation
 from ...arguments.paths import TypedPath
 from ...failures import Exit
 from ...render.json_errors import reporting_as_json
@@ -101,21 +102,22 @@ def inspect(command_id: str, as_json: bool) -> None:
     from ...render import journal as display
 
     audit = open_audit()
-    if "inspect_command" not in audit.catalogue:
+    if (inspector := audit.catalogue.inspector) is None:
         raise click.UsageError("Only Live's commands can be inspected. Look for yourself.")
     with _finding_id(as_json):
-        command_id = audit.show(command_id).command_id
+        account = audit.show(command_id)
     # The folder may be a copy of the journal of the Live that runs here.
     served_there = any(run.state == "alive" for run in audit.runs())
     with (
         reporting_as_json() if as_json else nullcontext(),
         connect(home=audit.home if served_there else None) as live,
     ):
-        reply = live.call("inspect_command", {"commandId": command_id})
+        reply = live.call(inspector.name, {"commandId": account.command_id})
     if as_json:
         print_json(reply)
     else:
-        display.show_inspection(reply)
+        workflow = audit.catalogue.workflows.get(account.tool)
+        display.show_inspection(reply, workflow.explanation if workflow else Explanation())
         if not served_there:
             click.echo("The finding is in the running Live's journal, not in this copy.", err=True)
 

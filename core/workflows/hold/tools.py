@@ -16,6 +16,7 @@ from ...live import codes, controls
 from ...live.observations import Clip
 from ...live.world import LiveContext
 from . import plan, refusals
+from .explanation import EXPLANATION
 from .machine import HOLD
 from .receipt import HoldReceipt
 from .state import Hold, HoldSeen
@@ -105,6 +106,7 @@ HOLD_CLIP = Workflow(
     observe=observe,
     report=report,
     succeeded=lambda state: state.phase == "complete",
+    explanation=EXPLANATION,
     attention=("cleanup_failed",),
     handle=HandleRules(noun="hold", busy=_busy, full=refusals.TOO_MANY_HOLDS, most_running=4),
 )

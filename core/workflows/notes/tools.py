@@ -8,6 +8,7 @@ from ... import Snapshot, State, Workflow
 from ...live import destinations
 from ...live.world import LiveContext
 from . import plan
+from .explanation import EXPLANATION
 from .machine import REVERSAL
 from .receipt import ReversalReceipt
 from .state import Reversal, ReversalSeen
@@ -44,6 +45,7 @@ _RUNNING: dict[str, Any] = {
     "seen": ReversalSeen,
     "observe": observe,
     "report": report,
+    "explanation": EXPLANATION,
     "succeeded": lambda state: bool(state.data.findings.reversal_verified) and not state.data.error,
 }
 REVERSE_PHRASE = Workflow(

@@ -18,6 +18,7 @@ from ...live import codes, controls, guards
 from ...live.guards import Blockers
 from . import plan, provenance
 from .conditions import finished_clips, range_covered
+from .explanation import EXPLANATION
 from .machine import DISOWNED, ROLLING, TAKE
 from .observing import glance, observe
 from .receipt import Overwrite, TakeReceipt
@@ -128,6 +129,7 @@ RECORD_TAKE = Workflow(
     glance=glance,
     report=report,
     succeeded=_succeeded,
+    explanation=EXPLANATION,
     attention=("start_unverified", "not_advancing", "cleanup_failed", "watching", "ownership_lost"),
     handle=HandleRules(
         noun="take",

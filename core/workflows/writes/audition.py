@@ -4,10 +4,21 @@ from collections.abc import Iterator
 
 from attrs import evolve, field, frozen
 
-from ... import Change, Claims, Proposal, Snapshot, State, Subcommand, Workflow, argument, sequence
+from ... import (
+    Change,
+    Claims,
+    Explanation,
+    Proposal,
+    Snapshot,
+    State,
+    Subcommand,
+    Workflow,
+    argument,
+    sequence,
+)
 from ...builtin.sequence import Outlook, Sequence, SequenceSeen, Step
 from ...kernel.codec import Reply, to_wire
-from ...live import controls, guards, properties
+from ...live import controls, guards, leftovers, properties
 from ...live.controls import SEQUENCE, TRANSPORT
 from ...live.guards import Blockers
 from ...live.limits import MAX_RETURNED_TRACKS
@@ -193,4 +204,5 @@ AUDITION = Workflow(
     report=_report,
     succeeded=_succeeded,
     refused=sequence.refusal,
+    explanation=Explanation(leftovers=(leftovers.SETUP,)),
 )

@@ -1,11 +1,11 @@
-"""A reversal as two piano rolls, before and after."""
+"""An edit of notes as two piano rolls, before and after."""
 
 import math
 from collections.abc import Iterator
 
+from ...core.note_changes import NoteChange, NoteChanges
 from ...core.text import counted, pitch_name
 from .markup import Html, tag
-from .reversals import NoteChange, NoteChanges
 
 _LEFT, _WIDTH, _TOP = 34.0, 420.0, 16.0
 _MOST_HEIGHT, _TALLEST_ROW = 220.0, 11.0

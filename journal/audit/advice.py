@@ -1,59 +1,75 @@
 """An account in plain words: what is known, what is not, and the safe next step."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...core import Workflow
+from ...core import Catalogue, Explanation, Leftover, NextCall, Projection
 from ...core.builtin.history import MEANINGS
+from ...core.kernel.codec import from_wire
+from ...core.kernel.tools import AnyWorkflow
 from ...core.text import counted
-from ...core.workflows.notes.machine import REVERSAL
 from .results import Account
+from .summaries import left_on_in
 from .wording import tone
 
 _CHECK = re.compile(r"^verification\.|(verified|preserved|covered|returned)$", re.IGNORECASE)
-_NEVER_VERIFIED = {
-    "performanceVerified": "What was played or captured: only the clips' spans are checked.",
-    "buttonStateVerified": "Whether the button is up: Live says only that a call returned.",
-    "hiddenExpressionVerified": "Per-note expression and envelopes, which cannot be read.",
-}
 _AFTER_INSPECTION = {
     "as_intended": "Do not repeat it: things already looked as it intended.",
     "as_before": "If it is still wanted, make a new plan. The old one can never run again.",
 }
-_LEFT_ON = {
-    "record_arrangement_take": "Record may still be on, and so may its punch and loop settings, "
-    "which `punchin restore` puts back.",
-    "hold_session_clip": "The clip may still be playing, and its track out of the Arrangement.",
-}
-_SWITCHING_OFF = {
-    "record": "Live was still recording; `punchin stop` ends that.",
-    "clip": "Its clip was still launched; `punchin launch TRACK CLIP --stop` stops it.",
-}
-_SETUP_STAYS = "Its loop and punch settings stay until `punchin restore`."
-_RESTORING = "Its loop and punch settings were still set; `punchin restore` puts yours back."
 _APPLIED_AND_INSPECTED = {
     "as_before": (
-        "An inspection no longer found it in Live: the Set was not saved, or it was undone, by "
+        "An inspection no longer found it: it was not saved, or it was undone, by "
         "hand or by a later command. If it is still missing and wanted, make a new plan."
     ),
-    "neither": "An inspection found that Live has changed since. Look before you plan it again.",
+    "neither": "An inspection found that things have changed since. Look before you plan it again.",
 }
 
 
 class Evidence(NamedTuple):
+    recorded: Projection
     whole: bool
-    workflow: Workflow[Any, Any, Any] | None
-    can_inspect: bool
+    workflow: AnyWorkflow | None
+    declared: Explanation
+    catalogue: Catalogue
 
 
-def explain(account: Account, evidence: Evidence) -> tuple[tuple[str, ...], tuple[str, ...], str]:
-    known, not_known = tuple(_known(account)), tuple(_not_known(account, evidence))
-    return known, not_known, _next_step(account, evidence)
+class Advice(NamedTuple):
+    known: tuple[str, ...]
+    not_known: tuple[str, ...]
+    next_step: str
+    next_calls: tuple[NextCall, ...]
 
 
-def _known(account: Account) -> Iterator[str]:
-    receipt = account.observed if isinstance(account.observed, dict) else {}
+def advise(account: Account, evidence: Evidence) -> Advice:
+    to_end = _to_end(account, evidence)
+    calls = tuple(each.ended_by(evidence.recorded) for each in to_end)
+    if account.left_on and account.unresolved and not calls:
+        calls = from_wire(account.inspections[-1].get("nextCalls", ()), tuple[NextCall, ...])
+    return Advice(
+        tuple(_known(account, evidence)),
+        tuple(_not_known(account, evidence)),
+        _next_step(account, evidence, to_end),
+        calls,
+    )
+
+
+def _to_end(account: Account, evidence: Evidence) -> list[Leftover]:
+    """What an inspection saw left on; or, once it has ended, what stays on by design."""
+    leftovers = evidence.declared.leftovers
+    if account.outcome in ("applied", "partial") and account.final:
+        gone = account.finding is not None and not account.left_on
+        return [each for each in leftovers if each.stays and not gone]
+    if not (account.left_on and account.unresolved):
+        return []
+    seen, named = set(account.left_on), {each.name for each in leftovers}
+    # One that stays by design goes by the names of its parts.
+    return [each for each in leftovers if each.name in seen or (each.stays and seen - named)]
+
+
+def _known(account: Account, evidence: Evidence) -> Iterator[str]:
+    receipt = evidence.recorded.receipt
     if account.outcome == "applied" and account.calls:
         yield "Written, and read back as planned."
     elif account.outcome != "unknown":
@@ -77,7 +93,7 @@ def _known(account: Account) -> Iterator[str]:
     for key in ("error", "observationError", "cleanupErrors"):
         errors = receipt.get(key) or []
         yield from (f"Error: {each}" for each in (errors if isinstance(errors, list) else [errors]))
-    if account.outcome == "partial" and (unmet := _false_flags(receipt)):
+    if account.outcome == "partial" and (unmet := _false_flags(receipt, evidence.declared)):
         yield f"False in its receipt: {', '.join(unmet)}."
     if account.recovered_by:
         yield f"After a restart, command {account.recovered_by} began to clean up after it."
@@ -87,14 +103,19 @@ def _known(account: Account) -> Iterator[str]:
         yield f"An inspection found {each.get('finding')}. {each.get('explanation')}"
     earlier = [each for each in account.inspections[:-1] if each.get("outcome") == account.outcome]
     if others := {str(each.get("finding")) for each in earlier} - {account.finding}:
-        yield f"Live has changed since an earlier inspection found {', '.join(sorted(others))}."
-    if any(each.get("stillRecording") or each.get("stillPlaying") for each in earlier):
-        yield "An earlier inspection found it still recording or playing."
+        yield f"Things have changed since an earlier inspection found {', '.join(sorted(others))}."
+    was_on = {
+        name for each in earlier for name in left_on_in(each, account.tool, evidence.catalogue)
+    }
+    if running := [each.name for each in evidence.declared.leftovers if each.name in was_on]:
+        yield f"An earlier inspection found its {' and '.join(running)} still on."
+    if account.looked_at:
+        yield f"Someone has looked at it, and noted: {account.looked_at}"
 
 
-def _false_flags(receipt: dict[str, Any]) -> list[str]:
+def _false_flags(receipt: Mapping[str, object], declared: Explanation) -> list[str]:
     false = (key for key, value in _leaves(receipt) if value is False)
-    return [key for key in false if _CHECK.search(key) and key not in _NEVER_VERIFIED]
+    return [key for key in false if _CHECK.search(key) and key not in declared.never_verified]
 
 
 def _not_known(account: Account, evidence: Evidence) -> Iterator[str]:
@@ -104,7 +125,7 @@ def _not_known(account: Account, evidence: Evidence) -> Iterator[str]:
         return
     if not evidence.whole:
         yield "What its missing records said, if it has any: the journal is damaged around it."
-        if workflow and workflow.machine is REVERSAL and not account.notes:
+        if evidence.declared.notes and not account.notes:
             yield "What the notes were before it."
     if tone(account) == "unconfirmed":
         yield (
@@ -112,7 +133,7 @@ def _not_known(account: Account, evidence: Evidence) -> Iterator[str]:
             "but its run did not record that, and a file can lose its end."
         )
         if workflow and (workflow.follows or not workflow.needs_plan):
-            yield "A cancel is the exception: it acts first. See the take or hold that it names."
+            yield "A cancel is the exception: it acts first. See the command that it names."
     elif account.outcome == "unknown":
         yield "How it ended. Calls after the last record may have been made, and taken effect."
         if workflow and workflow.handle:
@@ -122,15 +143,15 @@ def _not_known(account: Account, evidence: Evidence) -> Iterator[str]:
         yield "How it will end. Its run is alive, and this is its latest record."
     if any(call.attempted and call.error for call in account.calls):
         yield "How far a call that raised had got."
-    receipt = account.observed if isinstance(account.observed, dict) else {}
-    if receipt.get("reason") == "script_unloaded" and "setup" in account.plan:
-        yield "Whether its stop landed: the script was unloaded before it could see."
-    yield from (words for flag, words in _NEVER_VERIFIED.items() if receipt.get(flag) is False)
+    yield from evidence.declared.unproven(evidence.recorded)
+    receipt, never = evidence.recorded.receipt, evidence.declared.never_verified
+    yield from (words for flag, words in never.items() if receipt.get(flag) is False)
 
 
-def _next_step(account: Account, evidence: Evidence) -> str:
+def _next_step(account: Account, evidence: Evidence, to_end: list[Leftover]) -> str:
+    stays = "".join(f" {each.stays}" for each in to_end)
     look = "See for yourself how things stand"
-    if evidence.can_inspect and account.plan.get("changes"):
+    if evidence.catalogue.inspector and account.plan.get("changes"):
         look = f"Run `punchin journal inspect {account.command_id[:8]}` to see how things stand"
     match account.outcome:
         case "planned":
@@ -143,17 +164,18 @@ def _next_step(account: Account, evidence: Evidence) -> str:
         case "pending":
             return "Wait for it to settle. Do not plan it again."
         case "applied":
-            return _after_applied(account, evidence, look)
+            return _after_applied(account, evidence, look, stays)
         case "partial" if not account.final:
             return "It needs attention. Look at what is running; a cancel tries again to end it."
         case "partial":
-            setup = f" {_SETUP_STAYS}" * ("setup" in account.plan)
-            return f"Do not simply repeat it: nothing was rolled back. {look}.{setup}"
+            return f"Do not simply repeat it: nothing was rolled back. {look}.{stays}"
     if account.recovered_by:
         return f"Do not repeat it. See how its clean-up, {account.recovered_by[:8]}, ended."
+    if account.looked_at and not account.unresolved:
+        return "It has been looked at. If it is still wanted, make a new plan."
     if account.left_on:
-        ways = dict.fromkeys(_SWITCHING_OFF.get(each, _RESTORING) for each in account.left_on)
-        return f"{' '.join(ways)} Then inspect it again."
+        ways = " ".join(each.remedy for each in to_end) or "End what its steps left on."
+        return f"{ways} Then inspect it again."
     if tone(account) == "unconfirmed":
         return "If it is still wanted, check that it has not happened, and plan it again."
     step = f"Do not repeat it. {look}."
@@ -164,23 +186,19 @@ def _next_step(account: Account, evidence: Evidence) -> str:
         step = "It was cut short. Nothing of it was still on at the last inspection."
     may_be_on = account.confirmed and account.finding in (None, "cannot_identify")
     if may_be_on and evidence.workflow and evidence.workflow.handle:
-        step += f" {_LEFT_ON.get(account.tool, 'Check that it has left nothing running.')}"
-    elif account.finding == "as_intended" and account.tool == "hold_session_clip":
-        step += " Its track is out of the Arrangement until `punchin return`."
-    elif account.finding == "neither" and account.plan.get("mode") == "copy":
-        step += " It may have left a copy that is not reversed, under the original's name."
-    return step
+        more = evidence.declared.may_be_left_on or "Check that it has left nothing running."
+    else:
+        more = evidence.declared.after_finding(evidence.recorded, account.finding or "")
+    return f"{step} {more}".strip()
 
 
-def _after_applied(account: Account, evidence: Evidence, look: str) -> str:
+def _after_applied(account: Account, evidence: Evidence, look: str, stays: str) -> str:
     if found := _APPLIED_AND_INSPECTED.get(account.finding or ""):
         return found
     may_have_written = account.calls or not evidence.whole
     if account.run.state == "cut_short" and may_have_written and not account.finding:
-        return f"Its run has no end on record. If Live crashed, what was not saved is gone. {look}."
-    if "setup" in account.plan:
-        return f"It is done. {_SETUP_STAYS}"
-    return "It is done, so do not plan it again."
+        return f"Its run has no end on record. After a crash, what was not saved is gone. {look}."
+    return f"It is done.{stays}" if stays else "It is done, so do not plan it again."
 
 
 def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,0 +1,35 @@
+"""How a workflow says that one of its commands is put back."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from .composition import Subcommand
+from .ports import Record
+from .projections import Projection
+from .proposals import Change
+
+
+@frozen(kw_only=True)
+class PastCommand:
+    """A command that may have written, and whose targets have been found again.
+
+    `refs` maps the ref of each target then to its ref now; they differ after a restart. `changes`
+    are its plan's, with the refs of now. Where several steps of one job changed a fact, only the
+    last has that change, with the value from before the first. `later` are those later steps.
+    """
+
+    recorded: Projection
+    records: Sequence[Record]
+    of_this_run: bool
+    refs: Mapping[str, str]
+    changes: tuple[Change, ...]
+    later: tuple[str, ...] = ()
+
+
+@frozen
+class Reversion:
+    """The `steps` that put back what still holds our value, and what is `kept`, with the reason."""
+
+    steps: tuple[Subcommand, ...] = ()
+    kept: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Settling an unknown outcome by looking, never by repeating."""
