@@ -1,13 +1,14 @@
 """Finding the one call that gets past every blocker of a refused plan. Nothing here records."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ..kernel.catalogue import Catalogue
 from ..kernel.codec import parse_arguments
 from ..kernel.context import Context
 from ..kernel.refusals import Blocker, NextCall, Refusal
-from .planner import Planner
+from .planner import Planner, reading
 
 
 class Fixes:
@@ -23,6 +24,11 @@ class Fixes:
             call = NextCall(call.tool, {**call.arguments, **suggested})
             if not (blockers := self._blockers_of(call)):
                 return call
+        for feature in self._catalogue.features:
+            with suppress(Refusal):
+                offer = reading(feature.offer, self._context, call, blockers)
+                if offer and not self._blockers_of(offer):
+                    return offer
         return None
 
     def _blockers_of(self, call: NextCall) -> Sequence[Blocker]:

@@ -1,13 +1,14 @@
 """Features, and the catalogue that gathers them for one engine."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from .refusals import UNKNOWN_TOOL, Code, Refusal
+from .context import Context
+from .refusals import UNKNOWN_TOOL, Blocker, Code, NextCall, Refusal
 from .tools import AnyWorkflow, Reader, Tool, Workflow
 
 T = TypeVar("T")
@@ -22,6 +23,8 @@ class Feature:
     `subcommands` are workflows that only other commands may start. Each of the `calls` performs the
     effect of its own name, and `properties` read what its plans change, by the name in each
     `Change`. The world says what both are called with.
+
+    `offer` is asked about any tool's refused plan, for one call that gets past all of its blockers.
     """
 
     name: str
@@ -30,6 +33,7 @@ class Feature:
     codes: tuple[Code, ...] = ()
     calls: tuple[Callable[..., object], ...] = ()
     properties: Mapping[str, Callable[..., object]] = field(factory=dict)
+    offer: Callable[[Context[Any], NextCall, Sequence[Blocker]], NextCall | None] = lambda *_: None
 
 
 def declared_in(kind: type[T], *modules: ModuleType) -> tuple[T, ...]:
