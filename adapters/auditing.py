@@ -8,8 +8,10 @@ from pathlib import Path
 from ..core import Catalogue
 from ..core.workflows.catalogue import CATALOGUE
 from ..journal import DiskStore
-from ..journal.audit import Audit, Command, Pruning
+from ..journal.audit import Audit, Command, Pruning, Run
 from ..journal.audit.folders import find_journal
+from . import losses
+from .client.live import Live
 from .client.transports import discovery
 from .host.connection import read_connections
 from .host.home import home as default_home
@@ -37,6 +39,24 @@ class LocalAudit(Audit):
         return super().prunable(
             before, may_run=may_run or discovery.process_exists, give_up=give_up
         )
+
+    def inspect_run(self, live: Live, run: str | None = None) -> losses.RunInspection:
+        """Compare a whole run with the Set that `live` has open. Nothing is repeated.
+
+        The default is the latest run that is over and that confirmed anything.
+        """
+        found = self._run(run)
+        return losses.compare(found, self.accounts(found.name), live.inspect)
+
+    def _run(self, name: str | None) -> Run:
+        if name is None:
+            over = (each for each in self.commands() if each.run.state != "alive")
+            if latest := next((each.run for each in over if each.confirmed), None):
+                return latest
+            raise LookupError("No run that is over has confirmed a command.")
+        if found := next((each for each in self.runs() if each.name == name.strip().lower()), None):
+            return found
+        raise LookupError(f"The journal has no run {name!r}.")
 
     def _alive(self, *, proven: bool = True) -> Collection[str]:
         """Its process exists and its port is open, as for a stalled Live too; or either one."""

@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import click
 from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
-from ...core import Explanation
 from ...core.text import counted, pitch_name
 from ...journal.audit import (
     Account,
@@ -47,24 +45,33 @@ def show_rows(commands: Iterable[Command]) -> bool:
     """One line each, as it comes, then a note of crashed runs. False if there were none."""
     runs = {}
     for command in commands:
-        names = [short_name(target.name) for target in command.targets[:_MOST_NAMES]]
-        if len(command.targets) > _MOST_NAMES:
-            names.append(f"{len(command.targets) - _MOST_NAMES} more")
-        standing = ", ".join(
-            filter(None, [wording.standing(command), "simulated" * bool(command.simulated)])
-        )
-        columns = (
-            click.style(local(command.at), dim=True),
-            command.command_id[:8],
-            click.style(command.outcome.ljust(12), fg=_COLOURS.get(wording.tone(command))),
-            one_line(command.tool),
-            click.style(one_line(", ".join(names)), bold=True) if names else "",
-            click.style(one_line(f"({standing})"), dim=True) if standing else "",
-        )
-        click.echo("  ".join(filter(None, columns)))
+        _show_row(command, depth=int(command.parent is not None))
         runs[command.run.name] = command.run
     warn_of_crashes(runs.values())
     return bool(runs)
+
+
+def _show_row(command: Command, depth: int) -> None:
+    click.echo(_row(command, depth))
+    for each in command.subcommands:
+        _show_row(each, depth + 1)
+
+
+def _row(command: Command, depth: int) -> str:
+    names = [short_name(target.name) for target in command.targets[:_MOST_NAMES]]
+    if len(command.targets) > _MOST_NAMES:
+        names.append(f"{len(command.targets) - _MOST_NAMES} more")
+    simulated = "simulated" * bool(command.simulated and not depth)
+    standing = ", ".join(filter(None, [wording.standing(command), simulated]))
+    columns = (
+        click.style(local(command.at), dim=True),
+        command.command_id[:8],
+        click.style(command.outcome.ljust(12), fg=_COLOURS.get(wording.tone(command))),
+        f"{'  ' * depth}{'- ' * bool(depth)}{one_line(command.tool)}",
+        click.style(one_line(", ".join(names)), bold=True) if names else "",
+        click.style(one_line(f"({standing})"), dim=True) if standing else "",
+    )
+    return "  ".join(filter(None, columns))
 
 
 def warn_of_crashes(runs: Iterable[Run]) -> None:
@@ -87,6 +94,8 @@ def show_account(account: Account) -> None:
     _say_all(page, "", [step_line(call.tool, call.arguments) for call in account.next_calls])
     page.out.line()
     page.say("command", f"{account.command_id}  {account.tool}", "bold")
+    if account.parent:
+        page.say("step of", account.parent)
     if account.at:
         page.say("time", local(account.at))
         page.say("in", wording.place(account))
@@ -101,15 +110,28 @@ def show_account(account: Account) -> None:
         [in_shell_words(str(alone))] if (alone := account.plan.get("leavesAlone")) else [],
     )
     _say_all(page, "warning", account.warnings)
+    _show_work(page, account, account.at)
+
+
+def _show_work(page: Page, account: Account, start: datetime | None, number: str = "") -> None:
     if account.steps:
-        page.out.line()
-        _show_steps(page, account)
+        if not number:
+            page.out.line()
+        _show_events(page, account, start)
     if account.notes:
         page.out.line()
         _show_notes(page, account.notes)
+    for index, each in enumerate(account.subcommands, 1):
+        page.out.line()
+        style = f"bold {_COLOURS.get(wording.tone(each), '')}"
+        page.say(
+            f"step {number}{index}", f"{each.outcome}  {each.command_id[:8]}  {each.tool}", style
+        )
+        page.say("", each.summary)
+        _show_work(page, each, start, f"{number}{index}.")
 
 
-def _show_steps(page: Page, account: Account) -> None:
+def _show_events(page: Page, account: Account, start: datetime | None) -> None:
     steps = account.steps
     if len(steps) > _MOST_STEPS:
         page.say("", f"Its last {_MOST_STEPS} events; --json has all {len(steps):,}.", "dim")
@@ -122,7 +144,7 @@ def _show_steps(page: Page, account: Account) -> None:
             )
             for call in step.calls
         ]
-        seconds = (step.at - (account.at or step.at)).total_seconds()
+        seconds = (step.at - (start or step.at)).total_seconds()
         page.show(
             f"+{seconds:.2f}s" if seconds < 1000 else f"+{seconds:.0f}s", Text("\n").join(lines)
         )
@@ -141,15 +163,6 @@ def _show_notes(page: Page, changes: NoteChanges) -> None:
         page.show("", table)
     if len(moving) > _MOST_NOTES:
         page.say("", f"and {len(moving) - _MOST_NOTES:,} more; --json lists every note.", "dim")
-
-
-def show_inspection(reply: dict[str, Any], declared: Explanation) -> None:
-    page = Page(console())
-    page.say("command", reply["commandId"], "bold")
-    page.say("finding", reply["finding"], "bold")
-    page.say("", in_shell_words(reply.get("explanation", "")))
-    _say_all(page, "seen", [wording.comparison(each, declared) for each in reply.get("facts", ())])
-    page.say("outcome", f"Still {reply['outcome']}: a finding is an observation, not proof.")
 
 
 def show_verification(result: Verification, folder: Path) -> None:

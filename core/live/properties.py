@@ -46,6 +46,11 @@ def same(found: Any, expected: Any) -> bool:
     return found == expected
 
 
+def is_saved(fact: str) -> bool:
+    """Whether a Set keeps it. What is playing is not work that a crash can lose."""
+    return not fact.startswith(("transport.", "clip.launched", "track.arrangement_override"))
+
+
 def already_so(changes: Iterable[Change]) -> bool:
     return all(same(change.before, change.intended) for change in changes)
 

@@ -7,7 +7,7 @@ from .files import Problem
 from .filters import Filter
 from .json_data import plain
 from .pruning import Pruning
-from .results import Account, Command, NativeCall, Transition
+from .results import Account, Command, ExportedRecord, NativeCall, Transition
 from .runs import Run
 from .verification import Verification
 
@@ -16,6 +16,7 @@ __all__ = [
     "Audit",
     "Command",
     "DamageWarning",
+    "ExportedRecord",
     "Filter",
     "Listing",
     "NativeCall",

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from itertools import count
 from os import PathLike
-from typing import Any
 
 from attrs import evolve
 
@@ -21,7 +20,7 @@ from .filters import Filter
 from .following import Follower
 from .json_data import plain, unpackers
 from .pruning import Pruning
-from .results import Account, Command
+from .results import Account, Command, ExportedRecord
 from .runs import Run, run_in
 from .times import moment
 from .verification import Verification, verify
@@ -85,6 +84,11 @@ class Audit:
         commands.files.look_for_lost_ends()
         return evolve(told, damage=commands.files.first_loss)
 
+    def accounts(self, run: str) -> list[Account]:
+        """Every command of one run in full, oldest first."""
+        found = self._commands().of_run(run, _EVERYTHING)
+        return [account(command, history, self.catalogue) for command, history in found][::-1]
+
     def mark_looked_at(self, command_id: str, note: str) -> Account:
         """Record that you have checked an `unknown` yourself, so that it is no longer unresolved.
 
@@ -109,7 +113,7 @@ class Audit:
 
         return changes()
 
-    def export(self) -> Iterator[dict[str, Any]]:
+    def export(self) -> Iterator[ExportedRecord]:
         """Every record as JSON data, run by run. What is damaged appears with kind `damage`."""
         files, unpack = self._files(), unpackers(self.catalogue)
         yield from map(_damage_line, files.unread)
@@ -181,11 +185,13 @@ class Audit:
         return Commands(self._files(), self._alive(), self.catalogue)
 
 
-def _damage_line(problem: Problem) -> dict[str, Any]:
-    about = dict.fromkeys(("sequence", "at", "commandId", "outcome"))
+def _damage_line(problem: Problem) -> ExportedRecord:
     return {
         "run": problem.file.partition("/")[0],
-        **about,
+        "sequence": None,
+        "at": None,
+        "commandId": None,
+        "outcome": None,
         "kind": "damage",
         "body": plain(problem),
     }

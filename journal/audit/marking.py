@@ -14,7 +14,11 @@ TITLE = "A note"
 
 
 class _Clock:
-    now, epoch = staticmethod(time.monotonic), staticmethod(time.time)
+    def now(self) -> float:
+        return time.monotonic()
+
+    def epoch(self) -> float:
+        return time.time()
 
 
 def mark(store: Store, command: Command, note: str) -> None:

@@ -1,6 +1,7 @@
 """What the audit says of a command: in brief, and in full."""
 
 from datetime import datetime
+from typing import TypedDict
 
 from attrs import frozen
 
@@ -121,3 +122,15 @@ class Account(Command):
 
     def _all_steps(self) -> list[Transition]:
         return [*self.steps, *(step for each in self.subcommands for step in each._all_steps())]
+
+
+class ExportedRecord(TypedDict):
+    """`outcome` is a receipt's. A line of kind `damage` has only its `run` and `body`."""
+
+    run: str
+    sequence: int | None
+    at: str | None
+    commandId: str | None
+    outcome: Outcome | None
+    kind: str
+    body: Json

@@ -13,7 +13,6 @@ from typing import Any
 
 import click
 
-from ....core import Explanation
 from ...arguments.paths import TypedPath
 from ...failures import Exit
 from ...render.json_errors import reporting_as_json
@@ -48,7 +47,7 @@ def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -
     from ...render import journal as display
 
     audit, more = open_audit(), False
-    with _checking_filters():
+    with _as_usage_errors():
         wanted = Filter(**filters)
         commands = listing = audit.commands(wanted)
     if not everything:
@@ -79,7 +78,7 @@ def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -
 @json_option
 @source_options
 def show(command_id: str, as_json: bool) -> None:
-    """Tell all of one command, take or hold. The start of its ID will do, or `last`."""
+    """Tell all of one command or job. The start of its ID will do, or `last`."""
     from ....journal.audit import plain
     from ...render import journal as display
 
@@ -93,33 +92,63 @@ def show(command_id: str, as_json: bool) -> None:
 
 
 @journal.command()
-@click.argument("command_id", metavar="ID")
+@click.argument("which", metavar="[ID|RUN]", required=False)
 @json_option
 @source_options
-def inspect(command_id: str, as_json: bool) -> None:
-    """Compare Live now with what a command found and intended. It repeats nothing."""
+def inspect(which: str | None, as_json: bool) -> None:
+    """Compare Live now with a command, or with a whole run. It repeats nothing.
+
+    With no argument, it lists what the open Set no longer has of the last run that is over.
+    """
     from ....adapters.client.live import connect
-    from ...render import journal as display
+    from ....journal.audit import plain
+    from ...render import inspections as display
 
     audit = open_audit()
     if (inspector := audit.catalogue.inspector) is None:
         raise click.UsageError("Only Live's commands can be inspected. Look for yourself.")
+    runs = audit.runs()
+    is_run = which is None or any(run.name == which.strip().lower() for run in runs)
     with _finding_id(as_json):
-        account = audit.show(command_id)
+        account = None if which is None or is_run else audit.show(which)
     # The folder may be a copy of the journal of the Live that runs here.
-    served_there = any(run.state == "alive" for run in audit.runs())
+    served_there = any(run.state == "alive" for run in runs)
     with (
         reporting_as_json() if as_json else nullcontext(),
         connect(home=audit.home if served_there else None) as live,
     ):
-        reply = live.call(inspector.name, {"commandId": account.command_id})
+        if account:
+            reply = live.call(inspector.name, {"commandId": account.command_id})
+            if as_json:
+                print_json(reply)
+            else:
+                display.show_inspection(reply, audit.catalogue.workflows.get(account.tool))
+        else:
+            with _finding_id(as_json):
+                found = audit.inspect_run(live, which)
+            if as_json:
+                print_json(plain(found))
+            else:
+                display.show_run(found)
+    if not (served_there or as_json):
+        click.echo("The finding is in the running Live's journal, not in this copy.", err=True)
+
+
+@journal.command()
+@click.argument("command_id", metavar="ID")
+@click.argument("note", nargs=-1, required=True)
+@json_option
+@source_options
+def mark(command_id: str, note: tuple[str, ...], as_json: bool) -> None:
+    """Mark an unknown outcome as looked at, with a NOTE of what you saw."""
+    from ....journal.audit import plain
+
+    with _finding_id(as_json), _as_usage_errors():
+        account = open_audit().mark_looked_at(command_id, " ".join(note))
     if as_json:
-        print_json(reply)
+        print_json(plain(account))
     else:
-        workflow = audit.catalogue.workflows.get(account.tool)
-        display.show_inspection(reply, workflow.explanation if workflow else Explanation())
-        if not served_there:
-            click.echo("The finding is in the running Live's journal, not in this copy.", err=True)
+        click.echo(f"Noted. {account.command_id[:8]} stays unknown, but is no longer unresolved.")
 
 
 @journal.command()
@@ -206,7 +235,7 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
     if not output.absolute().parent.is_dir():
         raise click.UsageError(one_line(f"There is no folder {str(output.parent)!r} to write in."))
     audit = open_audit()
-    with progress_bar(audit), _checking_filters(), warnings.catch_warnings(record=True) as said:
+    with progress_bar(audit), _as_usage_errors(), warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always", DamageWarning)
         page = audit.report(Filter(**filters))
     for each in said:
@@ -264,7 +293,7 @@ def _write(parts: Iterable[str]) -> None:
 
 
 @contextmanager
-def _checking_filters() -> Iterator[None]:
+def _as_usage_errors() -> Iterator[None]:
     try:
         yield
     except ValueError as error:

@@ -1,0 +1,53 @@
+"""How `punchin journal inspect` looks in a terminal."""
+
+from typing import Any
+
+from ...adapters.losses import Compared, RunInspection
+from ...core import Explanation
+from ...core.kernel.tools import AnyWorkflow
+from ...core.text import counted
+from ...journal.audit import wording
+from ...journal.audit.times import local
+from .command_lines import step_line
+from .page import Page
+from .terminal import console
+
+_LABELS = {"lost": "lost", "changed": "changed", "cannot_identify": "unsure"}
+
+
+def show_inspection(reply: dict[str, Any], workflow: AnyWorkflow | None) -> None:
+    page, declared = Page(console()), workflow.explanation if workflow else Explanation()
+    page.say("command", reply["commandId"], "bold")
+    page.say("finding", reply["finding"], "bold")
+    page.say("", reply.get("explanation", ""))
+    for index, fact in enumerate(reply.get("facts", ())):
+        page.say("" if index else "seen", wording.comparison(fact, declared))
+    for index, call in enumerate(reply.get("nextCalls", ())):
+        page.say("" if index else "next", step_line(call["tool"], call["arguments"]), "cyan")
+    page.say("outcome", f"Still {reply['outcome']}: a finding is an observation, not proof.")
+
+
+def show_run(found: RunInspection) -> None:
+    page = Page(console())
+    page.say("run", f"{found.run.name}, last heard of at {local(found.run.last_at)}", "bold")
+    for each in found.commands:
+        if each.verdict != "present" or each.inspection.outcome == "unknown":
+            _show_command(page, each)
+    present = sum(each.verdict == "present" for each in found.commands)
+    page.say(
+        "in all",
+        f"Of {counted(len(found.commands), 'change')}, the open Set has {present:,}, and has lost "
+        f"{len(found.lost):,}.",
+        "bold",
+    )
+
+
+def _show_command(page: Page, command: Compared) -> None:
+    seen = command.inspection
+    label = "unknown" if seen.outcome == "unknown" else _LABELS[command.verdict]
+    style = "red" if label == "lost" else "yellow"
+    page.say(label, f"{command.command_id[:8]}  {command.summary}", style)
+    if label in ("unknown", "unsure") or seen.left_on:
+        page.say("", seen.explanation)
+    for call in seen.next_calls:
+        page.say("", step_line(call.tool, call.arguments), "cyan")
