@@ -211,7 +211,8 @@ class Take(TimedSpec):
             yield "nothing_lost", f"leaves record on, although {' and '.join(dangers)}"
 
         past = song.current_song_time >= self.end + _RUN_OUT_SECONDS * beats_a_second / 2
-        owned = not (self.is_over or self.since("user_acts") or self.since("blind_ticks"))
+        # After a `transport_stop`, ending playback is that command's job.
+        owned = not (self.is_over or any(map(self.since, ("user_acts", "blind_ticks", "cancels"))))
         owes_stop = owned and song.is_playing and not self.made(STOP) and not turned_off
         owes_off = rolling and not turned_off
         if self._overrun.missed(past and not truth.blind and (owes_stop or owes_off)):
