@@ -169,6 +169,9 @@ class Scenario(Harness[LiveOracle, Live]):
         self.call("cancel_all_workflows")
         self._wait_until_idle(_PATIENCE_SECONDS)
         truth, require = self.oracle.truth, self.oracle.require
+        # No stop can reach a start that Link holds back.
+        while truth.will_play and not truth.started:
+            self.crawl(0.5)
         # The first may join a stop that Live ignored, and so end as partial.
         for _ in range(2):
             if truth.started or truth.recording:
