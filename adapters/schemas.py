@@ -46,19 +46,6 @@ def input_schema(tool: Tool) -> Schema:
     return schema
 
 
-def output_schema(tool: Tool) -> Schema:
-    """Every reply that a tool can give. Errors are among them, since some clients check those."""
-    result = json_schema(tool.result)
-    if isinstance(tool, Workflow):
-        replies = [_PLAN, _result_of(result)] if tool.needs_plan else [_result_of(result)]
-    elif tool.listing:
-        key, row = tool.listing
-        replies = [result, _object({key: {"type": "array", "items": json_schema(row)}})]
-    else:
-        replies = [result]
-    return {"type": "object", "properties": _IN_ANY_REPLY, "anyOf": [*replies, _ERROR]}
-
-
 def _class_schema(kind: type, as_input: bool) -> Schema:
     hints, properties, required = get_type_hints(kind), {}, []
     for field in attrs.fields(kind):
@@ -81,39 +68,3 @@ def _either(options: list[Schema]) -> Schema:
     if others == [{"type": "null"}] and isinstance(first.get("type"), str) and "enum" not in first:
         return {**first, "type": [first["type"], "null"]}
     return {"anyOf": options} if others else first
-
-
-def _object(properties: Mapping[str, Schema]) -> Schema:
-    return {"type": "object", "properties": dict(properties), "required": list(properties)}
-
-
-def _result_of(receipt: Schema) -> Schema:
-    # A receipt can be incomplete, or from an earlier release. A client that rejected it would
-    # report a write that happened as one that failed.
-    lenient = {key: value for key, value in receipt.items() if key != "required"}
-    return _object(
-        {
-            "dryRun": {"const": False},
-            "requested": {"type": "object"},
-            "observed": _either([lenient, json_schema(NoneType)]),
-            "commandId": json_schema(str),
-            "outcome": json_schema(Literal["pending", "applied", "partial"]),
-            "replayed": json_schema(bool),
-        }
-    )
-
-
-_TEXT = json_schema(str)
-_IN_ANY_REPLY = {"stateVersion": json_schema(int | None), "simulated": json_schema(bool)}
-_PLAN = _object(
-    {
-        "dryRun": {"const": True},
-        "plan": _object({"method": _TEXT, "summary": _TEXT, "leavesAlone": _TEXT}),
-        "confirmation": _object({"token": _TEXT, "planHash": _TEXT, "expiresAt": json_schema(int)}),
-        "warnings": json_schema(list[str]),
-    }
-)
-# The same for every tool, so it is named here and not spelt out.
-_ERROR = _object(
-    {"error": {"type": "object", "required": ["code", "message", "outcome", "blockers"]}}
-)

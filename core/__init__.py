@@ -11,6 +11,7 @@ from .builtin.sending import handle_input
 from .engine.engine import Engine
 from .kernel import composition
 from .kernel.catalogue import Catalogue, Feature, declared_in
+from .kernel.codec import MUST_HOLD
 from .kernel.composition import Subcommand
 from .kernel.context import CommandView, Context, Preview
 from .kernel.explanations import Explanation, Leftover
@@ -32,6 +33,7 @@ from .kernel.inputs import (
 from .kernel.machine import Decision, Effect, Event, Facts, Machine, Row, State
 from .kernel.ports import Record, World
 from .kernel.projections import Projection
+from .kernel.prompts import Prompt
 from .kernel.proposals import EVERYTHING, Change, Claims, Proposal, Target
 from .kernel.refusals import Blocker, Code, NextCall, Outcome, Refusal
 from .kernel.reverts import PastCommand, Reversion
@@ -51,6 +53,7 @@ __all__ = [
     "EVERYTHING",
     "GET_COMMAND_RECEIPT",
     "GET_EVENTS",
+    "MUST_HOLD",
     "Blocker",
     "Call",
     "Cancel",
@@ -80,6 +83,7 @@ __all__ = [
     "Performed",
     "Preview",
     "Projection",
+    "Prompt",
     "Proposal",
     "Reader",
     "Record",

@@ -20,13 +20,23 @@ Unknown arguments are refused, and no type is coerced. A `trackId` or `clipId` i
 (`track-2`, `track-2:clip-0`, `track-2:arrangement-clip-1`, all from 0) or a `ref`.
 
 A **guarded** tool also takes `expectedStateVersion`, from any recent reply, and returns a plan. To
-confirm it, send the same arguments with `dryRun: false`, `confirmationToken` and `planHash`. The
-fields listed for it are then in the result's `observed`.
+confirm it, send the plan's `confirmCall`: the same arguments with `dryRun: false`,
+`confirmationToken` and `planHash`. The fields listed for it are then in the result's `observed`.
 """
 REFUSALS = """\
-A refusal lists every blocker. Each has a stable `code`, a `message` that says what was found, and a
-`remedy`. Where the remedy is one call, `nextCall` gives the tool and its own arguments, to which a
-plan adds `expectedStateVersion`. A remedy is a step of its own, which the user must want.
+A refusal writes nothing, and lists every blocker. Python, the shell and MCP each show its calls and
+arguments in their own spelling.
+
+| Field of a blocker | Meaning |
+|---|---|
+| `code` | A stable name, from the tables below |
+| `message` | What was found |
+| `remedy` | What to do, in plain words. It is a step of its own, and is never taken unasked |
+| `nextCall` | The `tool` and `arguments` that do it, if one call does. A plan adds the version |
+| `arguments` | If present, the arguments at fault. Each has a value that gets past it, or null |
+
+If one call gets past every blocker and does what was asked, the refusal has it as `fixAll`. Punchin
+has checked that it could be planned at that moment. Plan and confirm it like any other call.
 """
 MACHINES = """\
 These are the tables that run. A phase is finer than the status in a receipt: one that waits for

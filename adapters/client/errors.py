@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ...core.kernel.codec import from_wire, refusal_to_wire
+import attrs
+
+from ...core.kernel.codec import MUST_HOLD, from_wire, refusal_to_wire
 from ...core.kernel.refusals import STARTED, Blocker, NextCall, Outcome, Refusal
 from .spelling import call_in_python, respelled, snake_case
 
@@ -96,21 +98,23 @@ class Partial(PunchinError):
 
     def __str__(self) -> str:
         observed = self.reply["observed"] or {}
-        said = [observed.get(key) for key in ("status", "reason", "error", "observationError")]
-        said += observed.get("cleanupErrors", ())
-        flags = {**observed, **(observed.get("verification") or {})}
-        said += [f"{name} is false" for name in _SHOULD_HOLD if flags.get(name) is False]
+        said = [observed.get("status"), observed.get("reason")]
+        for key, value in observed.items():
+            if key.lower().endswith(("error", "errors")):
+                said += value if isinstance(value, list) else [value]
+        said += (f"{name} is false" for name in _broken_flags(self.receipt))
         details = "; ".join(dict.fromkeys(str(each) for each in said if each)) or "see its receipt"
-        name = observed.get("trackName") or observed.get("name")
-        where = f", for {name!r}," if name else ""
-        return f"Command {self.command_id}{where} did not end as planned: {details}."
+        what = f", the {label}," if (label := getattr(self.receipt, "label", None)) else ""
+        return f"Command {self.command_id}{what} did not end as planned: {details}."
 
 
-_SHOULD_HOLD = (
-    "rangeCovered", "releaseCallReturned", "reversalVerified", "targetsSafe", "topologyStable",
-    "nativeSourcesPreserved", "tracksReturned", "unrelatedOverridesPreserved", "controlsPreserved",
-    "recordingOff",
-)  # fmt: skip
+def _broken_flags(receipt: object) -> Iterator[str]:
+    for field in attrs.fields(type(receipt)) if attrs.has(type(receipt)) else ():
+        value = getattr(receipt, field.name)
+        if value is False and field.metadata.items() >= MUST_HOLD.items():
+            yield field.name
+        elif field.repr:
+            yield from _broken_flags(value)
 
 
 def from_reply(error: dict[str, Any]) -> CommandError:

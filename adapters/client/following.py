@@ -2,12 +2,12 @@
 
 import math
 from contextlib import suppress
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from ...core.kernel.codec import Reply
-from ...core.kernel.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Code, Outcome, Refusal
+from ...core.kernel.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
 from .arguments import plain
 from .driver import run_blocking
 from .errors import NoAnswer, NotConnected, Partial, Refused, StillRunning, from_refusal
@@ -46,10 +46,6 @@ class AsyncFollowing:
     kind: Any
     status: Any
     outcome: Outcome
-
-    unseen_end: ClassVar[Code] = evolve(
-        OUTCOME_UNKNOWN, remedy=f"Do not repeat it. Read {_RECEIPT}.", tool=_RECEIPT
-    )
 
     @property
     def id(self) -> str:
@@ -161,7 +157,7 @@ class AsyncFollowing:
         return await self._newer({**story.observed, "retained": False, "note": note})
 
     def _unknown(self, why: str) -> Exception:
-        blocker = self.unseen_end(f"{self.id} was not seen to end. {why}", commandId=self.id)
+        blocker = OUTCOME_UNKNOWN(f"{self.id} was not seen to end. {why}", commandId=self.id)
         return from_refusal(Refusal(blocker, outcome="unknown", command_id=self.id))
 
     def _partial(self) -> Partial:

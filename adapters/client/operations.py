@@ -89,7 +89,9 @@ class Operations:
                 await anext(AsyncEvents(self._requester.until(until), None, idle=left), None)
 
     async def _answer(self, tool: str, arguments: Reply) -> Reply:
-        """Override it to answer a tool here in the client."""
+        """A tool that runs here in the client has a method named `_answer_TOOL`."""
+        if own := getattr(self, f"_answer_{tool}", None):
+            return await own(arguments)
         return await self._requester.call(tool, arguments)
 
     async def _resolved(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:

@@ -30,12 +30,10 @@ class RecentPlans:
     def __init__(self) -> None:
         self._confirms: dict[str, NextCall] = {}
 
-    def note(self, tool: str, arguments: Mapping[str, Any], reply: Reply) -> None:
-        if reply.get("dryRun") is not True:
+    def note(self, reply: Reply) -> None:
+        if "confirmCall" not in reply:
             return
-        token, plan_hash = reply["confirmation"]["token"], reply["confirmation"]["planHash"]
-        proof = {"dryRun": False, "confirmationToken": token, "planHash": plan_hash}
-        self._confirms[token] = NextCall(tool, {**arguments, **proof})
+        self._confirms[reply["confirmation"]["token"]] = NextCall(**reply["confirmCall"])
         if len(self._confirms) > MAX_OPEN_PLANS:
             del self._confirms[next(iter(self._confirms))]
 
@@ -46,7 +44,7 @@ class RecentPlans:
         confirm = self._confirms.get(error.command_id or "")
         if confirm is None or error.code != PLAN_MISMATCH.name:
             return error
-        version = confirm.arguments[_VERSION]
+        version = confirm.arguments.get(_VERSION)
         if NextCall(tool, {**sent, _VERSION: version}) != confirm:
             return error
         remedy = f"A confirm repeats its plan's {_VERSION}, even after a later read."

@@ -7,40 +7,56 @@ from typing import Any
 from attrs import evolve
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
-from ...core import Blocker, Catalogue, Code, Refusal, Tool
+from ...core import Blocker, Catalogue, Code, NextCall, Reader, Refusal, Tool
 from ...core.builtin.history import MEANINGS
-from ...core.kernel.codec import Reply, refusal_to_wire
+from ...core.kernel.codec import Reply, from_wire, refusal_to_wire
 from ...core.kernel.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe
 from ..client.errors import CommandError, NotConnected, OutcomeUnknown, Partial
+from ..client.spelling import respelled
 
 NOT_CONNECTED = Code(
     "not_connected",
-    "Call get_live_state, which looks for Live again, and check its filePath before you go on. If "
-    "that fails too, ask the user to do what its message says.",
-    "get_live_state",
+    "Try again, which looks for it afresh. If that fails too, do what the message says.",
 )
-ENDING_UNSEEN = evolve(
+ENDED_PARTIAL = evolve(
     OUTCOME_UNKNOWN,
-    remedy="Do not repeat it. Read get_command_receipt, which works without Live.",
-    tool="get_command_receipt",
+    name="partial",
+    remedy="Do not repeat it or undo it. Check how things stand now.",
 )
-ENDED_PARTIAL = Code(
-    "partial",
-    "Do not repeat it or undo it. See how things stand with inspect_command, and tell the user.",
-    "inspect_command",
-)
+_ONLY_IF_WANTED = "Each remedy is a step of its own: take it only if the user wants it."
+# The summary says these in words.
+_SAID_IN_SUMMARY = ("targets", "changes")
 
 
 def success(tool: Tool, reply: Reply, *, simulated: bool) -> CallToolResult:
     """A read that finds a partial or unknown command has itself worked, but says what it found."""
-    data = _labelled(reply, simulated)
-    # Many clients show a model the text alone, so it holds everything too.
-    texts = [_json(data)]
+    data = _labelled(_without_the_plan_again(reply), simulated)
+    # Many clients show a model the text alone, so it holds all that a model needs.
+    texts = [_json({**data, "plan": _as_reviewed(data["plan"])} if data.get("dryRun") else data)]
     if (outcome := reply.get("outcome")) in ("partial", "unknown"):
-        inspected = tool.name == OUTCOME_UNKNOWN.tool
+        inspected = isinstance(tool, Reader) and tool.evidence
         advice = "Do not repeat it; tell the user the finding." if inspected else MEANINGS[outcome]
         texts.append(f"The outcome is {outcome}, not success. {advice}")
     return _result(texts, data, is_error=False)
+
+
+def _without_the_plan_again(reply: Reply) -> Reply:
+    """Whoever confirms has just read the plan, and the command's receipt keeps it whole."""
+    if reply.get("dryRun") is not False:
+        return reply
+    return {
+        **reply,
+        "requested": {key: reply["requested"].get(key) for key in ("method", "summary")},
+    }
+
+
+def _as_reviewed(plan: Reply) -> Reply:
+    """A plan's words and lists, without the settings that it read."""
+    return {
+        key: value
+        for key, value in plan.items()
+        if key not in _SAID_IN_SUMMARY and not isinstance(value, dict)
+    }
 
 
 def failure(
@@ -52,24 +68,27 @@ def failure(
     simulated: bool,
 ) -> CallToolResult:
     reads = (tool.follows for tool in catalogue if tool.name == name and not tool.writes)
-    fault = _fault(error, arguments, next(reads, None))
+    fault = _fault(error, arguments, next(reads, None), catalogue.inspector)
     headline = "(Simulated) " * simulated + _headline(error, fault)
     if fault["commandId"]:
         replayed = ", as answered before" * bool(fault.get("replayed"))
         headline += f" Outcome of {_json(fault['commandId'])}: {fault['outcome']}{replayed}."
-    reply = error.reply if isinstance(error, Partial) else {}
+    reply = _without_the_plan_again(error.reply) if isinstance(error, Partial) else {}
     texts = ["\n".join([headline, *_bullets(fault, catalogue)]), *[_json(reply)] * bool(reply)]
     return _result(texts, _labelled({**reply, "error": fault}, simulated), is_error=True)
 
 
-def _fault(error: Exception, arguments: Mapping[str, Any], handle: str | None) -> Reply:
-    """`handle` is the noun of what the tool reads, if it reads a take or the like."""
+def _fault(
+    error: Exception, arguments: Mapping[str, Any], handle: str | None, inspector: Tool | None
+) -> Reply:
+    """`handle` is the noun of what the tool reads, if it reads handles."""
     if isinstance(error, CommandError):
         return error.error
     if isinstance(error, Refusal):
         return refusal_to_wire(error)
     if isinstance(error, Partial):
-        blocker = ENDED_PARTIAL(str(error), commandId=error.command_id)
+        code = evolve(ENDED_PARTIAL, tool=inspector.name) if inspector else ENDED_PARTIAL
+        blocker = code(str(error), commandId=error.command_id)
         return refusal_to_wire(Refusal(blocker, outcome="partial", command_id=error.command_id))
     absent = isinstance(error, NotConnected)
     blocker = NOT_CONNECTED(str(error)) if absent else INTERNAL_ERROR(describe(error))
@@ -84,8 +103,8 @@ def _fault(error: Exception, arguments: Mapping[str, Any], handle: str | None) -
 
 def _ending_unseen(absent: Blocker, handle: str, id: object) -> Refusal:
     if not isinstance(id, str):
-        return Refusal(absent, ENDING_UNSEEN(f"The ending of any running {handle} is unknown."))
-    unseen = ENDING_UNSEEN(f"The {handle}'s ending is unknown.", commandId=id)
+        return Refusal(absent, OUTCOME_UNKNOWN(f"The ending of any running {handle} is unknown."))
+    unseen = OUTCOME_UNKNOWN(f"The {handle}'s ending is unknown.", commandId=id)
     return Refusal(absent, unseen, outcome="unknown", command_id=id)
 
 
@@ -102,20 +121,39 @@ def _headline(error: Exception, fault: Reply) -> str:
 
 
 def _bullets(fault: Reply, catalogue: Catalogue) -> Iterator[str]:
-    """The first plan can be sent as it stands. Confirming it moves the version for the rest."""
-    version = fault.get("stateVersion")
-    for blocker in fault["blockers"]:
-        line = f"- {blocker['message']} {blocker['remedy']} [{blocker['code']}]"
-        if not (call := blocker["nextCall"]):
-            yield line
-            continue
-        arguments, lead = call["arguments"], "Next call"
-        needs_version = catalogue.is_guarded(call["tool"]) and "confirmationToken" not in arguments
-        if needs_version and version is None:
-            lead = "Next call, with your latest stateVersion as expectedStateVersion"
-        elif needs_version:
-            arguments, version = {**arguments, "expectedStateVersion": version}, None
-        yield f"{line} {lead}: {call['tool']} {_json(arguments)}"
+    """A fix for all stands in for the blockers' own calls, which the structure still has."""
+    version, fix = fault.get("stateVersion"), fault.get("fixAll")
+    blockers = from_wire(fault["blockers"], tuple[Blocker, ...])
+    for blocker in blockers:
+        line = f"- {blocker.message} {blocker.remedy} [{blocker.code}]"
+        _, arguments = respelled(blocker, {name: name for name in blocker.arguments})
+        for name, value in arguments.items():
+            line += f" See {name}." if value is None else f" Pass {name}: {_json(value)}."
+        if (call := blocker.next_call) and not fix:
+            line += f" Next call{_ready(call, catalogue, version)}"
+            # Confirming the first plan moves the version for the rest.
+            version = None if catalogue.is_guarded(call.tool) else version
+        yield line
+    if fix:
+        ready = _ready(NextCall(**fix), catalogue, version)
+        yield f"One call gets past all of this, if the user wants what it adds. fixAll{ready}"
+    elif any(_plans(each.next_call, catalogue) for each in blockers):
+        yield _ONLY_IF_WANTED
+
+
+def _plans(call: NextCall | None, catalogue: Catalogue) -> bool:
+    return bool(
+        call and catalogue.is_guarded(call.tool) and "confirmationToken" not in call.arguments
+    )
+
+
+def _ready(call: NextCall, catalogue: Catalogue, version: int | None) -> str:
+    if not _plans(call, catalogue):
+        return f": {call.tool} {_json(call.arguments)}"
+    if version is None:
+        lead = ", with your latest stateVersion as expectedStateVersion"
+        return f"{lead}: {call.tool} {_json(call.arguments)}"
+    return f": {call.tool} {_json({**call.arguments, 'expectedStateVersion': version})}"
 
 
 def _labelled(reply: Reply, simulated: bool) -> Reply:

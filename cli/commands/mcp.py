@@ -60,8 +60,6 @@ def _serve(profile: str, live_set: "LiveSet | None") -> None:
     from ...adapters.client.live import connect
     from ...adapters.mcp import serve
     from ...core.workflows.catalogue import CATALOGUE
-    from ...core.workflows.prompt_texts import INSTRUCTIONS
-    from ...core.workflows.prompts import PROMPTS
 
     # Clients end a server with SIGTERM, which must not leave the temporary folder behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -77,11 +75,4 @@ def _serve(profile: str, live_set: "LiveSet | None") -> None:
             client = connect(lazy=True, rejoin=True)
         stack.enter_context(client)
         simulated = live_set is not None
-        serve(
-            CATALOGUE,
-            client,
-            about=INSTRUCTIONS[profile],
-            prompts=PROMPTS,
-            profile=profile,
-            simulated=simulated,
-        )
+        serve(CATALOGUE, client, profile=profile, simulated=simulated)

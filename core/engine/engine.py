@@ -31,18 +31,13 @@ Later = Callable[[], Reply | None]
 class Envelope:
     """The arguments that every guarded tool takes beside its own."""
 
-    expected_state_version: int | None = argument(
-        "The stateVersion of your latest read. A confirm repeats the plan's.", default=None
-    )
-    dry_run: bool = argument(
-        "Omit it to plan. false confirms, with the plan's arguments unchanged.", default=True
-    )
-    confirmation_token: str | None = argument("confirmation.token from the plan.", default=None)
-    plan_hash: str | None = argument("confirmation.planHash from the plan.", default=None)
+    expected_state_version: int | None = argument("The latest stateVersion.", default=None)
+    dry_run: bool = argument("Omit it to plan, then send the confirmCall.", default=True)
+    confirmation_token: str | None = None
+    plan_hash: str | None = None
 
 
 _ENVELOPE = tuple(to_wire(Envelope()))
-_LOOK_FOR_YOURSELF = "Do not repeat it. Ask the user to check how things stand now."
 _ONLY_A_PLAN = "Without dryRun: false the token was ignored: this is a new plan, and ran nothing."
 
 
@@ -255,9 +250,12 @@ class Engine:
         return refusal
 
     def _with_a_remedy_served_here(self, blocker: Blocker) -> Blocker:
-        unknown = codes.OUTCOME_UNKNOWN
-        if blocker.code == unknown.name and unknown.tool not in self.catalogue:
-            return evolve(blocker, remedy=_LOOK_FOR_YOURSELF, next_call=None)
+        """An inspection says more of an unknown outcome than its receipt can."""
+        call = blocker.next_call
+        if call and blocker.code == codes.OUTCOME_UNKNOWN.name:
+            tool = inspector.name if (inspector := self.catalogue.inspector) else call.tool
+            served = evolve(call, tool=tool) if tool in self.catalogue else None
+            return evolve(blocker, next_call=served)
         return blocker
 
 

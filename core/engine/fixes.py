@@ -7,7 +7,7 @@ from typing import Any
 from ..kernel.catalogue import Catalogue
 from ..kernel.codec import parse_arguments
 from ..kernel.context import Context
-from ..kernel.refusals import Blocker, NextCall, Refusal
+from ..kernel.refusals import UNKNOWN_TOOL, Blocker, NextCall, Refusal
 from .planner import Planner, reading
 
 
@@ -32,6 +32,8 @@ class Fixes:
         return None
 
     def _blockers_of(self, call: NextCall) -> Sequence[Blocker]:
+        if not self._catalogue.is_guarded(call.tool):
+            return [UNKNOWN_TOOL(f"{call.tool} cannot be planned.")]
         workflow = self._catalogue.workflows[call.tool]
         try:
             self._planner.check(workflow, parse_arguments(dict(call.arguments), workflow.arguments))

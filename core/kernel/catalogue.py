@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from attrs import field, frozen
 
 from .context import Context
+from .prompts import Prompt, prompt_reader
 from .refusals import UNKNOWN_TOOL, Blocker, Code, NextCall, Refusal
 from .tools import AnyWorkflow, Reader, Tool, Workflow
 
@@ -25,6 +26,8 @@ class Feature:
     `Change`. The world says what both are called with.
 
     `offer` is asked about any tool's refused plan, for one call that gets past all of its blockers.
+
+    An agent is offered the `prompts`, and is told the `instructions` if it is served all the tools.
     """
 
     name: str
@@ -34,6 +37,8 @@ class Feature:
     calls: tuple[Callable[..., object], ...] = ()
     properties: Mapping[str, Callable[..., object]] = field(factory=dict)
     offer: Callable[[Context[Any], NextCall, Sequence[Blocker]], NextCall | None] = lambda *_: None
+    prompts: tuple[Prompt, ...] = ()
+    instructions: str = ""
 
 
 def declared_in(kind: type[T], *modules: ModuleType) -> tuple[T, ...]:
@@ -54,11 +59,15 @@ class Catalogue:
             p if isinstance(p, Feature) else Feature(name=p.name, tools=(p,)) for p in parts
         ]
         self.features = tuple(features)
-        declared = [tool for each in features for tool in (*each.tools, *each.subcommands)]
+        self.prompts = tuple(prompt for each in features for prompt in each.prompts)
+        tools: list[Tool] = [prompt_reader(self.prompts)] if self.prompts else []
+        tools += (tool for each in features for tool in each.tools)
+        declared = [*tools, *(tool for each in features for tool in each.subcommands)]
+        _require_distinct("prompts", (prompt.name for prompt in self.prompts))
         _require_distinct("tools", (tool.name for tool in declared))
         _require_distinct("calls", (call.__name__ for each in features for call in each.calls))
         _require_distinct("properties", (name for each in features for name in each.properties))
-        self._tools = {tool.name: tool for each in features for tool in each.tools}
+        self._tools = {tool.name: tool for tool in tools}
         if taken := self._tools.keys() & _HOSTS_OWN:
             raise ValueError(f"The host itself answers {min(taken)!r}, so no tool can be so named.")
         self.workflows: Mapping[str, AnyWorkflow] = {

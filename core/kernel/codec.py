@@ -21,6 +21,8 @@ Reply = dict[str, Any]
 MAX_TEXT = 1024
 # Metadata for a field that is left off the wire while it has its default.
 SPARSE = {"sparse": True}
+# Metadata for a receipt's flag that explains a partial outcome when it is false.
+MUST_HOLD = {"must_hold": True}
 _MOST_FAULTS_LISTED = 8
 _SCALARS = frozenset({bool, int, float, str, type(None)})
 

@@ -103,9 +103,7 @@ PLAN_MISMATCH = Code(
 )
 PLAN_EXPIRED = Code("plan_expired", _ASK_AGAIN)
 DEADLINE_PASSED = Code("deadline_passed", _ASK_AGAIN)
-OUTCOME_UNKNOWN = Code(
-    "outcome_unknown", "Do not repeat it. Check how things stand now.", "inspect_command"
-)
+OUTCOME_UNKNOWN = Code("outcome_unknown", "Do not repeat it. Check how things stand now.", _RECEIPT)
 UNKNOWN_COMMAND = Code("unknown_command", "Find its full ID among the recent commands.", _RECEIPT)
 JOURNAL_UNAVAILABLE = Code(
     "journal_unavailable", "Free disk space or make the journal's folder writable, then try again."

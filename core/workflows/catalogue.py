@@ -6,7 +6,6 @@ from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
 from .hold.feature import FEATURE as HOLD
 from .inspection.feature import FEATURE as INSPECTION
 from .notes.feature import FEATURE as NOTES
-from .prompts import GET_PRODUCER_WORKFLOW
 from .queries.feature import FEATURE as QUERIES
 from .return_tracks.feature import FEATURE as RETURN
 from .take.feature import FEATURE as TAKE
@@ -20,7 +19,6 @@ _CANCEL_ALL_IN_LIVE = (
 
 
 CATALOGUE = Catalogue(
-    GET_PRODUCER_WORKFLOW,
     QUERIES,
     TAKE,
     HOLD,

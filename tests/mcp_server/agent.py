@@ -43,7 +43,11 @@ class Agent:
         result = self.start(tool, arguments).result(60)
         if tool in self.tools:
             Draft202012Validator(self.tools[tool].output_schema).validate(result.structured_content)
-        assert result.is_error or json.loads(result.content[0].text) == result.structured_content
+        if not result.is_error:
+            text, data = json.loads(result.content[0].text), dict(result.structured_content)
+            if data.get("dryRun"):
+                assert text.pop("plan").items() <= data.pop("plan").items()
+            assert text == data
         return result
 
     def call(self, tool, /, **arguments):

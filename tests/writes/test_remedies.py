@@ -150,7 +150,8 @@ def test_the_next_call_of_a_real_refusal_works(live, sim, monkeypatch, code):
 
     blocker = next(each for each in caught.value.blockers if each.code == code)
 
-    assert (blocker.next_call and blocker.next_call.tool) == (EVERY_CODE | VARIANTS)[code].tool
+    tool = "inspect_command" if code == "outcome_unknown" else (EVERY_CODE | VARIANTS)[code].tool
+    assert (blocker.next_call and blocker.next_call.tool) == tool
     assert blocker.next_call is None or follow(live, blocker.next_call)
 
 

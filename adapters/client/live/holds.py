@@ -5,7 +5,6 @@ from functools import partial
 from attrs import field, frozen
 
 from ....core.kernel.codec import Reply
-from ....core.kernel.refusals import OUTCOME_UNKNOWN
 from ....core.workflows.hold.receipt import HoldReceipt
 from ..following import Following, Kind
 from ..handles import AsyncReceiptHandle
@@ -25,7 +24,6 @@ class AsyncHold(HoldReceipt, AsyncReceiptHandle):
     requester: Requester = field(eq=False, repr=False)
 
     receipt_class = HoldReceipt
-    unseen_end = OUTCOME_UNKNOWN
     kind = Kind("hold", "get_session_clip_hold", "finish_session_clip_hold", ("cleanup_failed",))
 
     @property

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from ....core.kernel.codec import Reply, parse_arguments, to_wire
+from ....core.kernel.codec import Reply, to_wire
+from ....core.kernel.prompts import PromptReader
 from ....core.kernel.refusals import Blocker
 from ....core.live.results import Inspection
 from ....core.workflows.catalogue import CATALOGUE
-from ....core.workflows.prompts import GET_PRODUCER_WORKFLOW, WhichWorkflow, producer_workflow
 from ....core.workflows.return_tracks.receipt import ReturnReceipt
 from ....core.workflows.writes.receipt import WriteReceipt
 from ..arguments import mistaken
@@ -17,7 +17,7 @@ from ..spelling import spells, spells_generically
 from .holds import AsyncHold, Holds
 from .notes import Notes
 from .take_inspection import inspect_take
-from .takes import INSPECT_TAKE, AsyncTake, Takes
+from .takes import AsyncTake, Takes
 from .writes import Writes
 
 spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})
@@ -48,13 +48,13 @@ class LiveOperations(Takes, Holds, Notes, Writes):
         return await self._read("inspect_command", Inspection, command_id=command_id)
 
     async def _answer(self, tool: str, arguments: Reply) -> Reply:
-        """Two tools run here in the client; Live answers the rest."""
-        if tool == INSPECT_TAKE:
-            found = await inspect_take(self, arguments)
-            return {**to_wire(found), "stateVersion": self._requester.protocol.state_version}
-        if tool == GET_PRODUCER_WORKFLOW.name:
-            return to_wire(producer_workflow(parse_arguments(arguments, WhichWorkflow)))
+        if tool in CATALOGUE and isinstance(declared := CATALOGUE[tool], PromptReader):
+            return declared.answer(arguments)
         return await super()._answer(tool, arguments)
+
+    async def _answer_inspect_arrangement_take(self, arguments: Reply) -> Reply:
+        found = await inspect_take(self, arguments)
+        return {**to_wire(found), "stateVersion": self._requester.protocol.state_version}
 
 
 def _typed_if_known(handle: AsyncHandle) -> AsyncTake | AsyncHold | AsyncHandle:

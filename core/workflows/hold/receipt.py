@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
-from ... import Outcome
+from ... import MUST_HOLD, Outcome
 
 HoldStatus = Literal["active", "cleanup_failed", "complete", "interrupted", "cancelled", "failed"]
 
@@ -25,7 +25,7 @@ class HoldReceipt:
     elapsed_seconds: float
     press_call_returned: bool
     release_requested: bool
-    release_call_returned: bool
+    release_call_returned: bool = field(metadata=MUST_HOLD)
     release_attempts: int
     release_late_seconds: float | None
     button_state_verified: bool = False

@@ -1,17 +1,19 @@
 """What a return reports."""
 
-from attrs import frozen
+from attrs import field, frozen
+
+from ... import MUST_HOLD
 
 
 @frozen(kw_only=True)
 class ReturnChecks:
-    targets_safe: bool
-    topology_stable: bool
-    native_sources_preserved: bool
-    tracks_returned: bool
-    unrelated_overrides_preserved: bool
-    controls_preserved: bool
-    recording_off: bool
+    targets_safe: bool = field(metadata=MUST_HOLD)
+    topology_stable: bool = field(metadata=MUST_HOLD)
+    native_sources_preserved: bool = field(metadata=MUST_HOLD)
+    tracks_returned: bool = field(metadata=MUST_HOLD)
+    unrelated_overrides_preserved: bool = field(metadata=MUST_HOLD)
+    controls_preserved: bool = field(metadata=MUST_HOLD)
+    recording_off: bool = field(metadata=MUST_HOLD)
 
 
 @frozen(kw_only=True)

@@ -1,7 +1,7 @@
 """All that the simple writes add to Punchin."""
 
 from ... import Code, Feature, Tool, declared_in
-from . import audition, clips, copies, native, refusals, restore, stop, tracks, transport
+from . import audition, clips, copies, native, prompts, refusals, restore, stop, tracks, transport
 
 FEATURE = Feature(
     name="writes",
@@ -19,4 +19,9 @@ FEATURE = Feature(
         native.set_clip,
         native.fire_clip,
     ),
+    instructions=(
+        "If the user says to stop everything, call cancel_all_workflows, which ends only what "
+        "Punchin has under way, and then plan and confirm transport_stop, which ends playback."
+    ),
+    prompts=(prompts.PROMPT,),
 )
