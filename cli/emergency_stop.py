@@ -14,7 +14,6 @@ from .confirmation import Review
 from .render.json_errors import reporting_as_json
 from .render.page import Page
 from .render.progress import is_open
-from .render.remedies import in_shell_terms
 from .streams import ignore_output_failures
 
 T = TypeVar("T")
@@ -26,7 +25,7 @@ _LISTING_SECONDS = 3.0
 def stop_every_live(*, yes: bool, dry_run: bool, as_json: bool) -> None:
     if yes and not dry_run:
         ignore_output_failures()
-    with in_shell_terms(), reporting_as_json() if as_json else nullcontext(), ExitStack() as stack:
+    with reporting_as_json() if as_json else nullcontext(), ExitStack() as stack:
         # With no file to go by, one plain client says why there is no Live.
         instances = [each.instance for each in running_lives(home())] or [None]
         clients = [stack.enter_context(connect(instance=each, lazy=True)) for each in instances]

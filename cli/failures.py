@@ -15,7 +15,9 @@ from ..adapters.client.errors import (
     PunchinError,
     Refused,
 )
-from .render.command_lines import step_line
+from ..adapters.client.spelling import respelled
+from ..core.kernel.refusals import Blocker
+from .render.command_lines import call_line, step_line
 from .render.terminal import console, one_line, shown
 from .streams import ignore_output_failures
 
@@ -70,10 +72,37 @@ def _explain(error: PunchinError) -> None:
         out.print(shown(error), soft_wrap=True)
         return
     for blocker in error.blockers:
-        out.print(one_line(f"- {blocker.message} ({blocker.code})"), soft_wrap=True)
-        out.print(one_line(f"  {blocker.remedy}"), style="dim", soft_wrap=True)
+        message, arguments = respelled(blocker, _as_typed(error, blocker))
+        out.print(one_line(f"- {message} ({blocker.code})"), soft_wrap=True)
+        hints = (_hint(name, value) for name, value in arguments.items())
+        out.print(one_line("  " + " ".join([blocker.remedy, *hints])), style="dim", soft_wrap=True)
         if step := blocker.next_call:
             out.print(f"  {step_line(step.tool, step.arguments)}", style="cyan", soft_wrap=True)
+    if fix := error.fix_all:
+        out.print("One call gets past all of this. To see its plan:")
+        line = call_line(fix.tool, fix.arguments, confirm=False)
+        out.print(f"  {line}", style="cyan", soft_wrap=True)
+
+
+def _as_typed(error: CommandError, blocker: Blocker) -> dict[str, str]:
+    """The running command's options and arguments, which are named as Python's keywords are."""
+    root = click.get_current_context()
+    group, name = root.command, root.invoked_subcommand or ""
+    command = group.get_command(root, name) if isinstance(group, click.Group) else None
+    typed = {
+        each.name: each.opts[0] if isinstance(each, click.Option) else each.human_readable_name
+        for each in (command.params if command else ())
+    }
+    if name == "call":
+        return {each: each for each in blocker.arguments}
+    return {wire: typed[keyword] for wire, keyword in error.keywords.items() if keyword in typed}
+
+
+def _hint(name: str, value: object) -> str:
+    if value is None:
+        return f"See {name}."
+    is_flag = name.startswith("--") and value is True
+    return f"Add {name}." if is_flag else f"Give {name} as {value}."
 
 
 def require_extra(extra: str, module: str) -> None:

@@ -6,6 +6,7 @@ import click
 
 from ..arguments.clips import find_clip
 from ..confirmation import Review, reviewed
+from ..render.command_lines import spells
 from ..render.receipts import written
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from ...core.workflows.writes.receipt import WriteReceipt
 
 
+@spells("arm_track", lambda trackId, armed: ["arm", trackId, *["--off"] * (not armed), "--yes"])
 @click.command()
 @click.argument("track")
 @click.option("--off", is_flag=True, help="Disarm it.")
@@ -23,6 +25,10 @@ def arm(live: "Live", review: Review, track: str, off: bool) -> None:
     _carry_out(review, live.plan_arm(track, armed=not off))
 
 
+@spells(
+    "stop_clip",
+    lambda trackId, clipId: ["launch", trackId, clipId.split(":")[-1], "--stop", "--yes"],
+)
 @click.command()
 @click.argument("track")
 @click.argument("clip")
@@ -34,6 +40,7 @@ def launch(live: "Live", review: Review, track: str, clip: str, stop: bool) -> N
     _carry_out(review, live.plan_stop_clip(found) if stop else live.plan_launch(found))
 
 
+@spells("transport_play", lambda: ["play", "--yes"])
 @click.command()
 @reviewed
 def play(live: "Live", review: Review) -> None:
@@ -41,6 +48,7 @@ def play(live: "Live", review: Review) -> None:
     _carry_out(review, live.plan_play())
 
 
+@spells("transport_stop", lambda: ["stop", "--yes"])
 @click.command()
 @reviewed
 def stop(live: "Live", review: Review) -> None:
@@ -48,6 +56,7 @@ def stop(live: "Live", review: Review) -> None:
     _carry_out(review, live.plan_stop())
 
 
+@spells("restore_setup", lambda commandId: ["restore", commandId, "--yes"])
 @click.command()
 @click.argument("which", metavar="[ID]", required=False)
 @reviewed

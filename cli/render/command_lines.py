@@ -1,31 +1,40 @@
 """Command lines that a person can paste."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from inspect import signature
+from typing import Any, TypeVar
+
+import click
 
 from ..quoting import joined
+
+C = TypeVar("C")
+
+_SPELLINGS: dict[str, list[Callable[..., Iterable[str]]]] = {}
 
 
 def pasted(*words: str) -> str:
     return f"punchin {joined(words)}"
 
 
-def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
-    """A remedy's next call, as a command for people where there is one.
+def spells(tool: str, words: Callable[..., Iterable[str]]) -> Callable[[C], C]:
+    """Mark the command that makes a call of `tool`. `words` takes the call's wire arguments.
 
     Tracks go by ref, not name: pasted after another Set has been opened, the line must refuse.
     """
+    _SPELLINGS.setdefault(tool, []).append(words)
+    return lambda command: command
+
+
+def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
+    """A call as the command that takes just those arguments, or else as `punchin call`."""
+    _load_every_command()
+    for words in _SPELLINGS.get(tool, ()):
+        if signature(words).parameters.keys() == arguments.keys():
+            return pasted(*words(**arguments))
     match tool, dict(arguments):
-        case "transport_play", rest if not rest:
-            return pasted("play", "--yes")
-        case "transport_stop", _:
-            return pasted("stop", "--yes")
-        case "arm_track", {"trackId": track, "armed": armed}:
-            return pasted("arm", track, *["--off"] * (not armed), "--yes")
         case "return_tracks_to_arrangement", {"trackIds": tracks}:
             return pasted("return", *tracks, "--yes")
-        case "stop_clip", {"trackId": track, "clipId": clip}:
-            return pasted("launch", track, clip.partition(":")[2] or clip, "--stop", "--yes")
         case "list_clips", {"trackId": track}:
             return pasted("status", track)
         case "list_tracks" | "get_arrangement_take" | "get_session_clip_hold", _:
@@ -35,6 +44,14 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
         case "get_command_receipt", _:
             return pasted("journal", "list")
     return call_line(tool, arguments)
+
+
+def _load_every_command() -> None:
+    """Commands load only when run, and each declares its spellings as it loads."""
+    root = click.get_current_context().find_root()
+    if isinstance(group := root.command, click.Group):
+        for name in group.list_commands(root):
+            group.get_command(root, name)
 
 
 def call_line(tool: str, arguments: Mapping[str, Any], *, confirm: bool = True) -> str:

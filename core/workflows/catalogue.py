@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
+from . import prompt_notes, prompt_take
 from .hold.feature import FEATURE as HOLD
 from .inspection.feature import FEATURE as INSPECTION
 from .notes.feature import FEATURE as NOTES
@@ -20,9 +21,9 @@ _CANCEL_ALL_IN_LIVE = (
 
 CATALOGUE = Catalogue(
     QUERIES,
-    TAKE,
+    evolve(TAKE, prompts=(prompt_take.PROMPT,)),
     HOLD,
-    NOTES,
+    evolve(NOTES, prompts=(prompt_notes.PROMPT,)),
     RETURN,
     WRITES,
     evolve(CANCEL_ALL, description=_CANCEL_ALL_IN_LIVE),

@@ -25,7 +25,7 @@ def test_a_return_can_wait_for_a_queued_launch_or_stop(live):
 
     for step, plays in ((live.plan_launch, True), (live.plan_stop_clip, False)):
         assert step(clip).confirm().launch_pending
-        with pytest.raises(punchin.Refused, match=r"live\.wait_for_launches\(\)"):
+        with pytest.raises(punchin.Refused, match=r"launch_pending"):
             live.plan_return("Keys")
         live.wait_for_launches("Drums", timeout=0)
         with pytest.raises(punchin.StillRunning, match="'Keys' still waits"):
@@ -76,7 +76,7 @@ def test_a_lost_emergency_stop_gives_up_on_time_and_says_to_send_it_again(live, 
     live.transport = LossyTransport(live.transport, sim.advance)
     live.transport.fail(*["drop_request"] * 5)
 
-    with pytest.raises(punchin.OutcomeUnknown, match=r"Call live.cancel_all\(\) again"):
+    with pytest.raises(punchin.OutcomeUnknown, match=r"Send the emergency stop again"):
         live.cancel_all()
 
     assert sim.now - before == pytest.approx(3, abs=0.1)

@@ -7,11 +7,7 @@ import time
 import pytest
 
 import punchin
-from punchin.cli.render.remedies import _REMEDIES
-from punchin.core import Code
 from punchin.core.engine import plans
-from punchin.core.kernel import refusals
-from punchin.core.live import codes
 
 REVERSE = ("reverse", "Keys", "Phrase")
 
@@ -71,7 +67,7 @@ def test_a_plan_that_expires_at_the_question_says_so(served, run, monkeypatch):
     result = run(*REVERSE, answer="y", meanwhile=lambda: time.sleep(0.1))
 
     assert result.exit_code == 3
-    assert "ran out while it waited for your answer" in result.stderr
+    assert "It was not confirmed in 60 s" in result.stderr
     assert served.calls == []
 
 
@@ -111,7 +107,34 @@ def test_an_ambiguous_name_lists_the_candidates(served, run):
     assert "track-4" in result.stderr
 
 
-def test_every_remedy_of_the_shell_is_for_a_real_code():
-    declared = [*vars(codes).values(), *vars(refusals).values()]
+def test_a_remedy_that_no_call_does_stands_as_a_whole_sentence(served, run):
+    result = run("take", "Keys", "0", "4", "--yes")
 
-    assert set(_REMEDIES) - {c.name for c in declared if isinstance(c, Code)} == {"ambiguous_name"}
+    lines = [line.strip() for line in result.stderr.splitlines()]
+    assert "(range_occupied)" in result.stderr
+    assert lines[-2].endswith("(track_unarmed)")
+    assert lines[-1].endswith("If the take stays on this track, it must be armed.")
+
+
+def test_another_tracks_freeze_does_not_send_the_take_elsewhere(served, run):
+    served.submit(lambda: served.user.launch("Drums", 0))
+    while not json.loads(run("status", "Drums", "--json").stdout)["tracks"][0][
+        "arrangementOverride"
+    ]:
+        time.sleep(0.01)
+    served.submit(lambda: served.user.set_track("Drums", frozen=True))
+
+    said = run("take", "Bass", "64", "68", "--yes").stderr
+
+    assert "unfreeze that track" in said
+    assert "another track" not in said
+
+
+def test_an_argument_is_spelled_as_its_option_and_the_fix_can_be_pasted(playing, run):
+    playing.submit(lambda: playing.user.set_track("Bass", armed=False))
+    playing.submit(lambda: playing.user.launch("Pad", 0))
+    while "(already_playing)" not in (said := run("hold", "Pad", "0", "1", "--dry-run").stderr):
+        time.sleep(0.01)
+
+    assert "Add --allow-playing." in said
+    assert json.loads(run(*shlex.split(said.splitlines()[-1])[1:]).stdout)["dryRun"] is True

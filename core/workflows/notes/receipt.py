@@ -1,8 +1,8 @@
 """What a reversal reports."""
 
-from attrs import field, frozen
+from attrs import frozen
 
-from ... import MUST_HOLD, Target
+from ... import Target
 from ...live.observations import Range
 
 
@@ -30,7 +30,7 @@ class ReversalReceipt:
 
     write_requested: bool
     native_returned: bool
-    reversal_verified: bool | None = field(default=None, metadata=MUST_HOLD)
+    reversal_verified: bool | None = None
     target_identity_preserved: bool | None = None
     note_ids_preserved: bool | None = None
     unrequested_notes_preserved: bool | None = None

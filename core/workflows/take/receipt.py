@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import frozen
 
-from ... import MUST_HOLD, Outcome
+from ... import Outcome
 from ...live.observations import Setup, Span
 
 TakeStatus = Literal[
@@ -46,7 +46,7 @@ class TakeReceipt:
     counting_in: bool
     cancel_requested: bool
     clips: tuple[Span, ...]
-    range_covered: bool = field(metadata=MUST_HOLD)
+    range_covered: bool
     overwritten: tuple[Overwrite, ...] = ()
     watching_record: bool = False
     empty: bool | None = None

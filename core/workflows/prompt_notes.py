@@ -4,9 +4,9 @@ import re
 
 from attrs import frozen
 
-from ... import Prompt, Refusal, argument
-from ...kernel.refusals import INVALID_ARGUMENTS
-from ...live.prompts import Request, briefing
+from .. import Prompt, Refusal, argument
+from ..kernel.refusals import INVALID_ARGUMENTS
+from ..live.prompts import Request, briefing
 
 _STEPS = """\
 Reverse a phrase in a MIDI clip of the open Live Set.
