@@ -15,6 +15,7 @@ from importlib import import_module
 SECTIONS = {
     "kernel": ("kernel", "rows", False),
     "journal": ("journals", "rows", False),
+    "audit": ("journals", "audit_rows", False),
     "journal-pure": ("journals", "pure_rows", True),
     "latency": ("latency", "rows", False),
     "ticks": ("ticks", "rows", True),

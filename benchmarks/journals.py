@@ -1,7 +1,15 @@
-"""The journal against `eventsourcing` on SQLite: one counter, and the same event on both sides."""
+"""The journal against `eventsourcing` on SQLite.
+
+Appends and replay use one counter, with the same event on both sides. Verifying and exporting read
+what real takes and reversals wrote.
+"""
 
 import os
 import tempfile
+import time
+import tracemalloc
+from collections import deque
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +18,7 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from measure import at_least, at_most, medians, rate, verdict
 
+import punchin
 from punchin.adapters.host.resources import SystemClock
 from punchin.core import Machine, Row
 from punchin.core.kernel.codec import facts_to_wire, to_wire
@@ -20,6 +29,7 @@ RUN = "benchmarkrun"
 COMMAND = f"0123abcd-{RUN}-2"
 APPENDS = 1_000
 EVENTS = 100_000
+TAKES = 200
 
 
 @frozen
@@ -136,6 +146,50 @@ def rows():
     yield at_least("Replay of 100,000 events", *versus(EVENTS, *replays), 6)
     each = f"{our_bytes / EVENTS:.0f} against {their_bytes / EVENTS:.0f} an event"
     yield at_most("... bytes on disk", each, our_bytes / their_bytes, 0.5)
+
+
+def perform(folder, takes):
+    """Each take is followed by a reversal, every fourth of them into a copy."""
+    for first in range(0, takes, 50):
+        with punchin.simulate(journal=folder) as live:
+            for number in range(min(50, takes - first)):
+                start = 64 + 4 * number
+                live.plan_take("Bass", start=start, end=start + 2).confirm().wait()
+                how = {"mode": "in-place"} if number % 4 else {"to_beat": 64 + 16 * number}
+                clip = live.clip("Keys", "Phrase" if number % 4 else "Verse")
+                live.plan_reverse(clip, start=2, end=6, **how).confirm()
+    return punchin.audit(folder)
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def audit_rows():
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        audit, half = perform(root / "whole", TAKES), perform(root / "half", TAKES // 2)
+        checked = audit.verify()
+        assert checked.ok and checked.decided_again == checked.commands
+        records, theirs = checked.records, Theirs(root / "theirs")
+        theirs.write(records // 1000 * 1000, 1000)
+        works = {
+            "verify": lambda audit=audit: audit.verify(),
+            "export": lambda audit=audit: deque(audit.export_lines(), maxlen=0),
+        }
+        *ours, replay_time = medians(*works.values(), theirs.replay, clock=time.process_time)
+        replay_time *= records / theirs.meter.level
+        theirs.app.close()
+        for (name, work), taken in zip(works.items(), ours, strict=True):
+            title = f"`journal {name}` of {records:,} records, against `eventsourcing`'s replay"
+            yield at_least(title, *versus(records, taken, replay_time), 2)
+            whole, part = (peak_bytes(partial(work, each)) for each in (audit, half))
+            memory = f"{whole / 1e6:.1f} MB against {part / 1e6:.1f} MB"
+            yield at_most("... peak memory, against half as many", memory, whole / part, 1.2)
 
 
 def pure_rows():

@@ -4,15 +4,15 @@ import statistics
 import time
 
 
-def seconds(work):
-    started = time.perf_counter()
+def seconds(work, clock=time.perf_counter):
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
-def medians(*works, rounds=7):
+def medians(*works, rounds=7, clock=time.perf_counter):
     """The median time of each, taken in turns so that noise falls on all alike."""
-    times = [[seconds(work) for work in works] for _ in range(rounds)]
+    times = [[seconds(work, clock) for work in works] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import filterfalse
 from typing import Any, TypeVar
 
 import attrs
@@ -10,6 +11,7 @@ from .codec import facts_to_wire, from_wire, to_wire, wire_name
 from .inputs import Observed, Restarted, Unload, input_name
 from .machine import Effect, Event, Machine, State
 from .ports import Record
+from .records import CallBody
 from .tools import AnyWorkflow
 
 D = TypeVar("D")
@@ -34,34 +36,52 @@ def apply_record(machine: Machine[D], state: State[D] | None, record: Record) ->
     return state
 
 
+class Recheck:
+    """Folds one command's records, and decides each recorded input again."""
+
+    def __init__(self, workflow: AnyWorkflow):
+        self.state: State[Any] | None = None
+        self._workflow = workflow
+        self._input: object = None
+        self._effects: Iterator[Effect] = iter(())
+
+    def agrees_with(self, record: Record) -> bool:
+        """Give it the next record. A crash can leave a decision's later calls off the record."""
+        machine, kind = self._workflow.machine, record.kind
+        if kind == "input":
+            self._input = _input_from_wire(record.body, self._workflow)
+        elif kind == "event" and (state := self.state):
+            event = _event(machine, record)
+            self.state = machine.evolve(state, event)
+            decision = machine.decide(state, self._input)
+            self._effects = iter(decision.effects if decision else ())
+            stored = record.body[1]
+            return decision is not None and _is_same(machine.data, decision.event, event, stored)
+        elif kind == "call":
+            return _is_call_of(next(self._effects, None), record.body)
+        elif kind == "intent":
+            self.state = apply_record(machine, None, record)
+        return True
+
+
 def disagreements(workflow: AnyWorkflow, records: Iterable[Record]) -> Iterator[Record]:
-    """Decide each recorded input again; yield the events and calls that come out differently.
-
-    A crash or a failed journal can leave a decision's later calls off the record.
-    """
-    machine, state, input = workflow.machine, None, None
-    effects: Iterator[Effect] = iter(())
-    for record in records:
-        if record.kind == "input":
-            input = _input_from_wire(record.body, workflow)
-        elif record.kind == "event" and state:
-            decision = machine.decide(state, input)
-            recorded = _stored(machine.data, _event(machine, record))
-            if not decision or _stored(machine.data, decision.event) != recorded:
-                yield record
-            effects = iter(decision.effects if decision else ())
-        elif record.kind == "call" and not _is_call_of(next(effects, None), record.body):
-            yield record
-        state = apply_record(machine, state, record)
+    """The events and calls that come out differently when their inputs are decided again."""
+    return filterfalse(Recheck(workflow).agrees_with, records)
 
 
-def _is_call_of(effect: Effect | None, call: dict[str, Any]) -> bool:
-    decided = effect and (effect.name, _listed(to_wire(effect.arguments)))
-    return decided == (call["name"], _listed(call.get("arguments")))
+def _is_call_of(effect: Effect | None, call: CallBody) -> bool:
+    if effect is None or effect.name != call["name"]:
+        return False
+    stored = call.get("arguments")
+    return effect.arguments == stored or _listed(to_wire(effect.arguments)) == _listed(stored)
 
 
-def _stored(kind: type, event: Event) -> object:
-    return event.name, _listed(facts_to_wire(kind, event.facts))
+def _is_same(kind: type, decided: Event, recorded: Event, stored: object) -> bool:
+    """Compared as they are stored, since some classes leave fields out of their equality."""
+    facts = facts_to_wire(kind, decided.facts)
+    return decided.name == recorded.name and (
+        facts == stored or _listed(facts) == _listed(facts_to_wire(kind, recorded.facts))
+    )
 
 
 def _listed(plain: Any) -> Any:

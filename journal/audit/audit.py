@@ -12,17 +12,16 @@ from ...core import Catalogue
 from ...core.kernel.ports import locate
 from ...core.workflows.catalogue import CATALOGUE
 from ..stores import Store
-from . import marking, pruning, report
+from . import exporting, marking, pruning, report
 from .accounts import account
 from .commands import Commands, Listing, warn_of
-from .files import Files, Problem, Progress
+from .files import Files, Progress
 from .filters import Filter
 from .following import Follower
-from .json_data import plain, unpackers
+from .json_data import unpackers
 from .pruning import Pruning
 from .results import Account, Command, ExportedRecord
 from .runs import Run, run_in
-from .times import moment
 from .verification import Verification, verify
 
 _EVERYTHING = Filter()
@@ -115,22 +114,11 @@ class Audit:
 
     def export(self) -> Iterator[ExportedRecord]:
         """Every record as JSON data, run by run. What is damaged appears with kind `damage`."""
-        files, unpack = self._files(), unpackers(self.catalogue)
-        yield from map(_damage_line, files.unread)
-        for run in files.of_run:
-            for stretch in files.stretches(run):
-                yield from map(_damage_line, stretch.damage)
-                for record in stretch.records:
-                    yield {
-                        "run": run,
-                        "sequence": record.sequence,
-                        "at": plain(moment(record.at)),
-                        "commandId": record.command or None,
-                        "outcome": record.body["outcome"] if record.kind == "receipt" else None,
-                        "kind": record.kind,
-                        "body": plain(record.body, unpack),
-                    }
-        yield from map(_damage_line, files.lost_ends.values())
+        return exporting.as_data(self._files(), unpackers(self.catalogue))
+
+    def export_lines(self) -> Iterator[str]:
+        """The same as JSON Lines. At its end, any loss issues a `DamageWarning`."""
+        return exporting.as_lines(self._files(), unpackers(self.catalogue))
 
     def verify(self) -> Verification:
         """Check checksums, order and events. No effect is performed."""
@@ -183,18 +171,6 @@ class Audit:
 
     def _commands(self) -> Commands:
         return Commands(self._files(), self._alive(), self.catalogue)
-
-
-def _damage_line(problem: Problem) -> ExportedRecord:
-    return {
-        "run": problem.file.partition("/")[0],
-        "sequence": None,
-        "at": None,
-        "commandId": None,
-        "outcome": None,
-        "kind": "damage",
-        "body": plain(problem),
-    }
 
 
 def _only_id(commands: Commands, prefix: str) -> str | None:

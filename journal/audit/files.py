@@ -215,31 +215,25 @@ class Files:
 
 
 def _add(contents: _Contents, name: FileName, data: bytes, limit: float) -> None:
-    last, after_damage = name.first - 1, False
+    records, places = contents.records, contents.places
+    last, why = name.first - 1, None
     for offset, found in frames.scan_with_offsets(name.run, data):
-        why = None
         if isinstance(found, frames.Flaw):
             if found.torn:
                 contents.torn.append(Problem(str(name), offset, found.why))
                 continue
             why = found.why
         elif found.kind == "file":
-            contents.release = found.body.get("release")
-        elif not last < found.sequence < limit:
-            why = f"record {found.sequence} is out of order"
-        elif _differ(contents.records.setdefault(found.sequence, found), found):
-            why = f"record {found.sequence} differs from its copy in an earlier file"
+            contents.release, why = found.body.get("release"), None
+        elif not last < (sequence := found.sequence) < limit:
+            why = f"record {sequence} is out of order"
+        elif (kept := records.setdefault(sequence, found)) is found or repr(kept) == repr(found):
+            last, why, places[sequence] = sequence, None, (name, offset)
         else:
-            last = found.sequence
-            contents.places[last] = (name, offset)
-        after_damage = why is not None
+            why = f"record {sequence} differs from its copy in an earlier file"
         if why:
             contents.damage.append(Problem(str(name), offset, why))
-    contents.ends_in_damage |= after_damage
-
-
-def _differ(one: Record, other: Record) -> bool:
-    return one is not other and repr(one) != repr(other)
+    contents.ends_in_damage |= why is not None
 
 
 def _join(earlier: _Contents, own: _Contents, name: FileName, first: int, end: float) -> Stretch:

@@ -1,9 +1,9 @@
 """Results and records as data that JSON can hold."""
 
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
+from math import isfinite
 from typing import Any
 
 import attrs
@@ -15,6 +15,7 @@ from ...core.kernel.records import Json
 Unpackers = Mapping[str, Callable[[bytes], object]]
 
 _DEEPEST = 64
+_AS_THEY_ARE = frozenset({str, int, bool, type(None)})
 _NONE: Unpackers = {}
 
 
@@ -35,20 +36,24 @@ def plain_object(value: object, unpack: Unpackers = _NONE) -> dict[str, Json]:
     return found if isinstance(found := plain(value, unpack), dict) else {}
 
 
-def _plain(value: object, unpack: Unpackers, depth: int) -> Any:
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    if (depth := depth + 1) > _DEEPEST:
+def _plain(value: Any, unpack: Unpackers, depth: int) -> Any:
+    # An export spends its time here, so what needs no change is let through without a call.
+    if depth > _DEEPEST:
         return "(nested too deeply to show)"
+    depth += 1
     if isinstance(value, dict):
         return {
-            str(key): _plain(_unpacked(key, each, unpack), unpack, depth)
+            key if type(key) is str else str(key): each
+            if (kind := type(each)) in _AS_THEY_ARE or (kind is float and isfinite(each))
+            else _plain(_unpacked(key, each, unpack) if kind is bytes else each, unpack, depth)
             for key, each in value.items()
         }
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_plain(each, unpack, depth) for each in value]
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, float):
+        return value if isfinite(value) else str(value)
     if isinstance(value, datetime):
         return value.astimezone().isoformat(timespec="milliseconds")
     if attrs.has(kind := type(value)):
@@ -57,8 +62,8 @@ def _plain(value: object, unpack: Unpackers, depth: int) -> Any:
     return value.hex() if isinstance(value, bytes) else repr(value)
 
 
-def _unpacked(key: str, value: object, unpack: Unpackers) -> object:
-    if type(value) is bytes and key in unpack:
+def _unpacked(key: str, value: bytes, unpack: Unpackers) -> object:
+    if key in unpack:
         # Rows that were stored cut short are still shown, as they are.
         with suppress(Exception):
             return unpack[key](value)

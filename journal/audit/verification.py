@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 
 from attrs import Factory, define
@@ -10,7 +10,7 @@ from attrs import Factory, define
 from ...core import Catalogue, Workflow
 from ...core.kernel.ports import Record
 from ...core.kernel.refusals import describe
-from ...core.kernel.replay import disagreements, replay
+from ...core.kernel.replay import Recheck, replay
 from ...core.version import VERSION
 from ..stores import FileName
 from .files import Files, Problem, Stretch, has_hole
@@ -94,29 +94,30 @@ class _RunCheck:
             self._holes += stretch.holes
             self._release = stretch.release or self._release
             for record in stretch.records:
-                if record.command and record.kind not in ("repeat", "finding"):
-                    yield from self._add(record, stretch)
+                kind, command = record.kind, self._open.get(record.command)
+                if not record.command or kind in ("repeat", "finding"):
+                    continue
+                if command is None and kind == "plan":
+                    command = self._open[record.command] = _Open()
+                    result.commands += 1
+                if command is None:
+                    yield from self._without_a_plan(record, stretch)
+                    continue
+                command.records.append(record)
+                command.places.append(stretch.places[record.sequence])
+                if kind == "receipt" and record.body["final"]:
+                    yield from self._check(self._open.pop(record.command))
         for command in self._open.values():
             yield from self._check(command)
 
-    def _add(self, record: Record, stretch: Stretch) -> Iterator[Problem]:
-        command = self._open.get(record.command)
-        if command is None and record.kind == "plan":
-            command = self._open[record.command] = _Open()
+    def _without_a_plan(self, record: Record, stretch: Stretch) -> Iterator[Problem]:
+        if not (self._holes and self._holes[0] < record.sequence):
+            why = f"this {record.kind} belongs to no command that is under way"
+            yield stretch.problem(record.sequence, why)
+        elif record.kind in ("intent", "receipt") and record.command not in self._planless:
+            self._planless.add(record.command)
             self._result.commands += 1
-        if command is None:
-            if not (self._holes and self._holes[0] < record.sequence):
-                why = f"this {record.kind} belongs to no command that is under way"
-                yield stretch.problem(record.sequence, why)
-            elif record.kind in ("intent", "receipt") and record.command not in self._planless:
-                self._planless.add(record.command)
-                self._result.commands += 1
-                self._result.unchecked += 1
-            return
-        command.records.append(record)
-        command.places.append(stretch.places[record.sequence])
-        if record.kind == "receipt" and record.body["final"]:
-            yield from self._check(self._open.pop(record.command))
+            self._result.unchecked += 1
 
     def _check(self, command: _Open) -> Iterator[Problem]:
         result, records = self._result, command.records
@@ -156,8 +157,10 @@ def _first_fault(
             yield record
 
     try:
-        state = replay(workflow.machine, counting())
-        if same_release and (odd := next(disagreements(workflow, counting()), None)):
+        recheck = Recheck(workflow)
+        if not same_release:
+            replay(workflow.machine, counting())
+        elif odd := next(filterfalse(recheck.agrees_with, counting()), None):
             name = odd.body[0] if odd.kind == "event" else odd.body["name"]
             return reached, f"its recorded input does not lead to this {odd.kind}, {name!r}"
         if (index := _misreported_call(records)) is not None:
@@ -165,7 +168,7 @@ def _first_fault(
         last = records[-1]
         claimed = last.body["outcome"] if last.kind == "receipt" and last.body["final"] else None
         if same_release and claimed in ("applied", "partial"):
-            due = workflow.outcome(state) if state else "not started"
+            due = workflow.outcome(recheck.state) if recheck.state else "not started"
             if due != claimed:
                 return len(records) - 1, f"its receipt says {claimed}, but its events say {due}"
     except Exception as error:
@@ -181,7 +184,7 @@ def _misreported_call(records: list[Record]) -> int | None:
             calls.append(index)
         elif record.kind == "input":
             for at, result in zip(calls, record.body.get("calls", ()), strict=False):
-                if any(records[at].body.get(key) != value for key, value in result.items()):
+                if not result.items() <= records[at].body.items():
                     return at
             calls = []
     return None

@@ -181,17 +181,9 @@ def tail(lines: int, follow: bool, as_json: bool) -> None:
 @source_options
 def export() -> None:
     """Print every record as JSON Lines."""
-    from ....journal.audit import Problem
-    from ...render import journal as display
-
-    audit, damage = open_audit(), None
-    with progress_bar(audit, streaming=True):
-        for record in audit.export():
-            sys.stdout.write(f"{json.dumps(record)}\n")
-            if record["kind"] == "damage":
-                damage = damage or Problem(**record["body"])
-    sys.stdout.flush()
-    display.warn_of(damage)
+    audit = open_audit()
+    with _telling_of_damage(), progress_bar(audit, streaming=True):
+        _write(audit.export_lines())
 
 
 @journal.command()
@@ -227,19 +219,15 @@ def verify(as_json: bool) -> None:
 @source_options
 def report(output: Path, as_json: bool, **filters: Any) -> None:
     """Write one HTML page with a timeline and piano rolls."""
-    from ....journal.audit import DamageWarning, Filter
-    from ...render import journal as display
+    from ....journal.audit import Filter
 
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(one_line(f"{output} exists and is not a page, so it is left alone."))
     if not output.absolute().parent.is_dir():
         raise click.UsageError(one_line(f"There is no folder {str(output.parent)!r} to write in."))
     audit = open_audit()
-    with progress_bar(audit), _as_usage_errors(), warnings.catch_warnings(record=True) as said:
-        warnings.simplefilter("always", DamageWarning)
+    with _telling_of_damage(), progress_bar(audit), _as_usage_errors():
         page = audit.report(Filter(**filters))
-    for each in said:
-        display.warn_of(getattr(each.message, "damage", None))
     # Owner-only, like the journal that it tells of.
     with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
         file.write(page.encode())
@@ -290,6 +278,18 @@ def _agrees() -> bool:
 def _write(parts: Iterable[str]) -> None:
     sys.stdout.writelines(parts)
     sys.stdout.flush()
+
+
+@contextmanager
+def _telling_of_damage() -> Iterator[None]:
+    from ....journal.audit import DamageWarning
+    from ...render import journal as display
+
+    with warnings.catch_warnings(record=True) as said:
+        warnings.simplefilter("always", DamageWarning)
+        yield
+    for each in said:
+        display.warn_of(getattr(each.message, "damage", None))
 
 
 @contextmanager
