@@ -7,6 +7,7 @@ import click
 
 from ...adapters.client.errors import StillRunning
 from ..confirmation import Review, reviewed
+from ..jobs import preparable
 from ..render.receipts import returned
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 @click.command("return")
 @click.argument("tracks", metavar="TRACK...", nargs=-1, required=True)
 @reviewed
+@preparable
 def return_tracks(live: "Live", review: Review, tracks: tuple[str, ...]) -> None:
     """Hand tracks back to the Arrangement.
 

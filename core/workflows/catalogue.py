@@ -6,6 +6,7 @@ from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
 from . import prompt_notes, prompt_take
 from .hold.feature import FEATURE as HOLD
 from .inspection.feature import FEATURE as INSPECTION
+from .jobs.feature import FEATURE as JOBS
 from .notes.feature import FEATURE as NOTES
 from .queries.feature import FEATURE as QUERIES
 from .return_tracks.feature import FEATURE as RETURN
@@ -26,6 +27,7 @@ CATALOGUE = Catalogue(
     evolve(NOTES, prompts=(prompt_notes.PROMPT,)),
     RETURN,
     WRITES,
+    JOBS,
     evolve(CANCEL_ALL, description=_CANCEL_ALL_IN_LIVE),
     GET_COMMAND_RECEIPT,
     INSPECTION,

@@ -11,6 +11,7 @@ from ..arguments import one_by_one
 from ..methods import operation
 from ..plan import AsyncPlan
 from ..spelling import spells
+from .jobs import preparable
 from .planning import Planning
 from .reading import AnyClip
 
@@ -45,7 +46,7 @@ class Writes(Planning):
         return await self._plan("transport_stop", WriteReceipt)
 
     @spells("return_tracks_to_arrangement", "live.plan_return({trackIds})")
-    @operation
+    @preparable
     async def plan_return(
         self, *tracks: Track | str | Iterable[Track | str]
     ) -> AsyncPlan[ReturnReceipt]:

@@ -1,0 +1,99 @@
+"""`--prepare` and `--restore`, and offering a refused command as a job."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..adapters.client.errors import NoAnswer, Partial, Refused
+from .confirmation import Review
+from .render.page import Page
+from .streams import is_terminal
+
+if TYPE_CHECKING:
+    from ..adapters.client.live import Live
+    from ..adapters.client.live.jobs import Job
+    from ..adapters.client.plan import Plan
+
+_REFRESH_SECONDS = 0.2
+
+
+class _Planned(Exception):
+    """Carries a command's plan out of it, before it is shown."""
+
+    def __init__(self, plan: "Plan[Any]"):
+        self.plan = plan
+
+
+class _PlanOnly(Review):
+    def show(self, plan: "Plan[Any]") -> None:
+        raise _Planned(plan)
+
+
+def preparable(command: Callable[..., None]) -> Callable[..., None]:
+    """Goes under `@reviewed`. The command must plan once, and then call `review.show`."""
+
+    @click.option("--prepare", is_flag=True, help="First stop, play, arm or return as needed.")
+    @click.option("--restore", is_flag=True, help="Then put arms and settings back.")
+    @wraps(command)
+    def run(live: "Live", review: Review, *, prepare: bool, restore: bool, **own: Any) -> None:
+        from ..adapters.client.live.jobs import preparing_job
+
+        options = {"yes": review.yes, "dry_run": review.dry_run, "as_json": review.as_json}
+        try:
+            return command(live, _PlanOnly(live, **options) if restore else review, **own)
+        except _Planned as planned:
+            plan = live.plan_job(planned.plan, restore=True)
+        except Refused as refused:
+            will_ask = is_terminal(sys.stdin) and not (review.yes or review.dry_run)
+            if not (job := preparing_job(refused)) or not (prepare or will_ask):
+                raise
+            if not prepare:
+                review.page.say("refused", " ".join(each.message for each in refused.blockers))
+                review.page.say("", "This job would get past that:")
+            steps = ((step["tool"], step["arguments"]) for step in job["steps"])
+            plan = live.plan_job(*steps, restore=restore or not prepare)
+        return carry_out(review, plan)
+
+    return run
+
+
+def carry_out(review: Review, plan: "Plan[Job]") -> None:
+    from ..adapters.client.live.jobs import Job
+
+    review.show(plan)
+    said = set[int]()
+    try:
+        with review.carrying_out(plan):
+            job = plan.confirm()
+            while job.outcome == "pending":
+                _say_steps(review.page, plan, job, said)
+                # An open menu silences Live, while the job goes on.
+                with suppress(NoAnswer):
+                    job = job.refresh(_REFRESH_SECONDS)
+            job = job.wait()
+    except Partial as partial:
+        job = partial.receipt_as(Job)
+        _say_steps(review.page, plan, job, said, last=True)
+        if job.status == "needs_attention":
+            review.page.suggest("It is not over. To end it:", f"punchin cancel {job.id}")
+        raise
+    _say_steps(review.page, plan, job, said, last=True)
+    review.page.suggest("To see what each step did:", f"punchin journal show {job.id[:8]}")
+    review.answer_with_receipt(job.id)
+
+
+def _say_steps(
+    page: Page, plan: "Plan[Job]", job: "Job", said: set[int], last: bool = False
+) -> None:
+    """Each step once, when it has ended."""
+    for index, (shown, step) in enumerate(zip(plan.details["steps"], job.steps, strict=True)):
+        unneeded = step.restores and step.outcome == "not_executed" and job.outcome != "partial"
+        under_way = step.outcome in ("planned", "pending") and not last
+        if not (index in said or unneeded or under_way):
+            said.add(index)
+            label = {"applied": "done", "not_executed": "not run"}.get(step.outcome, step.outcome)
+            page.say(label, f"{index + 1}. {shown['summary']}")

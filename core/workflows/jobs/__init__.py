@@ -1,0 +1,1 @@
+"""Jobs: several guarded tools under one plan and one confirm."""

@@ -1,0 +1,121 @@
+"""Planning a job: every step is checked before any starts."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from ... import Blocker, Change, Claims, Proposal, Refusal, argument
+from ...builtin.sequence import Sequence
+from ...kernel.refusals import INVALID_ARGUMENTS
+from ...live import controls, guards
+from ...live.world import LiveContext
+from ...text import counted
+from . import refusals, restoring
+from .forecast import Forecast, Planned
+from .made import placeholder_in
+
+RUN_STEPS = "run_steps"
+MAX_STEPS = 32
+
+
+@frozen
+class StepCall:
+    tool: str = argument("Any tool that plans a change.")
+    arguments: dict[str, Any] = argument(
+        'Its own arguments. "step-N" is the track or clip that step N makes.', factory=dict
+    )
+
+
+@frozen
+class RunSteps:
+    steps: tuple[StepCall, ...] = argument("1 to 32, in order.")
+    together: bool = argument("Start them all in one tick, or none.", default=False)
+    restore: bool = argument(
+        "Afterwards put back arms, launch settings, loop and punch.", default=False
+    )
+
+
+@frozen
+class Bound:
+    steps: tuple[Planned, ...]
+    warnings: tuple[str, ...] = field(eq=False)
+    stops: int = field(eq=False)
+
+
+def bind(context: LiveContext, request: RunSteps) -> Bound:
+    guards.require(guards.one_to(MAX_STEPS, request.steps, "steps"))
+    forecast, numbered = Forecast(context), enumerate(request.steps, 1)
+    if request.together:
+        first, *rest = [_plan_step(forecast, *each) for each in numbered]
+        forecast.add(first, *(evolve(p, step=evolve(p.step, with_previous=True)) for p in rest))
+    else:
+        for each in numbered:
+            forecast.add(_plan_step(forecast, *each))
+    afterwards = list(restoring.plan(context, forecast)) if request.restore else []
+    return Bound(
+        steps=(*forecast.planned, *(each for each in afterwards if isinstance(each, Planned))),
+        warnings=tuple(each for each in afterwards if isinstance(each, str)),
+        stops=context.world.transport().stops,
+    )
+
+
+def _plan_step(forecast: Forecast, number: int, call: StepCall) -> Planned:
+    try:
+        if call.tool == RUN_STEPS:
+            raise Refusal(INVALID_ARGUMENTS("A job cannot be a step. List its steps instead."))
+        return forecast.plan(call.tool, call.arguments)
+    except Refusal as refusal:
+        raise Refusal(*(_of_step(number, each) for each in refusal.blockers)) from None
+
+
+def _of_step(number: int, blocker: Blocker) -> Blocker:
+    """A remedy works on Live as it is now, which only the first step will find."""
+    next_call = blocker.next_call if number == 1 else None
+    return Blocker(blocker.code, f"Step {number}: {blocker.message}", blocker.remedy, next_call)
+
+
+def guard(request: RunSteps, bound: Bound) -> Iterator[Blocker]:
+    steps = bound.steps[: len(request.steps)] if request.together else ()
+    for (one, earlier), (other, later) in combinations(enumerate(steps, 1), 2):
+        if later.preview.claims.waits_for(earlier.preview.claims.holds):
+            found = f"Step {other} needs what step {one} is using."
+            yield refusals.CANNOT_SHARE_A_TICK(found)
+            return
+
+
+def claims(bound: Bound) -> Claims:
+    needs = {need for each in bound.steps for need in each.step.needs}
+    return Claims([controls.SEQUENCE], sorted(needs))
+
+
+def propose(request: RunSteps, bound: Bound) -> Proposal[Sequence]:
+    own = bound.steps[: len(request.steps)]
+    proposals = [each.preview.proposal for each in own]
+    targets = {t.ref: t for each in proposals for t in each.targets if not placeholder_in(t.ref)}
+    tracks = ", ".join(repr(each.name) for each in targets.values() if ":" not in each.id)
+    how = " together" * request.together + f" on {tracks}" * bool(tracks)
+    then = ", then put things back" * (len(own) < len(bound.steps))
+    warnings = (
+        f"Step {n}: {said}" for n, each in enumerate(proposals, 1) for said in each.warnings
+    )
+    return Proposal(
+        summary=f"Run {counted(len(own), 'step')}{how}{then}.",
+        targets=tuple(targets.values()),
+        changes=_net(change for each in bound.steps for change in each.preview.proposal.changes),
+        leaves_alone="Whatever no step names.",
+        warnings=(*warnings, *bound.warnings),
+        details={"steps": [{"tool": each.name, "summary": each.summary} for each in bound.steps]},
+        data=Sequence.of(*(each.step for each in bound.steps), found={"stops": bound.stops}),
+    )
+
+
+def _net(changes: Iterable[Change]) -> tuple[Change, ...]:
+    """What will be different afterwards, in what exists now."""
+    net = dict[object, Change]()
+    for change in changes:
+        where = (change.fact, change.target, change.at)
+        net[where] = evolve(net.get(where, change), intended=change.intended)
+    lasting = (change for change in net.values() if change.before != change.intended)
+    return tuple(change for change in lasting if not placeholder_in(change.target or ""))

@@ -1,0 +1,35 @@
+"""What a job reports."""
+
+from typing import Literal
+
+from attrs import field, frozen
+
+from ... import Outcome
+from ...kernel.codec import SPARSE
+
+JobStatus = Literal[
+    "running", "restoring", "needs_attention", "complete", "cancelled", "failed", "interrupted"
+]
+
+
+@frozen(kw_only=True)
+class JobStep:
+    """A step that did not start has no `command_id`. One that `restores` runs only if needed."""
+
+    tool: str
+    command_id: str | None
+    outcome: Outcome
+    restores: bool = field(default=False, metadata=SPARSE)
+
+
+@frozen(kw_only=True)
+class JobReceipt:
+    """Each step is a command of its own, whose ID is also that of its take or hold."""
+
+    job_id: str
+    status: JobStatus
+    outcome: Outcome
+    reason: str | None
+    steps: tuple[JobStep, ...]
+    retained: bool = True
+    note: str | None = None

@@ -1,0 +1,143 @@
+"""How a job is observed and reported, and its tools."""
+
+from typing import Any
+
+from attrs import evolve
+
+from ... import (
+    Blocker,
+    HandleRules,
+    Snapshot,
+    State,
+    Workflow,
+    handle_finisher,
+    handle_reader,
+    sequence,
+)
+from ...builtin.sequence import Outlook, Sequence, SequenceSeen
+from ...live.world import LiveContext
+from . import made, plan, refusals, restoring
+from .receipt import JobReceipt, JobStatus, JobStep
+
+
+def _outlook(context: LiveContext, job: Sequence) -> Outlook:
+    world, stops = context.world, context.world.transport().stops
+    ids = (job.results[index].command_id for index in job.current)
+    views = [context.commands.view(id) for id in ids if id]
+    # A take or a hold says for itself whether a stop cut it short.
+    ours = any(view.retained for view in views) or any(
+        (change.fact, change.intended) == ("transport.playing", False)
+        for index in job.current
+        for change in job.steps[index].leaves
+    )
+    lost = any((view.receipt or {}).get("status") == "ownership_lost" for view in views)
+    applied = (index for index in job.current if job.results[index].outcome == "applied")
+    refs = {index: made.find(world, job.steps[index].leaves, job.made) for index in applied}
+    stopped = stops != job.found.get("stops") and not ours
+    return Outlook(
+        interruption="Playback was stopped." if stopped else None,
+        busy=restoring.hindrance(context),
+        lost="Something else has taken over the transport." if lost else None,
+        unneeded=tuple(restoring.unneeded(world, job)),
+        made={made.placeholder(index + 1): ref for index, ref in refs.items() if ref},
+        found={"stops": stops},
+    )
+
+
+def _succeeded(state: State[Sequence]) -> bool:
+    job = state.data
+    asked_for = (
+        result for step, result in zip(job.steps, job.results, strict=True) if not step.tidies
+    )
+    return not job.reason and all(result.outcome == "applied" for result in asked_for)
+
+
+def _status(now: Snapshot[Sequence, SequenceSeen]) -> JobStatus:
+    job = now.data
+    if now.phase == "needs_attention":
+        return "needs_attention"
+    if now.outcome == "pending":
+        return "restoring" if job.is_tidying else "running"
+    if now.outcome == "applied":
+        return "complete"
+    if job.cancelled:
+        return "cancelled"
+    failed = any(result.outcome in ("refused", "partial") for result in job.results)
+    return "failed" if failed and not job.abandoned else "interrupted"
+
+
+def _report(now: Snapshot[Sequence, SequenceSeen]) -> JobReceipt:
+    job, under_way = now.data, now.phase not in sequence.SEQUENCE.ended
+    return JobReceipt(
+        job_id=now.id,
+        status=_status(now),
+        outcome=now.outcome,
+        reason=job.reason,
+        steps=tuple(
+            JobStep(
+                tool=step.call.tool,
+                command_id=result.command_id,
+                outcome="planned" if under_way and index in job.later else result.outcome,
+                restores=step.tidies,
+            )
+            for index, (step, result) in enumerate(zip(job.steps, job.results, strict=True))
+        ),
+    )
+
+
+def _busy(job: Snapshot[Sequence, SequenceSeen]) -> Blocker:
+    return refusals.JOB_RUNNING("A job is under way, and needs this too.", jobId=job.id)
+
+
+RUN_STEPS = Workflow(
+    name=plan.RUN_STEPS,
+    description=(
+        "Run several guarded tools under one plan and one confirm, inside Live. The first step "
+        "that is not applied ends the job. Follow it with get_job and waitSeconds."
+    ),
+    arguments=plan.RunSteps,
+    result=JobReceipt,
+    bind=plan.bind,
+    guard=plan.guard,
+    propose=plan.propose,
+    claims=plan.claims,
+    also_holds=sequence.still_needed,
+    machine=sequence.SEQUENCE,
+    seen=SequenceSeen,
+    observe=sequence.following(_outlook),
+    report=_report,
+    succeeded=_succeeded,
+    refused=sequence.refusal,
+    attention=("needs_attention",),
+    handle=HandleRules(noun="job", busy=_busy, full=refusals.TOO_MANY_JOBS, most_running=4),
+)
+_READER = handle_reader(
+    RUN_STEPS, name="get_job", description="A job's status and each step's outcome, or all jobs."
+)
+
+
+def _read(context: LiveContext, request: Any) -> object:
+    """After a crash, each step's own records say more than the job's last receipt."""
+    receipt: Any = _READER.read(context, request)
+    if receipt.get("outcome") != "unknown":
+        return receipt
+    listed = {step["commandId"] for step in receipt["steps"]}
+    started = context.history.subcommands(receipt["jobId"])
+    unlisted = (each.id for each in started if each.id not in listed)
+
+    def as_recorded(step: dict[str, Any]) -> dict[str, Any]:
+        if step["outcome"] not in ("planned", "pending", "partial"):
+            return step
+        id = step["commandId"] or (next(unlisted, None) if step["outcome"] == "pending" else None)
+        outcome = context.history.find(id).outcome if id else "not_executed"
+        return {**step, "commandId": id, "outcome": outcome}
+
+    return {**receipt, "status": "interrupted", "steps": list(map(as_recorded, receipt["steps"]))}
+
+
+GET_JOB = evolve(_READER, read=_read)
+FINISH_JOB = handle_finisher(
+    RUN_STEPS,
+    name="finish_job",
+    description="Release an ended job's handle; or, with cancel: true, end it early and restore.",
+)
