@@ -6,6 +6,7 @@ from contextlib import ExitStack, nullcontext
 from typing import TypeVar
 
 from ..adapters.client.errors import NoAnswer, NotConnected, Partial, PunchinError
+from ..adapters.client.handles import typed_if_known
 from ..adapters.client.live import connect
 from ..adapters.client.live.asynchronous import AsyncLive
 from ..adapters.client.transports.discovery import running_lives
@@ -66,7 +67,7 @@ def _ask(review: Review, lives: Sequence[AsyncLive]) -> None:
 async def _under_way(live: AsyncLive) -> list[tuple[str, str]]:
     try:
         async with asyncio.timeout(_LISTING_SECONDS):
-            handles = [*await live.takes(), *await live.holds()]
+            handles = [*map(typed_if_known, await live.handles())]
     except TimeoutError:
         raise NoAnswer("A Live does not answer.") from None
     return [(each.id, each.label) for each in handles if is_open(each._blocking_form())]

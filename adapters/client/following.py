@@ -56,6 +56,11 @@ class AsyncFollowing:
     def label(self) -> str:
         return f"{self.kind.noun} {self.id}"
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it is under way, or needs attention and so may be."""
+        return self.outcome == "pending" or self.status in self.kind.attention
+
     def __str__(self) -> str:
         status = self.status.replace("_", " ")
         known = f"unknown, and last seen {status}" if self.outcome == "unknown" else status
@@ -186,6 +191,11 @@ class Following:
     @property
     def label(self) -> str:
         return self.awaitable.label
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is under way, or needs attention and so may be."""
+        return self.awaitable.is_open
 
     @property
     def kind(self) -> Kind:

@@ -1,6 +1,7 @@
 """Handles: the receipt at one moment of a command that outlives its reply."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, Generic, Self
 
@@ -16,6 +17,8 @@ from .plan import make_plan
 from .requester import Requester
 
 R_co = TypeVar("R_co", covariant=True, default=JsonObject)
+
+_TYPED: dict[str, type["AsyncReceiptHandle"]] = {}
 
 
 @frozen
@@ -69,6 +72,9 @@ class AsyncReceiptHandle(AsyncFollowing):
 
     receipt_class: ClassVar[type]
 
+    def __init_subclass__(cls) -> None:
+        _TYPED[cls.kind.noun] = cls
+
     @classmethod
     def of(cls, requester: Requester, raw: Any) -> Self:
         values = cls.receipt_fields(from_wire(raw, cls.receipt_class))
@@ -89,6 +95,14 @@ class AsyncReceiptHandle(AsyncFollowing):
 
     def _of(self, raw: Reply) -> Self:
         return self.of(self.requester, raw)
+
+
+def typed_if_known(handle: AsyncHandle) -> Any:
+    """As the class made for its kind, if any. A receipt from another release may not fit that."""
+    if typed := _TYPED.get(handle.kind.noun):
+        with suppress(Exception):
+            return typed.of(handle.requester, handle.wire)
+    return handle
 
 
 async def kinds_served(requester: Requester) -> tuple[Kind, ...]:

@@ -72,6 +72,11 @@ class Operations:
             raise mistaken(raw, "the receipt or ID of a started handle", advice)
         return await self._requester.parse(raw, self._handle_maker(kinds, receipt_class))
 
+    @operation
+    async def handles(self) -> tuple[AsyncHandle, ...]:
+        """Every handle that the server keeps, of any kind, ended or not."""
+        return await self._handles()
+
     @spells("get_command_receipt", "live.receipt({commandId})")
     @operation
     async def receipt(self, command_id: str) -> CommandReceipt:
@@ -101,6 +106,11 @@ class Operations:
     async def _read(self, tool: str, result: type[T], /, **arguments: Any) -> T:
         reply = await self.call(tool, plain(arguments))
         return await self._requester.parse(reply, lambda raw: from_wire(raw, result))
+
+    async def _handles(self) -> tuple[AsyncHandle, ...]:
+        kinds = await kinds_served(self._requester)
+        kept = [raw for each in kinds for raw in (await self.call(each.reader))[f"{each.noun}s"]]
+        return tuple([await self._requester.parse(raw, self._handle_maker(kinds)) for raw in kept])
 
     async def _cancel_all(self) -> list[AsyncHandle]:
         """The emergency stop. It takes the server's word, and needs to know no status or field."""

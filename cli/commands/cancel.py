@@ -1,4 +1,4 @@
-"""`punchin cancel`: stop a take or release a hold early."""
+"""`punchin cancel`: end something that Punchin has under way."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,14 +10,15 @@ from ...adapters.client.errors import Partial
 from ..confirmation import Review, reviewed
 
 if TYPE_CHECKING:
-    from ...adapters.client.live import Hold, Live, Take
+    from ...adapters.client.live import Live
+    from ..render.progress import AnyHandle
 
 
 class _Candidate(NamedTuple):
     id: str
     ref: str
     name: str
-    handle: "Take | Hold"
+    handle: "AnyHandle"
 
 
 def _or_everything(cancel_one: Callable[..., None]) -> Callable[..., None]:
@@ -42,15 +43,17 @@ def _or_everything(cancel_one: Callable[..., None]) -> Callable[..., None]:
 @_or_everything
 @reviewed
 def cancel(live: "Live", review: Review, which: str | None) -> None:
-    """Stop a take or release a hold early.
+    """End a take, a hold or anything else that is under way.
 
     ID is the one that `punchin status` shows, or the name of the take's track or the held clip.
     With only one under way, you need not give it.
     """
-    from ..render.progress import explain_partial, is_open, retained
+    from ..render.progress import explain_partial, is_open, outermost, retained
 
     page, handles = review.page, retained(live)
-    chosen = [_named(handles, which)] if which is not None else list(filter(is_open, handles))
+    chosen = (
+        [_named(handles, which)] if which is not None else outermost([*filter(is_open, handles)])
+    )
     if not any(map(is_open, chosen)):
         page.say("done", " ".join(["Nothing to cancel.", *map(str, chosen)]))
         review.answer({"handles": []})
@@ -76,7 +79,7 @@ def cancel(live: "Live", review: Review, which: str | None) -> None:
     review.answer({"handles": [ended.awaitable.wire]})
 
 
-def _named(handles: "list[Take | Hold]", wanted: str) -> "Take | Hold":
+def _named(handles: "list[AnyHandle]", wanted: str) -> "AnyHandle":
     from ...adapters.client.live.names import find
     from ...core.kernel.refusals import UNKNOWN_COMMAND
     from ..render.progress import is_open, name_of
@@ -86,4 +89,4 @@ def _named(handles: "list[Take | Hold]", wanted: str) -> "Take | Hold":
         for each in handles
         if is_open(each) or each.id == wanted
     ]
-    return find(candidates, wanted, "running take or hold", UNKNOWN_COMMAND).handle
+    return find(candidates, wanted, "running command", UNKNOWN_COMMAND).handle

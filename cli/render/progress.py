@@ -1,33 +1,44 @@
-"""Takes and holds as people see them: which are open, how far along, and how they ended."""
+"""Handles as people see them: which are open, how far along, and how they ended."""
 
 import time
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich.console import Console
 
 from ...adapters.client.errors import NoAnswer
+from ...adapters.client.handles import Handle, typed_if_known
 from ...adapters.client.live import Live
 from ...adapters.client.live.holds import Hold
 from ...adapters.client.live.takes import Take
 from .page import Page
 
-H = TypeVar("H", Take, Hold)
+AnyHandle = Take | Hold | Handle[Any]
+H = TypeVar("H", bound=AnyHandle)
 
 _REFRESH_SECONDS = 0.1
-_NEEDS_ATTENTION = ("start_unverified", "recording", "cleanup_failed", "ownership_lost")
+_NEEDS_ATTENTION = ("start_unverified", "recording")
 
 
-def is_open(handle: Take | Hold) -> bool:
-    return handle.outcome == "pending" or handle.status in _NEEDS_ATTENTION
+def is_open(handle: AnyHandle) -> bool:
+    return handle.is_open or (isinstance(handle, Take) and handle.status in _NEEDS_ATTENTION)
 
 
-def retained(live: Live) -> list[Take | Hold]:
-    return [*live.takes(), *live.holds()]
+def retained(live: Live) -> list[AnyHandle]:
+    return [typed_if_known(each.awaitable)._blocking_form() for each in live.handles()]
 
 
-def name_of(handle: Take | Hold) -> str:
-    return handle.track_name if isinstance(handle, Take) else handle.name
+def outermost(handles: list[AnyHandle]) -> list[AnyHandle]:
+    """Cancelling a handle cancels its steps, so those need no choosing."""
+    steps = [step for each in handles for step in each.awaitable.wire.get("steps", ())]
+    inner = {step.get("commandId") for step in steps if isinstance(step, dict)}
+    return [each for each in handles if each.id not in inner]
+
+
+def name_of(handle: AnyHandle) -> str:
+    """What its receipt names it by, or else its kind."""
+    wire = handle.awaitable.wire
+    return wire.get("name") or wire.get("trackName") or handle.kind.noun
 
 
 def follow(handle: H, out: Console) -> H:
@@ -52,24 +63,26 @@ def follow(handle: H, out: Console) -> H:
     return handle if handle.outcome == "applied" else handle.wait()
 
 
-def _still_records(handle: Take | Hold) -> bool:
+def _still_records(handle: AnyHandle) -> bool:
     """After lost ownership, a take's clips are not known until its record request is seen off."""
     return isinstance(handle, Take) and handle.watching_record and not handle.cleanup_errors
 
 
-def _progress(handle: Take | Hold) -> tuple[float, str]:
+def _progress(handle: AnyHandle) -> tuple[float, str]:
     if isinstance(handle, Hold):
         elapsed, duration = handle.elapsed_seconds, handle.duration_seconds
         return elapsed / duration, f"held {elapsed:.1f} of {duration:g} s"
+    if not isinstance(handle, Take):
+        return 0.0, handle.status.replace("_", " ")
     start, end, beat = handle.start_beats, handle.end_beats, handle.position_beats
     if handle.counting_in or handle.status == "starting" or beat is None:
         return 0.0, "counting in" if handle.counting_in else "starting"
     return (beat - start) / (end - start), f"{handle.status}, beat {beat:.1f} of {end:g}"
 
 
-def explain_partial(page: Page, handle: Take | Hold) -> None:
+def explain_partial(page: Page, handle: AnyHandle) -> None:
     page.say("partial", handle)
-    if handle.note:
-        page.say("", handle.note)
+    if note := handle.awaitable.wire.get("note"):
+        page.say("", note)
     if is_open(handle):
         page.suggest("It is not over. To end it:", f"punchin cancel {handle.id}")

@@ -161,3 +161,14 @@ def test_a_client_that_lost_its_live_never_takes_another_machine_for_it(home):
 def test_a_name_that_would_be_shadowed_is_refused(old, new, said):
     with pytest.raises(ValueError, match=said):
         declared(old, new)
+
+
+def test_handles_of_any_kind_are_listed_and_say_whether_they_are_open(client):
+    client.plan("fog", seconds=60).confirm()
+
+    (burst,) = client.handles()
+    listed = CliRunner().invoke(main, ["cancel", "--all", "--dry-run"])
+
+    assert f"Cancel the fog {burst.id}" in listed.output
+    assert burst.is_open
+    assert not burst.cancel().is_open

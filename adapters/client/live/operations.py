@@ -1,7 +1,5 @@
 """Every feature's methods together, and those that span the features."""
 
-from contextlib import suppress
-
 from ....core.kernel.codec import Reply, to_wire
 from ....core.kernel.prompts import PromptReader
 from ....core.kernel.refusals import Blocker
@@ -10,7 +8,7 @@ from ....core.workflows.catalogue import CATALOGUE
 from ....core.workflows.return_tracks.receipt import ReturnReceipt
 from ....core.workflows.writes.receipt import WriteReceipt
 from ..arguments import mistaken
-from ..handles import AsyncHandle
+from ..handles import AsyncHandle, typed_if_known
 from ..methods import operation
 from ..plan import AsyncPlan
 from ..spelling import spells, spells_generically
@@ -29,7 +27,7 @@ class LiveOperations(Takes, Holds, Notes, Writes):
     @operation
     async def cancel_all(self) -> tuple[AsyncTake | AsyncHold | AsyncHandle, ...]:
         """Release our holds and stop our take, and return them. It raises unless all end."""
-        return tuple(map(_typed_if_known, await self._cancel_all()))
+        return tuple(map(typed_if_known, await self._cancel_all()))
 
     @operation
     async def plan_remedy(self, blocker: Blocker) -> AsyncPlan[WriteReceipt | ReturnReceipt] | None:
@@ -55,12 +53,3 @@ class LiveOperations(Takes, Holds, Notes, Writes):
     async def _answer_inspect_arrangement_take(self, arguments: Reply) -> Reply:
         found = await inspect_take(self, arguments)
         return {**to_wire(found), "stateVersion": self._requester.protocol.state_version}
-
-
-def _typed_if_known(handle: AsyncHandle) -> AsyncTake | AsyncHold | AsyncHandle:
-    """A receipt from another release may not fit its class. That must not fail a stop."""
-    for typed in (AsyncTake, AsyncHold):
-        if typed.kind.noun == handle.kind.noun:
-            with suppress(Exception):
-                return typed.of(handle.requester, handle.wire)
-    return handle
