@@ -1,0 +1,169 @@
+"""Resolving a call's arguments by their declared meanings. No tool is named here.
+
+What is not recognised is passed on as it is, for the script to refuse.
+"""
+
+import math
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from ....core import Refusal
+from ....core.kernel.codec import Reply, to_wire
+from ....core.kernel.meanings import CALLS, Meaning, Meanings
+from ....core.kernel.refusals import INVALID_ARGUMENTS
+from ....core.live.bars import Bars
+from ....core.live.meanings import (
+    CLIP,
+    END,
+    LEAD_IN,
+    LENGTH,
+    PLACE,
+    SESSION_CLIP,
+    SLOT,
+    START,
+    TRACK,
+)
+from .names import folded
+from .reads import Reads
+from .song import Song
+from .things import SELECTED, find_clip, find_slot, find_track, find_tracks
+
+_TRACK_ID = re.compile(r"(track|return)-[0-9]+|master|(track|clip)@.+")
+_CLIP_ID = re.compile(r"(track-[0-9]+|track@.+):(arrangement-)?clip-[0-9]+|(track|clip)@.+")
+_POSITIONAL = re.compile(r"(.+:)?(track|return|scene|(arrangement-)?clip)-[0-9]+")
+_ON_A_TRACK = (CLIP.kind, SESSION_CLIP.kind, SLOT.kind)
+_MOMENTS = (START.kind, PLACE.kind, END.kind)
+_LENGTHS = (LENGTH.kind, LEAD_IN.kind)
+
+
+class Resolver:
+    """Serves one call, and those nested in it. `meanings` gives a tool's, by its name."""
+
+    def __init__(self, reads: Reads, meanings: Callable[[str], Awaitable[Meanings]]):
+        self._reads, self._meanings = reads, meanings
+        # Whether a position was given, which means something only at one version of the Set.
+        self.by_position = False
+        self._songs: dict[str, Song] = {}
+        self._wants_bars = False
+
+    async def resolve(self, tool: str, given: Mapping[str, Any]) -> Reply:
+        declared, arguments = await self._meanings(tool), dict(given)
+        meanings = declared.arguments
+        extras = {name for meaning in meanings.values() for name in meaning.extras}
+        meter = arguments.pop("meter", None) if "meter" in extras else None
+        song = self._songs.setdefault(repr(meter), Song(self._reads, meter))
+        self._wants_bars |= declared.reads_hints or "meter" in extras
+        _take_aliases(arguments, meanings)
+        if "section" in extras and (section := arguments.pop("section", None)) is not None:
+            await _take_section(arguments, meanings, str(section), song)
+        self.by_position |= _has_position(arguments)
+        return await self._members(arguments, meanings, song, None)
+
+    async def hints(self) -> Reply:
+        """The bars, for the script to word its answer with, if every part agrees on them."""
+        stated = [song for meter, song in self._songs.items() if meter != repr(None)]
+        if not self._wants_bars or len(stated) > 1:
+            return {}
+        bars = await (stated or [*self._songs.values()])[0].bars()
+        return {"bars": to_wire(bars)} if isinstance(bars, Bars) else {}
+
+    async def _members(
+        self, given: Reply, meanings: Mapping[str, Meaning], song: Song, track: object
+    ) -> Reply:
+        """Clips depend on their track, and lengths on their place, so those go first."""
+        arguments, anchor = dict(given), None
+
+        def present(*kinds: str) -> list[tuple[str, Meaning]]:
+            found = ((n, m) for kind in kinds for n, m in meanings.items() if m.kind == kind)
+            return [(name, meaning) for name, meaning in found if name in arguments]
+
+        owner = next((name for name, each in meanings.items() if each.kind == TRACK.kind), None)
+        if owner and any(_is_selected(arguments[name]) for name, _ in present(*_ON_A_TRACK)):
+            arguments.setdefault(owner, SELECTED)
+        for name, _ in present(TRACK.kind):
+            arguments[name] = await self._tracks(arguments[name])
+        track = arguments.get(owner or "", track)
+        for name, meaning in present(*_ON_A_TRACK) if isinstance(track, str) else ():
+            arguments[name] = await self._on_track(str(track), arguments[name], meaning)
+        for name, meaning in present(*_MOMENTS):
+            if isinstance(text := arguments[name], str):
+                word = next((word for word in meaning.words if word == folded(text)), None)
+                arguments[name] = word or await song.place(text)
+            if anchor is None and _is_a_beat(arguments[name]):
+                anchor = arguments[name]
+        for name, meaning in present(*_LENGTHS):
+            if isinstance(text := arguments[name], str):
+                backwards = meaning.kind == LEAD_IN.kind
+                arguments[name] = await song.length(text, anchor, backwards=backwards)
+        for name, meaning in meanings.items():
+            if name in arguments and (meaning.members or meaning.kind == CALLS.kind):
+                arguments[name] = await self._nested(arguments[name], meaning, song, track)
+        return arguments
+
+    async def _nested(self, given: object, meaning: Meaning, song: Song, track: object) -> object:
+        if isinstance(given, list):
+            return [await self._nested(each, meaning, song, track) for each in given]
+        if not isinstance(given, dict):
+            return given
+        if meaning.members:
+            return await self._members(given, meaning.members, song, track)
+        tool, arguments = given.get("tool"), given.get("arguments")
+        if isinstance(tool, str) and isinstance(arguments, dict):
+            return {**given, "arguments": await self.resolve(tool, arguments)}
+        return given
+
+    async def _tracks(self, given: object) -> object:
+        if not isinstance(given, list):
+            return (await find_track(self._reads, str(given))).ref if _is_name(given) else given
+        refs = list[object]()
+        for each in given:
+            found = await find_tracks(self._reads, each) if _is_name(each) else None
+            refs += [each] if found is None else [track.ref for track in found]
+        return refs
+
+    async def _on_track(self, track: str, given: Any, meaning: Meaning) -> object:
+        if type(given) not in (str, int) or _CLIP_ID.fullmatch(str(given)):
+            return given
+        if meaning.kind == SLOT.kind:
+            return f"{track}:clip-{(await find_slot(self._reads, track, given)).index}"
+        in_session = meaning.kind == SESSION_CLIP.kind
+        return (await find_clip(self._reads, track, given, in_session=in_session)).ref
+
+
+def _take_aliases(arguments: Reply, meanings: Mapping[str, Meaning]) -> None:
+    for name, meaning in meanings.items():
+        if (alias := meaning.alias) and alias != name and alias in arguments:
+            if name in arguments:
+                both = INVALID_ARGUMENTS(f"{alias} is given twice, under two names. Give it once.")
+                raise Refusal(both.about(alias, name))
+            arguments[name] = arguments.pop(alias)
+
+
+async def _take_section(
+    arguments: Reply, meanings: Mapping[str, Meaning], section: str, song: Song
+) -> None:
+    names = {meaning.kind: name for name, meaning in meanings.items()}
+    start, end = names.get(START.kind), names[END.kind]
+    if start is None or arguments.keys() & {start, end}:
+        both = INVALID_ARGUMENTS("section gives both a start and an end, so give neither with it.")
+        raise Refusal(both.about("section"))
+    arguments[start], arguments[end] = await song.section(section)
+
+
+def _is_name(track: object) -> bool:
+    return isinstance(track, str) and not _TRACK_ID.fullmatch(track)
+
+
+def _is_selected(given: object) -> bool:
+    return isinstance(given, str) and folded(given) == SELECTED
+
+
+def _is_a_beat(given: Any) -> bool:
+    return type(given) in (int, float) and abs(given) < 1e12 and math.isfinite(given)
+
+
+def _has_position(given: object) -> bool:
+    if isinstance(given, dict | list):
+        return any(map(_has_position, given.values() if isinstance(given, dict) else given))
+    return isinstance(given, str) and bool(_POSITIONAL.fullmatch(given))

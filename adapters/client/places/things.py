@@ -1,0 +1,134 @@
+"""The track, clip or slot that an ID, a name, a slot's number or `selected` stands for."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from attrs import frozen
+
+from ....core import Code, Refusal
+from ....core.live import codes
+from ....core.live.observations import Slot, Track
+from .names import called, folded, hint, listed, quoted
+from .reads import Reads
+from .refusals import AMBIGUOUS_NAME, NOTHING_SELECTED
+
+SELECTED = "selected"
+_SLOT = re.compile("(?:clip-)?([0-9]{1,9})")
+
+
+@frozen
+class FoundClip:
+    id: str
+    ref: str
+    name: str
+    slot: int | None
+
+
+T = TypeVar("T", Track, FoundClip)
+
+
+async def find_tracks(reads: Reads, wanted: str) -> list[Track]:
+    """One track, or all that are selected."""
+    tracks = await reads.tracks()
+    found = _by_id(tracks, wanted) or called(tracks, wanted, numbered=True)
+    if _means_selection(wanted, found):
+        refs = (await reads.places()).selection.track_refs
+        if not (selected := [track for track in tracks if track.ref in refs]):
+            raise Refusal(NOTHING_SELECTED("No audio, MIDI or Group track is selected."))
+        if not found:
+            return selected
+        found += [track for track in selected if track not in found]
+    return [_the_one(found, tracks, wanted, "track", codes.UNKNOWN_TRACK)]
+
+
+async def find_track(reads: Reads, wanted: str) -> Track:
+    return _the_one(await find_tracks(reads, wanted), (), wanted, "track", codes.UNKNOWN_TRACK)
+
+
+async def clips_of(reads: Reads, track: str) -> list[FoundClip]:
+    """A track's Session clips, then its Arrangement clips."""
+    slots, spans = await reads.slots(track), await reads.spans(track)
+    session = [FoundClip(s.id, s.ref, s.name or "", s.index) for s in slots if s.ref]
+    return [*session, *(FoundClip(s.id, s.ref, s.name, None) for s in spans)]
+
+
+async def find_clip(
+    reads: Reads, track: str, wanted: str | int, *, in_session: bool = False
+) -> FoundClip:
+    """With `in_session`, a Session clip wins over its namesakes in the Arrangement."""
+    clips = await clips_of(reads, track)
+    if isinstance(wanted, int):
+        slot = await slot_at(reads, track, wanted)
+        if slot.ref is None:
+            name = (await find_track(reads, track)).name
+            empty = f"Slot {slot.index} of {name!r} is empty. Slots count from 0."
+            raise Refusal(codes.EMPTY_SLOT(empty, trackId=track))
+        wanted = slot.ref
+    session = [clip for clip in clips if clip.slot is not None] if in_session else []
+    found = _by_id(clips, wanted) or called(session, wanted) or called(clips, wanted)
+    if number := _SLOT.fullmatch(wanted.strip()):
+        if not found:
+            return await find_clip(reads, track, int(number[1]))
+        found += [clip for clip in clips if clip.slot == int(number[1]) and clip not in found]
+        found = [clip for clip in found if clip in session] or found
+    elif _means_selection(wanted, found):
+        selected = _by_id(clips, await _selected_clip(reads))
+        if not selected:
+            name = (await find_track(reads, track)).name
+            raise Refusal(NOTHING_SELECTED(f"The selected clip is not on {name!r}."))
+        found += [clip for clip in selected if clip not in found]
+    return _the_one(found, clips, wanted, "clip", codes.UNKNOWN_CLIP)
+
+
+async def find_slot(reads: Reads, track: str, wanted: str | int) -> Slot:
+    if isinstance(wanted, int):
+        return await slot_at(reads, track, wanted)
+    if number := _SLOT.fullmatch(wanted.strip()):
+        return await slot_at(reads, track, int(number[1]))
+    if folded(wanted) != SELECTED:
+        found = f"{quoted(wanted)} is not a slot. Give its number, from 0, or its ID."
+        raise Refusal(codes.UNKNOWN_CLIP(found))
+    highlighted = (await reads.places()).selection.slot_id
+    for slot in await reads.slots(track):
+        if slot.id == highlighted:
+            return slot
+    name = (await find_track(reads, track)).name
+    raise Refusal(NOTHING_SELECTED(f"No slot of {name!r} is selected."))
+
+
+async def slot_at(reads: Reads, track: str, index: int) -> Slot:
+    slots = await reads.slots(track)
+    if not 0 <= index < len(slots):
+        name = (await find_track(reads, track)).name
+        found = f"Track {name!r} has {len(slots)} slots, from 0, so no slot {index}."
+        raise Refusal(codes.UNKNOWN_CLIP(found))
+    return slots[index]
+
+
+async def _selected_clip(reads: Reads) -> str:
+    if ref := (await reads.places()).selection.clip_ref:
+        return ref
+    raise Refusal(NOTHING_SELECTED("No clip is both selected and shown in the Clip View."))
+
+
+def _means_selection(wanted: str, namesakes: Sequence[T]) -> bool:
+    return folded(wanted) == SELECTED and not any(each.name == wanted for each in namesakes)
+
+
+def _by_id(candidates: Sequence[T], wanted: str) -> list[T]:
+    return [c for c in candidates if wanted in (c.id, c.ref, c.id.rpartition(":")[2])]
+
+
+def _the_one(found: Sequence[T], among: Sequence[T], wanted: str, noun: str, missing: Code) -> T:
+    if len(found) == 1:
+        return found[0]
+    if found:
+        several = f"{quoted(wanted)} names {len(found)} {noun}s: {listed(found, _with_id)}."
+        raise Refusal(AMBIGUOUS_NAME(several))
+    others = hint(among, wanted, _with_id)
+    raise Refusal(missing(f"No {noun} is called {quoted(wanted)}. {others}"))
+
+
+def _with_id(thing: Track | FoundClip) -> str:
+    return f"{thing.name!r} ({thing.id})"

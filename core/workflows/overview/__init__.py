@@ -1,0 +1,1 @@
+"""The whole Set at a glance, and the places and selection that callers can name."""

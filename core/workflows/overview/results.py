@@ -1,0 +1,122 @@
+"""What the overview's tools return. A field that has its default is left off the wire."""
+
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+from ...kernel.codec import SPARSE
+from ...live.bars import Locator
+from ...live.observations import NOTHING_FIRED
+
+
+def _unless(default: object) -> Any:
+    return field(default=default, metadata=SPARSE)
+
+
+@frozen(kw_only=True)
+class Selection:
+    """A clip counts as selected only if the Clip View and the highlight agree on it."""
+
+    track_refs: tuple[str, ...] = ()
+    track_ids: tuple[str, ...] = ()
+    clip_ref: str | None = None
+    clip_id: str | None = None
+    slot_id: str | None = None
+
+
+@frozen(kw_only=True)
+class SongPlaces:
+    """The meter is the one at the playhead. Locators are in time order."""
+
+    file_path: str
+    position_beats: float
+    numerator: int
+    denominator: int
+    locators: tuple[Locator, ...]
+    selection: Selection
+
+
+@frozen
+class LocatorRow:
+    name: str
+    beats: float
+    bar: str | None = _unless(None)
+
+
+@frozen(kw_only=True)
+class SessionClipRow:
+    """Its ID is its track's, then `:clip-` and `slot`."""
+
+    slot: int
+    name: str = _unless("")
+
+
+@frozen(kw_only=True)
+class ArrangementClipRow:
+    """Its ID is its track's, then `:arrangement-clip-` and its place in the list, from 0."""
+
+    name: str = _unless("")
+    beats: tuple[float, float]
+    bar: str | None = _unless(None)
+
+
+@frozen(kw_only=True)
+class TrackRow:
+    """The lists hold a track's first clips, and the counts say how many more there are.
+
+    `unread_slots` were not looked into. A flag is None if Live would not give it.
+    """
+
+    id: str
+    name: str
+    type: Literal["midi", "audio", "group"]
+    group_track_id: str | None = _unless(None)
+    armed: bool | None = _unless(False)
+    frozen: bool | None = _unless(False)
+    arrangement_override: bool | None = _unless(False)
+    playing_slot_index: int | None = _unless(-1)
+    fired_slot_index: int | None = _unless(NOTHING_FIRED)
+    session_clips: tuple[SessionClipRow, ...] = _unless(())
+    arrangement_clips: tuple[ArrangementClipRow, ...] = _unless(())
+    more_session_clips: int = _unless(0)
+    more_arrangement_clips: int = _unless(0)
+    unread_slots: int = _unless(0)
+
+
+@frozen(kw_only=True)
+class TransportRow:
+    is_playing: bool
+    position_beats: float
+    bar: str | None = _unless(None)
+    counting_in: bool = _unless(False)
+    record: bool = _unless(False)
+    session_record: bool = _unless(False)
+    loop: bool = _unless(False)
+    punch_in: bool = _unless(False)
+    punch_out: bool = _unless(False)
+    loop_beats: tuple[float, float]
+
+
+@frozen
+class HandleRow:
+    command_id: str
+    tool: str
+    outcome: str
+
+
+@frozen(kw_only=True)
+class Overview:
+    """`bars` says how bars are known, if they are. `cut` says what is left out, if anything."""
+
+    file_path: str
+    tempo: float
+    meter: str
+    bars: str | None
+    meter_changes: tuple[LocatorRow, ...] = _unless(())
+    transport: TransportRow
+    locators: tuple[LocatorRow, ...]
+    selection: Selection
+    handles: tuple[HandleRow, ...]
+    scene_count: int
+    tracks: tuple[TrackRow, ...]
+    cut: tuple[str, ...]
