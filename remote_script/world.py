@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..core import Catalogue, Effect
 from ..core.kernel.ports import Clock
+from ..core.live.bars import Locator
 from ..core.live.observations import (
     About,
     Audio,
@@ -140,6 +141,10 @@ class OpenSet(LiveWorld):
 
     def music(self) -> Music:
         return reading.music(self._song)
+
+    def locators(self) -> tuple[Locator, ...]:
+        found = (Locator(cue.name, cue.time) for cue in self._song.cue_points)
+        return tuple(sorted(found, key=lambda locator: locator.beats))
 
     def evidence(self, *tracks: str) -> Evidence:
         return self._witness.evidence(tracks, deaf=self._watch.deaf)

@@ -1,6 +1,11 @@
 """A small Set with something for every workflow."""
 
+from pathlib import Path
+
 from .model import LiveSet, Note
+
+# Bars come from a Set's saved file, so this one has one.
+BUILTIN_FILE = str(Path(__file__).with_name("Built-in Set.als"))
 
 _BEAT = [(36, 0, 0.25), (38, 1, 0.25), (36, 2, 0.25), (38, 3, 0.25)]
 _ROLL = [(38, step / 4, 0.125) for step in range(4)]
@@ -20,7 +25,7 @@ _PHRASE = [
 
 
 def builtin_set() -> LiveSet:
-    live_set = LiveSet(name="Built-in Set")
+    live_set = LiveSet(name="Built-in Set", file_path=BUILTIN_FILE)
 
     drums = live_set.add_track("Drums")
     drums.add_clip(0, "Beat", notes=_BEAT)

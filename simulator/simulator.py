@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar
 
 from .api.members import ACCESSES
 from .api.module import build_live_module
+from .builtin import BUILTIN_FILE
 from .ledger import Access, Call, CallHook, Fault, When
 from .model import LiveSet
 from .runtime.audio import Recordings
@@ -72,6 +73,7 @@ class Simulator:
 
         self.live: Any = build_live_module(self._studio, lambda: self._doc)
         self.user = User(lambda: self._doc)
+        self._save_own_meters()
         self.scripts: list[Any] = []
         self.log: list[str] = []
         self.messages: list[str] = []
@@ -210,8 +212,16 @@ class Simulator:
             live_set.is_playing = live_set.is_counting_in = live_set.record_mode = False
             live_set.link_wait = 0.0
             self._doc = Document(live_set, self._studio)
+            self._save_own_meters()
         for create_instance in entry_points:
             self.load_script(create_instance)
+
+    def _save_own_meters(self) -> None:
+        """A built-in Set that was given other meters must not pass for the one in the file."""
+        live_set = self._doc.set
+        meters = {tuple(each) for each in (*live_set.meters, live_set.meter_at(0))}
+        if live_set.file_path == BUILTIN_FILE and meters != {(0, 4, 4)}:
+            self.user.save()
 
     def close(self) -> None:
         """Quit Live: unload the scripts, and remove the recordings if the folder is temporary."""

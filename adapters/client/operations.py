@@ -44,7 +44,9 @@ class Operations:
 
         Without `expected_state_version`, a positional ID means what it means now.
         """
-        return await make_plan(self._requester, tool, await self._resolved(tool, arguments), dict)
+        return await make_plan(
+            self._requester, tool, await self._with_objects_unpacked(arguments), dict
+        )
 
     @operation
     async def plan_fix(self, refused: Refused) -> AsyncPlan[JsonObject]:
@@ -99,8 +101,8 @@ class Operations:
             return await own(arguments)
         return await self._requester.call(tool, arguments)
 
-    async def _resolved(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        """Override it to look up the names that `plan` was given."""
+    async def _with_objects_unpacked(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Override it where one object that `plan` was given stands for several arguments."""
         return arguments
 
     async def _read(self, tool: str, result: type[T], /, **arguments: Any) -> T:

@@ -138,7 +138,8 @@ async def make_plan(
         arguments = {"expectedStateVersion": protocol.state_version, **own, "dryRun": True}
         try:
             reply = await requester.call(tool, arguments)
-            return AsyncPlan(tool, arguments, reply, requester, receipt)
+            resolved = reply.get("confirmCall", {}).get("arguments", arguments)
+            return AsyncPlan(tool, resolved, reply, requester, receipt)
         except Refused as refused:
             if refused.code != STALE_VERSION.name or not retries:
                 refused.keywords = {wire_name(name): name for name in named}

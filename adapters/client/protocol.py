@@ -58,7 +58,13 @@ class ClientProtocol:
         self.server_protocol = PROTOCOL
         # The run that last answered, and how far its clock is ahead of ours.
         self.server_clock: tuple[str, float] | None = None
+        # What `describe` said, and in which run.
+        self.described: tuple[str, Reply] | None = None
         self._ids = count(1)
+
+    @property
+    def run(self) -> str:
+        return self.server_clock[0] if self.server_clock else ""
 
     def encode(self, call: Call, deadline: float) -> bytes:
         """The request. Every resend is these same bytes, so a write keeps its first deadline."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
@@ -50,6 +50,8 @@ class Requester:
     protocol: ClientProtocol
     driver: Driver
     limit: float = math.inf
+    # Turns what a caller gave into what the wire takes. It is given a requester that does not.
+    resolve: "Callable[[Requester, str, Reply], Awaitable[Reply]] | None" = None
 
     def now(self) -> float:
         return self.driver.now()
@@ -64,6 +66,8 @@ class Requester:
         """The result. A partial one raises, as a refusal does."""
         seconds = self.driver.settings.deadline if deadline is None else deadline
         try:
+            if self.resolve:
+                arguments = await self.resolve(evolve(self, resolve=None), tool, arguments or {})
             reply = await self._answer(Call(tool, arguments or {}), seconds)
         except Refusal as refusal:
             raise from_refusal(refusal) from None

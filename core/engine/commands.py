@@ -11,6 +11,7 @@ from ..kernel.catalogue import Catalogue
 from ..kernel.codec import from_wire, parse_arguments, to_wire
 from ..kernel.context import CommandView, Context, Preview, Running
 from ..kernel.explanations import Explanation
+from ..kernel.hints import NO_HINTS, Hints
 from ..kernel.machine import State
 from ..kernel.ports import Clock, World
 from ..kernel.proposals import Claims, Proposal
@@ -38,6 +39,7 @@ class Command:
     proposal: Proposal[Any] | None = None
     is_stop: bool = False
     parent: "Command | None" = None
+    hints: Hints = NO_HINTS
     recovers: str | None = None
     has_children: bool = False
     failed: bool = False
@@ -90,13 +92,12 @@ class CommandTable:
         self._catalogue, self._index, self._clock = catalogue, index, clock
         self._hidden: tuple[Command, ...] = ()
 
-    def context_under(self, parent: Command | None) -> Context[Any]:
+    def context_under(self, parent: Command | None, hints: Mapping[str, Any]) -> Context[Any]:
         """What a plan may read. A subcommand's parents work for it, so it is not shown them."""
-        if parent is None:
-            return self.context
         table = copy(self)
-        table._hidden = parent.lineage
-        return evolve(self.context, commands=table)
+        table._hidden = parent.lineage if parent else ()
+        table.context = evolve(self.context, commands=table, hints=hints)
+        return table.context
 
     # What tools may ask
 
@@ -105,7 +106,7 @@ class CommandTable:
         if not (isinstance(workflow, Workflow) and workflow.needs_plan and not workflow.follows):
             raise Refusal(INVALID_ARGUMENTS(f"{tool} is not a tool that plans a change."))
         request = parse_arguments(dict(arguments), workflow.arguments)
-        bound = workflow.bind(Context(world, self, self._index), request)
+        bound = workflow.bind(evolve(self.context, world=world), request)
         if blockers := tuple(workflow.guard(request, bound)):
             raise Refusal(*blockers)
         proposal = workflow.propose(request, bound)

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 from ..kernel import refusals as codes
 from ..kernel.catalogue import Catalogue
 from ..kernel.codec import Reply, parse_arguments, prepare, stable_digest, to_wire
+from ..kernel.hints import Hints, split_hints
 from ..kernel.inputs import Confirmed, Observed, Performed
 from ..kernel.ports import Archive, Clock, Ids, Journal, World
 from ..kernel.projections import Projection
@@ -80,6 +81,7 @@ class Engine:
         # Each run starts at a random version, so two runs never share one. It stays exact in JSON.
         self._first_version = ids.getrandbits(52)
         self._unplanned: dict[Hashable, str] = {}
+        prepare(Hints)
         prepare(Envelope, Target, Change, Blocker, Confirmed, Observed, Performed)
         for tool in (*catalogue, *catalogue.workflows.values()):
             more = (tool.machine.data, tool.seen) if isinstance(tool, Workflow) else ()
@@ -97,10 +99,11 @@ class Engine:
         `identity` tells a resend from a new request, for the tools that have no token to do so.
         """
         tool = self.catalogue[name]
+        arguments, hints = split_hints(arguments)
         if isinstance(tool, Reader):
             if "dryRun" in arguments:
                 raise Refusal(codes.INVALID_ARGUMENTS(f"{name} only reads: call it, with no plan."))
-            return self._read(tool, parse_arguments(arguments, tool.arguments))
+            return self._read(tool, parse_arguments(arguments, tool.arguments), hints)
         if not isinstance(tool, Workflow):
             raise Refusal(codes.UNKNOWN_TOOL(f"{name} runs in Punchin's own client, not here."))
         if not tool.needs_plan:
@@ -108,13 +111,13 @@ class Engine:
         envelope, faults = _parsed({k: arguments[k] for k in _ENVELOPE if k in arguments}, Envelope)
         request, own_faults = _parsed(_own(arguments), tool.arguments, also=_ENVELOPE)
         if envelope and not envelope.dry_run:
-            return self._confirm(tool, request, own_faults, envelope, deadline)
+            return self._confirm(tool, request, own_faults, envelope, arguments, deadline)
         if faults or own_faults:
             raise Refusal(*faults, *own_faults)
         token = None if "dryRun" in arguments else envelope.confirmation_token
         if token:
             self._require_unspent(token)
-        plan = self._plan(tool, request, envelope.expected_state_version, arguments)
+        plan = self._plan(tool, request, envelope.expected_state_version, arguments, hints)
         return {**plan, "warnings": (_ONLY_A_PLAN, *plan["warnings"])} if token else plan
 
     def tick(self) -> None:
@@ -129,9 +132,14 @@ class Engine:
         self._plans.expire_all()
 
     def _plan(
-        self, tool: AnyWorkflow, request: Any, version: int | None, sent: Mapping[str, Any]
+        self,
+        tool: AnyWorkflow,
+        request: Any,
+        version: int | None,
+        sent: Mapping[str, Any],
+        hints: Hints,
     ) -> Reply:
-        if tool.is_stop(request):
+        if tool.is_stop(request) or (hints.any_version and version is None):
             version = None
         elif version is None:
             raise Refusal(codes.INVALID_ARGUMENTS("expectedStateVersion is required."))
@@ -140,7 +148,7 @@ class Engine:
             found = f"The state version is {self.state_version}, not {version}."
             raise Refusal(codes.STALE_VERSION(found))
         try:
-            plan = self._plans.make(tool, request, version, sent)
+            plan = self._plans.make(tool, request, version, sent, hints)
         except Refusal as refusal:
             refused = NextCall(tool.name, _own(sent))
             refusal.fix_all = self._fixes.fix_all(refused, refusal.blockers)
@@ -150,9 +158,11 @@ class Engine:
         confirm = {"tool": tool.name, "arguments": {**sent, **proof}}
         return {**plan, "confirmCall": confirm, "stateVersion": self.state_version}
 
-    def _read(self, tool: Reader, arguments: Any) -> Reply | Later:
+    def _read(self, tool: Reader, arguments: Any, hints: Hints) -> Reply | Later:
+        context = evolve(self._context, hints=hints.facts) if hints.facts else self._context
+
         def answer() -> Reply:
-            result = reading(tool.read, self._context, arguments)
+            result = reading(tool.read, context, arguments)
             for command_id, finding in tool.evidence(result) if tool.evidence else ():
                 self.index.record("finding", command_id, to_wire(finding))
             return {**to_wire(result), "stateVersion": self.state_version}
@@ -185,6 +195,7 @@ class Engine:
         request: object,
         faults: Sequence[Blocker],
         envelope: Envelope,
+        sent: Mapping[str, Any],
         deadline: float,
     ) -> Reply | Later:
         token = envelope.confirmation_token
@@ -199,7 +210,8 @@ class Engine:
             unversioned = evolve(envelope, expected_state_version=None)
             if not _mismatch(tool, to_wire(request), unversioned, recorded):
                 envelope = unversioned
-        if wrong := _mismatch(tool, to_wire(request), envelope, recorded):
+        wrong = _mismatch(tool, to_wire(request), envelope, recorded)
+        if wrong and not (recorded.typed_digest and recorded.is_confirmed_by(tool.name, sent)):
             self.index.record("repeat", token, {"matched": False})
             mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(recorded)}", commandId=token)
             if recorded.outcome in NEVER_RAN:

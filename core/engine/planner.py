@@ -13,6 +13,7 @@ from ..kernel.catalogue import Catalogue, unknown_tool
 from ..kernel.codec import Reply, digest, from_wire, parse_arguments, stable_digest, to_wire
 from ..kernel.composition import Subcommand
 from ..kernel.differences import differences
+from ..kernel.hints import NO_HINTS, Hints
 from ..kernel.ports import Clock, Ids, new_command_id
 from ..kernel.projections import Projection, sent_digest
 from ..kernel.proposals import Claims, Proposal, Target
@@ -33,6 +34,7 @@ class Checked:
     bound: Any
     claims: Claims
     proposal: Proposal[Any]
+    hints: Hints
 
     def command(self, command_id: str = "", parent: Command | None = None) -> Command:
         return Command(
@@ -44,6 +46,7 @@ class Checked:
             # As a step it is no emergency, so its intent goes first like any other.
             is_stop=self.workflow.is_stop(self.arguments) and parent is None,
             parent=parent,
+            hints=self.hints,
         )
 
 
@@ -68,9 +71,11 @@ class Planner:
         planned: Checked | None = None,
         parent: Command | None = None,
         beside: Sequence[Command] = (),
+        hints: Hints = NO_HINTS,
     ) -> Checked:
         """Read the world afresh and run the guards. With `planned`, it must be as it was then."""
-        bound = reading(workflow.bind, self._table.context_under(parent), arguments)
+        hints = planned.hints if planned else Hints(facts=parent.hints.facts) if parent else hints
+        bound = reading(workflow.bind, self._table.context_under(parent, hints.facts), arguments)
         claims = workflow.claims(bound)
         blockers = [
             *(_changed(planned.bound, bound) if planned else ()),
@@ -81,7 +86,9 @@ class Planner:
             blockers += self._index.sync()
         if blockers:
             raise Refusal(*blockers)
-        return Checked(workflow, arguments, bound, claims, workflow.propose(arguments, bound))
+        return Checked(
+            workflow, arguments, bound, claims, workflow.propose(arguments, bound), hints
+        )
 
     def record(
         self,
@@ -112,6 +119,8 @@ class Planner:
             "warnings": proposal.warnings,
             "expiresAt": expires_at,
         }
+        if checked.hints.typed:
+            body["typedDigest"] = checked.hints.typed
         self._index.record("plan", token, {**body, "parent": parent.id} if parent else body)
         return {
             "dryRun": True,

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from ..kernel import refusals as codes
 from ..kernel.codec import Reply
+from ..kernel.hints import NO_HINTS, Hints
 from ..kernel.ports import Clock
 from ..kernel.refusals import Refusal
 from ..kernel.tools import AnyWorkflow
@@ -43,10 +44,15 @@ class OpenPlans:
         return token in self._plans
 
     def make(
-        self, tool: AnyWorkflow, arguments: Any, version: int | None, sent: Mapping[str, Any]
+        self,
+        tool: AnyWorkflow,
+        arguments: Any,
+        version: int | None,
+        sent: Mapping[str, Any],
+        hints: Hints = NO_HINTS,
     ) -> Reply:
         self._make_room(for_a_stop=tool.is_stop(arguments))
-        checked = self._planner.check(tool, arguments)
+        checked = self._planner.check(tool, arguments, hints=hints)
         reply = self._planner.record(checked, sent, version)
         token, expires_at = (reply["confirmation"][key] for key in ("token", "expiresAt"))
         self._plans[token] = _OpenPlan(checked, self._clock.now() + PLAN_SECONDS, expires_at / 1000)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
+from .codec import to_wire
 from .context import Context
 from .prompts import Prompt, prompt_reader
 from .refusals import UNKNOWN_TOOL, Blocker, Code, NextCall, Refusal
@@ -106,6 +107,7 @@ class Catalogue:
                 "description": t.description,
                 "writes": t.writes,
                 "guarded": self.is_guarded(t.name),
+                "meanings": to_wire(t.meanings),
             }
             for t in self
         ]

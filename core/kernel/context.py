@@ -129,3 +129,5 @@ class Context(Generic[W]):
     world: W
     commands: Commands
     history: History
+    # What the client knows and the world cannot tell, for wording only.
+    hints: Mapping[str, Any] = field(factory=dict)

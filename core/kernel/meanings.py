@@ -28,8 +28,14 @@ class Meaning:
 
 attrs.resolve_types(Meaning)
 
-# Calls of other tools, each `{tool, arguments}`.
-CALLS = Meaning("calls")
+
+@frozen
+class Meanings:
+    """What a client needs to know of one tool, to resolve a call of it."""
+
+    arguments: Mapping[str, Meaning] = field(factory=dict)
+    reads_hints: bool = False
+    guarded: bool = False
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Any
 from attrs import define, field
 
 from .codec import from_wire, stable_digest
+from .hints import typed_digest
 from .ports import Archive, Record
 from .records import IntentBody, PlanBody, ReceiptBody, StoredBlocker, StoredTarget
 from .refusals import OUTCOME_UNKNOWN, STARTED, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
@@ -24,6 +25,7 @@ class Projection:
     arguments: dict[str, Any] = field(factory=dict)
     arguments_digest: str = ""
     sent_digest: str = ""
+    typed_digest: str = ""
     plan_hash: str = ""
     plan: dict[str, Any] = field(factory=dict)
     targets: list[StoredTarget] = field(factory=list)
@@ -50,6 +52,7 @@ class Projection:
             self.tool, self.at, self.world = plan["tool"], record.at, plan["world"]
             self.arguments_digest, self.plan_hash = plan["argumentsDigest"], plan["planHash"]
             self.arguments, self.sent_digest = plan.get("arguments", {}), plan.get("sentDigest", "")
+            self.typed_digest = plan.get("typedDigest", "")
             self.plan, self.targets = {**plan["plan"]}, plan["plan"]["targets"]
             self.parent, self.recovers = plan.get("parent"), plan.get("recovers")
         elif record.kind == "intent":
@@ -66,7 +69,12 @@ class Projection:
     def is_confirmed_by(self, tool: str, arguments: Mapping[str, Any]) -> bool:
         """Whether these are the plan's arguments to the letter. It needs no catalogue."""
         same_plan = arguments.get("planHash") == self.plan_hash
-        return same_plan and sent_digest(tool, arguments) == self.sent_digest
+        as_sent = sent_digest(tool, arguments) == self.sent_digest
+        return same_plan and (as_sent or self.was_typed_as(tool, arguments))
+
+    def was_typed_as(self, tool: str, arguments: Mapping[str, Any]) -> bool:
+        """Whether a client resolved these very arguments into the plan's."""
+        return bool(self.typed_digest) and typed_digest(tool, arguments) == self.typed_digest
 
     def result(self, *, replayed: bool) -> dict[str, Any]:
         """The reply to its confirm. Raises `Refusal` if it did not run, or may not have."""

@@ -51,6 +51,7 @@ class PlanBody(TypedDict):
     plan: StoredPlan
     arguments: NotRequired[dict[str, object]]
     sentDigest: NotRequired[str]
+    typedDigest: NotRequired[str]
     boundDigest: NotRequired[str]
     warnings: NotRequired[object]
     expiresAt: NotRequired[int]

@@ -22,6 +22,7 @@ from .inputs import (
     input_name,
 )
 from .machine import Machine, State
+from .meanings import Meaning, Meanings, meanings_of
 from .proposals import Change, Claims, Proposal
 from .refusals import Blocker, Code, Outcome
 from .reverts import PastCommand, Reversion
@@ -40,9 +41,10 @@ class NoArguments:
     pass
 
 
-def argument(description: str, **options: Any) -> Any:
-    """Declare an argument with the words that its schema shows."""
-    return field(metadata={"description": description, **options.pop("metadata", {})}, **options)
+def argument(description: str, *, means: Meaning | None = None, **options: Any) -> Any:
+    """Declare an argument with the words that its schema shows, and what it stands for."""
+    metadata = {"description": description, "means": means, **options.pop("metadata", {})}
+    return field(metadata=metadata, **options)
 
 
 @frozen(kw_only=True)
@@ -59,6 +61,13 @@ class Tool:
     follows: str | None = None
     # The input that it gives to such a handle, if it neither reads nor finishes it.
     sends: type | None = None
+    # Whether clients should send it the facts that they know, even with nothing to resolve.
+    reads_hints: bool = False
+
+    @property
+    def meanings(self) -> Meanings:
+        guarded = isinstance(self, Workflow) and self.needs_plan
+        return Meanings(meanings_of(self.arguments), self.reads_hints, guarded)
 
     @property
     def writes(self) -> bool:

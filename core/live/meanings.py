@@ -21,3 +21,6 @@ END = Meaning("end", alias="end", extras={"section": "A locator: from it to the 
 # A length from the call's place, or else from the playhead; and one that leads up to the place.
 LENGTH = Meaning("length", extras=_METER)
 LEAD_IN = Meaning("lead_in", extras=_METER)
+
+# Calls of other tools, each `{tool, arguments}`.
+CALLS = Meaning("calls", extras=_METER)

@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 
 from ..kernel.context import Context
 from ..kernel.ports import World
+from .bars import Locator
 from .native import Native
 from .observations import (
     About,
@@ -65,6 +66,10 @@ class LiveWorld(World, Layout, Protocol):
         ...
 
     def music(self) -> Music: ...
+
+    def locators(self) -> tuple[Locator, ...]:
+        """In time order."""
+        ...
 
     def evidence(self, *tracks: str) -> Evidence:
         """What happened under our last record request. `tracks` are looked at again first."""

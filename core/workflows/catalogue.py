@@ -8,6 +8,7 @@ from .hold.feature import FEATURE as HOLD
 from .inspection.feature import FEATURE as INSPECTION
 from .jobs.feature import FEATURE as JOBS
 from .notes.feature import FEATURE as NOTES
+from .overview.feature import FEATURE as OVERVIEW
 from .queries.feature import FEATURE as QUERIES
 from .return_tracks.feature import FEATURE as RETURN
 from .take.feature import FEATURE as TAKE
@@ -21,6 +22,7 @@ _CANCEL_ALL_IN_LIVE = (
 
 
 CATALOGUE = Catalogue(
+    OVERVIEW,
     QUERIES,
     evolve(TAKE, prompts=(prompt_take.PROMPT,)),
     HOLD,

@@ -1,12 +1,12 @@
 """Reading Live, and finding the tracks and clips that people mean."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ....core import Target
 from ....core.kernel.refusals import Refusal
@@ -14,11 +14,16 @@ from ....core.live import codes, results
 from ....core.live.limits import MAX_NOTES
 from ....core.live.observations import NOTHING_FIRED, Slot, Span, Track
 from ..arguments import mistaken, one_by_one, plain
-from ..errors import NoAnswer, Refused, StillRunning, from_refusal
+from ..errors import NoAnswer, StillRunning, from_refusal
 from ..methods import operation
 from ..operations import Operations
+from ..places import things
+from ..places.calls import resolved
+from ..places.reads import Reads
+from ..requester import Requester
 from ..spelling import spells
-from .names import find
+
+T = TypeVar("T")
 
 _LOOK_AGAIN_SECONDS = 0.02
 
@@ -39,6 +44,9 @@ AnyClip: TypeAlias = Clip | Span | Slot | Target
 
 
 class Reading(Operations):
+    def __init__(self, requester: Requester):
+        super().__init__(evolve(requester, resolve=resolved))
+
     @operation
     async def state(self) -> results.LiveState:
         return await self._read("get_live_state", results.LiveState)
@@ -60,7 +68,7 @@ class Reading(Operations):
             raise mistaken(
                 track, "a track", "Write clip.track." if isinstance(track, Clip) else advice
             )
-        return find(await self.tracks(), plain(track), "track", codes.UNKNOWN_TRACK)
+        return await self._look_up(things.find_track, plain(track))
 
     @spells("get_track_routing", "live.routing({trackId})")
     @operation
@@ -85,9 +93,8 @@ class Reading(Operations):
     async def clips(self, track: Track | str) -> tuple[Clip, ...]:
         """A track's Session clips, then its Arrangement clips."""
         track = await self._track(track)
-        slots, spans = await self.slots(track), await self.spans(track)
-        session = [Clip(s.id, s.ref, s.name or "", track, s.index) for s in slots if s.ref]
-        return (*session, *(Clip(s.id, s.ref, s.name, track, None) for s in spans))
+        found = await self._look_up(things.clips_of, track.ref)
+        return tuple(Clip(each.id, each.ref, each.name, track, each.slot) for each in found)
 
     @operation
     async def clip(self, track: Track | str, clip: str | int, *, in_session: bool = False) -> Clip:
@@ -96,18 +103,11 @@ class Reading(Operations):
         With `in_session`, a Session clip wins over its namesakes in the Arrangement.
         """
         track, wanted = await self._track(track), plain(clip)
-        if not isinstance(wanted, str):
-            slot = await self._slot(track, wanted)
-            if slot.ref is None:
-                empty = f"Slot {slot.index} of {track.name!r} is empty. Slots count from 0."
-                raise from_refusal(Refusal(codes.EMPTY_SLOT(empty, trackId=track.ref)))
-            wanted = slot.ref
-        clips = await self.clips(track)
-        if in_session:
-            with suppress(Refused):
-                session = [each for each in clips if each.slot is not None]
-                return find(session, wanted, "clip", codes.UNKNOWN_CLIP)
-        return find(clips, wanted, "clip", codes.UNKNOWN_CLIP)
+        if type(wanted) not in (str, int):
+            raise mistaken(clip, "a clip's name or a slot's index", "The first slot is 0.")
+        find = partial(things.find_clip, in_session=in_session)
+        found = await self._look_up(find, track.ref, wanted)
+        return Clip(found.id, found.ref, found.name, track, found.slot)
 
     @operation
     async def timing(self, clip: AnyClip) -> results.ClipTiming:
@@ -159,11 +159,13 @@ class Reading(Operations):
     async def _slot(self, track: Track, index: object) -> Slot:
         if type(index) is not int:
             raise mistaken(index, "a slot's index", "The first slot is 0.")
-        slots = await self.slots(track)
-        if not 0 <= index < len(slots):
-            found = f"Track {track.name!r} has {len(slots)} slots, from 0, so no slot {index}."
-            raise from_refusal(Refusal(codes.UNKNOWN_CLIP(found)))
-        return slots[index]
+        return await self._look_up(things.slot_at, track.ref, index)
+
+    async def _look_up(self, find: Callable[..., Awaitable[T]], *wanted: object) -> T:
+        try:
+            return await find(Reads(evolve(self._requester, resolve=None)), *wanted)
+        except Refusal as refusal:
+            raise from_refusal(refusal) from None
 
     async def _clip(self, clip: AnyClip) -> Clip:
         if isinstance(clip, Clip):

@@ -10,10 +10,11 @@ from typing import Any
 
 from ....core import Refusal
 from ....core.kernel.codec import Reply, to_wire
-from ....core.kernel.meanings import CALLS, Meaning, Meanings
+from ....core.kernel.meanings import Meaning, Meanings
 from ....core.kernel.refusals import INVALID_ARGUMENTS
 from ....core.live.bars import Bars
 from ....core.live.meanings import (
+    CALLS,
     CLIP,
     END,
     LEAD_IN,
@@ -47,11 +48,13 @@ class Resolver:
         self._songs: dict[str, Song] = {}
         self._wants_bars = False
 
-    async def resolve(self, tool: str, given: Mapping[str, Any]) -> Reply:
+    async def resolve(self, tool: str, given: Mapping[str, Any], meter: object = None) -> Reply:
+        """`meter` is what the call around this one has stated."""
         declared, arguments = await self._meanings(tool), dict(given)
         meanings = declared.arguments
         extras = {name for meaning in meanings.values() for name in meaning.extras}
-        meter = arguments.pop("meter", None) if "meter" in extras else None
+        if "meter" in extras:
+            meter = arguments.pop("meter", None) or meter
         song = self._songs.setdefault(repr(meter), Song(self._reads, meter))
         self._wants_bars |= declared.reads_hints or "meter" in extras
         _take_aliases(arguments, meanings)
@@ -106,11 +109,11 @@ class Resolver:
             return [await self._nested(each, meaning, song, track) for each in given]
         if not isinstance(given, dict):
             return given
-        if meaning.members:
+        if meaning.kind != CALLS.kind:
             return await self._members(given, meaning.members, song, track)
         tool, arguments = given.get("tool"), given.get("arguments")
         if isinstance(tool, str) and isinstance(arguments, dict):
-            return {**given, "arguments": await self.resolve(tool, arguments)}
+            return {**given, "arguments": await self.resolve(tool, arguments, song.meter)}
         return given
 
     async def _tracks(self, given: object) -> object:

@@ -26,18 +26,18 @@ class Song:
     """The places of one call. `meter` is what its caller has stated, if anything."""
 
     def __init__(self, reads: Reads, meter: object = None):
-        self._reads, self._meter = reads, meter
+        self._reads, self.meter = reads, meter
         self._bars: Bars | str | None = None
 
     async def bars(self) -> Bars | str:
         """The bars, or why they are not known."""
         if self._bars is None:
             song = await self._reads.places()
-            if self._meter is None:
+            if self.meter is None:
                 read_files = self._reads.requester.driver.read_files
                 self._bars = await read_files(partial(saved_bars, song))
             else:
-                self._bars = stated_bars(self._meter, song)
+                self._bars = stated_bars(self.meter, song)
         return self._bars
 
     async def place(self, text: str) -> float:
@@ -73,7 +73,7 @@ class Song:
             found = f"{quoted(text)} is not a length. Write it like '2 bars' or '3 beats'."
             raise Refusal(INVALID_ARGUMENTS(found))
         count, sign = float(number[1]), -1 if backwards else 1
-        if anchor is None and self._meter is None:
+        if anchor is None and self.meter is None:
             song = await self._reads.places()
             return count * Meter(0.0, song.numerator, song.denominator).bar_length
         if abs(count) >= 1e7:

@@ -8,6 +8,7 @@ from ... import Blocker, Change, Proposal, argument
 from ...live import codes, guards
 from ...live.guards import Blockers
 from ...live.limits import MAX_HOLD_SECONDS, MIN_HOLD_SECONDS
+from ...live.meanings import SESSION_CLIP, TRACK
 from ...live.observations import Clip, Music, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext
@@ -19,8 +20,8 @@ _BARS = {"8_bars": 8, "4_bars": 4, "2_bars": 2, "1_bar": 1}
 
 @frozen
 class HoldClip:
-    track_id: str = argument("An unarmed, unfrozen track.")
-    clip_id: str = argument("A Session clip in Gate or Repeat mode.")
+    track_id: str = argument("An unarmed, unfrozen track.", means=TRACK)
+    clip_id: str = argument("A Session clip in Gate or Repeat mode.", means=SESSION_CLIP)
     duration_seconds: float = argument("From 0.25 to 8, on the wall clock.")
     allow_playing: bool = argument("Press it even if it is already playing.", default=False)
 

@@ -11,6 +11,7 @@ from attrs import frozen
 from ... import NoArguments, Refusal, argument, reader
 from ...live import codes, guards, notes, results
 from ...live.limits import MAX_NOTES
+from ...live.meanings import CLIP, TRACK
 from ...live.observations import Clip
 from ...live.wording import label
 from ...live.world import LiveContext
@@ -24,12 +25,12 @@ DEFAULT_PAGE = 256
 
 @frozen
 class WhichTrack:
-    track_id: str = argument("An ID or ref from list_tracks.")
+    track_id: str = argument("A track.", means=TRACK)
 
 
 @frozen
 class WhichClip(WhichTrack):
-    clip_id: str = argument("An ID or ref from list_clips or list_arrangement_clips.")
+    clip_id: str = argument("A clip of that track.", means=CLIP)
 
 
 @frozen

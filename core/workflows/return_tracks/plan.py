@@ -11,6 +11,7 @@ from ...kernel.refusals import INVALID_ARGUMENTS
 from ...live import codes, guards
 from ...live.guards import Blockers
 from ...live.limits import MAX_RETURNED_TRACKS
+from ...live.meanings import TRACK
 from ...live.observations import Slot, Timeline, Track, Transport
 from ...live.world import LiveContext, LiveWorld
 from .state import Return, controls_digest, sources_digest, what_to_preserve
@@ -26,7 +27,9 @@ WHOLE_GROUP = evolve(
 
 @frozen
 class ReturnTracks:
-    track_ids: tuple[str, ...] = argument("1 to 64 ordinary tracks, each once. No Groups.")
+    track_ids: tuple[str, ...] = argument(
+        "1 to 64 ordinary tracks, each once. No Groups.", means=TRACK
+    )
 
 
 @frozen

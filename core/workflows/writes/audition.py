@@ -22,6 +22,7 @@ from ...live import controls, guards, leftovers, properties
 from ...live.controls import SEQUENCE, TRANSPORT
 from ...live.guards import Blockers
 from ...live.limits import MAX_RETURNED_TRACKS
+from ...live.meanings import END, START, TRACK
 from ...live.observations import Setup, Track, Transport
 from ...live.world import LiveContext
 from .machine import Attempt, unmet
@@ -66,9 +67,11 @@ LOOP_PASSAGE = Workflow(
 
 @frozen
 class Audition:
-    track_ids: tuple[str, ...] = argument("1 to 64 ordinary tracks to hear from the Arrangement.")
-    start_beats: float = argument("In quarter notes of song time.")
-    end_beats: float = argument("1 to 512 beats later.")
+    track_ids: tuple[str, ...] = argument(
+        "1 to 64 ordinary tracks to hear from the Arrangement.", means=TRACK
+    )
+    start_beats: float = argument("In quarter notes of song time.", means=START)
+    end_beats: float = argument("1 to 512 beats later.", means=END)
 
     @property
     def passage(self) -> Passage:

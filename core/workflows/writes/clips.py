@@ -8,6 +8,7 @@ from ...live import controls, guards, properties
 from ...live.choices import choose
 from ...live.destinations import clips_of
 from ...live.guards import Blockers
+from ...live.meanings import SESSION_CLIP, TRACK
 from ...live.observations import (
     CLIP_QUANTIZATION,
     LAUNCH_MODES,
@@ -25,8 +26,8 @@ from .machine import Write, Writes
 
 @frozen
 class WhichClip:
-    track_id: str = argument("The clip's track.")
-    clip_id: str = argument("A Session clip.")
+    track_id: str = argument("The clip's track.", means=TRACK)
+    clip_id: str = argument("A Session clip.", means=SESSION_CLIP)
 
 
 @frozen

@@ -9,6 +9,7 @@ from ...live import codes, destinations, guards, notes, properties
 from ...live.destinations import Destination, Place
 from ...live.guards import Blockers
 from ...live.limits import MAX_NOTES, MAX_VARIATIONS
+from ...live.meanings import CLIP, SESSION_CLIP, SLOT, START, TRACK
 from ...live.observations import Clip, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
@@ -57,14 +58,14 @@ def _guard(_: object, bound: Copying) -> Blockers:
 
 @frozen
 class Variant:
-    clip_id: str = argument("An empty slot on the same track.")
+    clip_id: str = argument("An empty slot on the same track.", means=SLOT)
     name: str = argument("The copy's name.")
 
 
 @frozen
 class DuplicateVariations:
-    track_id: str = argument("The clip's track.")
-    source_clip_id: str = argument("A Session MIDI clip.")
+    track_id: str = argument("The clip's track.", means=TRACK)
+    source_clip_id: str = argument("A Session MIDI clip.", means=SESSION_CLIP)
     variants: tuple[Variant, ...] = argument("1 to 4 copies.")
 
 
@@ -108,9 +109,11 @@ DUPLICATE_VARIATIONS = simple_write(
 
 @frozen
 class DuplicateToArrangement:
-    track_id: str = argument("The clip's track.")
-    clip_id: str = argument("An Arrangement or Session clip.")
-    start_beats: float = argument("Where the copy starts, in song time. It must overlap nothing.")
+    track_id: str = argument("The clip's track.", means=TRACK)
+    clip_id: str = argument("An Arrangement or Session clip.", means=CLIP)
+    start_beats: float = argument(
+        "Where the copy starts, in song time. It must overlap nothing.", means=START
+    )
     name: str | None = argument("The copy's name.", default=None)
 
 

@@ -9,6 +9,7 @@ from ...kernel.refusals import INVALID_ARGUMENTS
 from ...live import guards, limits, properties
 from ...live.choices import choose
 from ...live.guards import Blockers
+from ...live.meanings import TRACK
 from ...live.observations import MONITORING, Choice, Port, Ports, Routing, Track, Transport
 from ...live.world import LiveContext
 from . import refusals
@@ -38,7 +39,7 @@ class OnTrack:
 
 @frozen
 class ArmTrack:
-    track_id: str = argument("An audio or MIDI track.")
+    track_id: str = argument("An audio or MIDI track.", means=TRACK)
     armed: bool = argument("Disarming clears a controller's implicit arm too.")
 
 
@@ -79,7 +80,7 @@ ARM_TRACK = simple_write(
 
 @frozen
 class SetRouting:
-    track_id: str = argument("An audio or MIDI track.")
+    track_id: str = argument("An audio or MIDI track.", means=TRACK)
     input_type_id: str | None = argument("An ID or name from get_track_routing.", default=None)
     input_channel_id: str | None = argument("Not together with a type.", default=None)
     monitoring: int | str | None = argument("in, auto or off.", default=None)
