@@ -26,7 +26,10 @@ def coerced(value: Any, schema: Schema) -> Any:
     options = {_type_of(each): each for each in schema.get("anyOf", [schema])}
     if isinstance(value, str):
         wanted = [kind for name in options for kind in _DECODED_TYPES.get(name, ())]
-        if wanted and type(decoded := from_json_text(value)) in wanted:
+        decoded = from_json_text(value) if wanted else None
+        # Where text is allowed too, "17.1" is not for us to turn into a number.
+        is_fraction = type(decoded) is float and not decoded.is_integer()
+        if type(decoded) in wanted and not (is_fraction and "string" in options):
             value = decoded
     if isinstance(value, list) and "array" in options:
         return [coerced(each, options["array"].get("items", {})) for each in value]

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
+from attrs import evolve
 from typing_extensions import TypeVar
 
 from ...core.builtin.history import CommandReceipt
@@ -19,7 +20,7 @@ from .handles import AsyncHandle, kind_of, kinds_served
 from .methods import operation
 from .plan import AsyncPlan, make_plan
 from .protocol import EMERGENCY_STOP
-from .requester import NO_REPLY, Requester
+from .requester import NO_REPLY, Requester, Resolve
 from .spelling import spells
 
 T = TypeVar("T")
@@ -27,8 +28,10 @@ R = TypeVar("R", default=JsonObject)
 
 
 class Operations:
+    _resolve: ClassVar[Resolve | None] = None
+
     def __init__(self, requester: Requester):
-        self._requester = requester
+        self._requester = evolve(requester, resolve=self._resolve)
 
     @operation
     async def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> Reply:

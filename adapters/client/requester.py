@@ -18,6 +18,8 @@ from .errors import NoAnswer, NotConnected, Partial, Refused, Rejoined, from_ref
 from .protocol import Call, ClientProtocol
 
 T = TypeVar("T")
+# Turns what a caller gave a tool into what the wire takes. Its own requester resolves nothing.
+Resolve = Callable[["Requester", str, Reply], Awaitable[Reply]]
 
 # A wait is asked for in pieces, since the server keeps each one even if its caller has left.
 WAIT_SECONDS = 5.0
@@ -50,8 +52,7 @@ class Requester:
     protocol: ClientProtocol
     driver: Driver
     limit: float = math.inf
-    # Turns what a caller gave into what the wire takes. It is given a requester that does not.
-    resolve: "Callable[[Requester, str, Reply], Awaitable[Reply]] | None" = None
+    resolve: Resolve | None = None
 
     def now(self) -> float:
         return self.driver.now()

@@ -40,9 +40,6 @@ def sim(
 
         raise SystemExit(serve_script(script, als, switches=switches))
     live_set = scratch_set() if scratch else read_set(als)
-    if not (scratch or als):
-        # As if saved, so that a crash can be rehearsed: only a saved Set is known after a restart.
-        live_set.file_path = f"{live_set.name}.als"
     _serve(live_set, switches or {})
 
 

@@ -20,7 +20,6 @@ from ..operations import Operations
 from ..places import things
 from ..places.calls import resolved
 from ..places.reads import Reads
-from ..requester import Requester
 from ..spelling import spells
 
 T = TypeVar("T")
@@ -44,8 +43,7 @@ AnyClip: TypeAlias = Clip | Span | Slot | Target
 
 
 class Reading(Operations):
-    def __init__(self, requester: Requester):
-        super().__init__(evolve(requester, resolve=resolved))
+    _resolve = staticmethod(resolved)
 
     @operation
     async def state(self) -> results.LiveState:
