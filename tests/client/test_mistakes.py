@@ -36,7 +36,7 @@ def phrase(live):
             lambda live: live.plan_take("Bass", start=Decimal("sNaN"), end=40),
             "arguments.startBeats is",
         ),
-        (lambda live: live.plan_take("Bass", start="64", end=80), "start must be a finite"),
+        (lambda live: live.plan_take("Bass", start=True, end=80), "start must be a finite"),
         (lambda live: live.plan_reverse(live.clip("Keys", "Verse")), "See to_beat="),
         (lambda live: live.plan_reverse(phrase(live), mode="in-place", name="x"), "Leave those"),
         (lambda live: live.plan_take("Bass", start=80, end=64), "Correct the range"),

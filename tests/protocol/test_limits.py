@@ -51,7 +51,7 @@ def test_a_wrong_argument_is_named_and_never_coerced(live, change, named):
 
 
 def test_every_wrong_argument_is_listed_at_once(live):
-    error = error_of(live.plan, "record_arrangement_take", track_id=1, start_beats="x")
+    error = error_of(live.plan, "record_arrangement_take", track_id=1, start_beats=[])
 
     assert error.codes == ["invalid_arguments"] * 3
 

@@ -51,10 +51,11 @@ def test_dry_run_false_without_a_plan_does_nothing(live, sim):
 def test_a_plan_needs_the_current_version(live):
     version = live.call("ping")["stateVersion"]
 
+    by_position = {"trackId": "track-0", "armed": True}
     stale = error_of(live.plan, "transport_play", expected_state_version=version - 1)
 
     assert (stale.code, stale.error["stateVersion"]) == ("stale_state_version", version)
-    assert error_of(live.call, "transport_play").code == "invalid_arguments"
+    assert error_of(live.call, "arm_track", by_position).code == "invalid_arguments"
 
 
 def test_a_confirm_returns_the_plan_and_the_receipt_under_the_token(live, sim):

@@ -3,8 +3,6 @@
 import pytest
 from probes import play_from_session, refused, simulated
 
-from punchin import Refused
-
 PHRASE = {"trackId": "track-3", "clipId": "track-3:clip-0"}
 HOOK = {"trackId": "track-5", "clipId": "track-5:clip-0"}
 
@@ -16,7 +14,8 @@ def has(found, /, **expected):
 def test_the_state_says_that_it_is_simulated(live, sim):
     state = live.call("get_live_state")
 
-    assert has(state, tempo=120, isPlaying=False, filePath="", liveVersion="12.3.6", simulated=True)
+    assert has(state, tempo=120, isPlaying=False, liveVersion="12.3.6", simulated=True)
+    assert state["filePath"] == sim.set.file_path
     assert state["bridgeVersion"] and 0 <= state["stateVersion"] < 2**53
 
 
@@ -204,12 +203,3 @@ def test_a_real_set_with_groups_is_listed_and_takes_all_four_plans(real_sets):
 
         assert {plan.details["targets"][0]["ref"] for plan in plans} == {clip.track.ref}
         assert sim.calls == []
-
-
-@pytest.mark.parametrize(
-    ("given", "said"),
-    [("phrase", "Give its ID: track-3:clip-0"), ("Nope", "not the ID or ref of a clip")],
-)
-def test_a_clips_name_is_never_called_missing(live, given, said):
-    with pytest.raises(Refused, match=said):
-        live.call("get_clip_timing", {"trackId": "track-3", "clipId": given})

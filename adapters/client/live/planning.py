@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ....core.kernel.codec import camel_case, from_wire
+from ....core.workflows.catalogue import CATALOGUE
 from ..handles import AsyncHandle, kinds_served
 from ..plan import AsyncPlan, make_plan
 from .reading import Reading
@@ -39,7 +40,13 @@ class Planning(Reading):
     async def _plan_with(
         self, tool: str, make: Callable[[Any], T], /, **arguments: Any
     ) -> AsyncPlan[T]:
-        return await make_plan(self._requester, tool, arguments, make, _wire_name)
+        aliases = {meaning.alias for meaning in CATALOGUE[tool].meanings.arguments.values()}
+        as_text = {name for name in aliases if isinstance(arguments.get(name or ""), str)}
+
+        def wire_name(keyword: str) -> str:
+            return keyword if keyword in as_text else _wire_name(keyword)
+
+        return await make_plan(self._requester, tool, arguments, make, wire_name)
 
     async def _with_objects_unpacked(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """A clip object needs no track beside it."""

@@ -10,7 +10,7 @@ from ....core.kernel.hints import HINTS, NO_HINTS, Hints, typed_digest
 from ....core.kernel.meanings import Meanings
 from ....core.kernel.refusals import Blocker, NextCall
 from ....core.workflows.catalogue import CATALOGUE
-from ...host.messages import encode
+from ...host.messages import check_size, encode
 from ..requester import Requester
 from .reads import Reads
 from .refusals import BARS_UNKNOWN
@@ -55,8 +55,8 @@ async def _meanings(requester: Requester, tool: str) -> Meanings:
 def _unsendable(given: Reply) -> bool:
     """Sending refuses it, with the reason."""
     try:
-        encode(given)
-    except ValueError:
+        check_size(encode(given))
+    except (ValueError, Refusal):
         return True
     return False
 

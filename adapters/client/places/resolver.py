@@ -30,8 +30,9 @@ from .reads import Reads
 from .song import Song
 from .things import SELECTED, find_clip, find_slot, find_track, find_tracks
 
-_TRACK_ID = re.compile(r"(track|return)-[0-9]+|master|(track|clip)@.+")
-_CLIP_ID = re.compile(r"(track-[0-9]+|track@.+):(arrangement-)?clip-[0-9]+|(track|clip)@.+")
+# In a list of calls, `step-N` is whatever an earlier one makes.
+_TRACK_ID = re.compile(r"(track|return|step)-[0-9]+|master|(track|clip)@.+")
+_CLIP_ID = re.compile(r"(.+:(arrangement-)?clip|step)-[0-9]+|(track|clip)@.+")
 _POSITIONAL = re.compile(r"(.+:)?(track|return|scene|(arrangement-)?clip)-[0-9]+")
 _ON_A_TRACK = (CLIP.kind, SESSION_CLIP.kind, SLOT.kind)
 _MOMENTS = (START.kind, PLACE.kind, END.kind)
@@ -57,7 +58,6 @@ class Resolver:
             meter = arguments.pop("meter", None) or meter
         song = self._songs.setdefault(repr(meter), Song(self._reads, meter))
         self._wants_bars |= declared.reads_hints or "meter" in extras
-        _take_aliases(arguments, meanings)
         if "section" in extras and (section := arguments.pop("section", None)) is not None:
             await _take_section(arguments, meanings, str(section), song)
         self.by_position |= _has_position(arguments)
@@ -76,6 +76,9 @@ class Resolver:
     ) -> Reply:
         """Clips depend on their track, and lengths on their place, so those go first."""
         arguments, anchor = dict(given), None
+        # Beats that go by their own name are never coerced from "16".
+        as_they_are = {n for n, m in meanings.items() if m.alias and str(given.get(n)).isdecimal()}
+        _take_aliases(arguments, meanings)
 
         def present(*kinds: str) -> list[tuple[str, Meaning]]:
             found = ((n, m) for kind in kinds for n, m in meanings.items() if m.kind == kind)
@@ -90,7 +93,7 @@ class Resolver:
         for name, meaning in present(*_ON_A_TRACK) if isinstance(track, str) else ():
             arguments[name] = await self._on_track(str(track), arguments[name], meaning)
         for name, meaning in present(*_MOMENTS):
-            if isinstance(text := arguments[name], str):
+            if isinstance(text := arguments[name], str) and name not in as_they_are:
                 word = next((word for word in meaning.words if word == folded(text)), None)
                 arguments[name] = word or await song.place(text)
             if anchor is None and _is_a_beat(arguments[name]):
@@ -148,7 +151,7 @@ async def _take_section(
 ) -> None:
     names = {meaning.kind: name for name, meaning in meanings.items()}
     start, end = names.get(START.kind), names[END.kind]
-    if start is None or arguments.keys() & {start, end}:
+    if start is None or arguments.keys() & {start, end, START.alias, END.alias}:
         both = INVALID_ARGUMENTS("section gives both a start and an end, so give neither with it.")
         raise Refusal(both.about("section"))
     arguments[start], arguments[end] = await song.section(section)
