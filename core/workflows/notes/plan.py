@@ -9,7 +9,6 @@ from ... import Change, Proposal, argument
 from ...live import codes, destinations, guards, limits, notes
 from ...live.destinations import Destination
 from ...live.guards import Blockers
-from ...live.meanings import CLIP, PLACE, SLOT, TRACK
 from ...live.observations import Clip, Music, Range, Track, Transport
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
@@ -32,20 +31,18 @@ NO_COPY = evolve(
 
 @frozen
 class ReversePhrase:
-    track_id: str = argument("The clip's track.", means=TRACK)
-    clip_id: str = argument("A Session or Arrangement MIDI clip.", means=CLIP)
+    track_id: str = argument("The clip's track.")
+    clip_id: str = argument("A Session or Arrangement MIDI clip.")
     start_beats: float = argument(_START)
     end_beats: float = argument(_END)
     note_ids: tuple[int, ...] | None = argument("Omit for all in the window.", default=None)
     mode: Literal["copy", "in-place"] = argument("in-place only if asked for.", default="copy")
     name: str | None = argument("The copy's name.", default=None)
     destination_clip_id: str | None = argument(
-        "A slot on the track. Default: the first empty one.", means=SLOT, default=None
+        "A slot on the track. Default: the first empty one.", default=None
     )
     destination_start_beats: float | None = argument(
-        "Empty Arrangement space, in song time. An Arrangement source needs it.",
-        means=PLACE,
-        default=None,
+        "Empty Arrangement space, in song time. An Arrangement source needs it.", default=None
     )
 
     @property
@@ -62,8 +59,8 @@ class ReverseTime:
 
 @frozen
 class TransformNotes:
-    track_id: str = argument("The clip's track.", means=TRACK)
-    clip_id: str = argument("A Session or Arrangement MIDI clip.", means=CLIP)
+    track_id: str = argument("The clip's track.")
+    clip_id: str = argument("A Session or Arrangement MIDI clip.")
     note_ids: tuple[int, ...] = argument("Each note once. An empty list never means all.")
     operation: ReverseTime = argument("The window to reflect the notes in.")
 

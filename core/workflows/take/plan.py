@@ -8,7 +8,6 @@ from ... import Change, Proposal, argument
 from ...kernel.codec import digest
 from ...live import codes, controls, guards, limits, properties
 from ...live.guards import Blockers
-from ...live.meanings import END, START, TRACK
 from ...live.observations import Music, Routing, Setup, Span, Timeline, Track, Transport
 from ...live.world import LiveContext
 from .state import UNKNOWN, Surroundings, Take
@@ -25,9 +24,9 @@ ARM_LATER = evolve(
 
 @frozen
 class RecordTake:
-    track_id: str = argument("The one armed track.", means=TRACK)
-    start_beats: float = argument("Punch-in, in quarter notes of song time.", means=START)
-    end_beats: float = argument("Punch-out: 1 to 512 beats later, and at most 300 s.", means=END)
+    track_id: str = argument("The one armed track.")
+    start_beats: float = argument("Punch-in, in quarter notes of song time.")
+    end_beats: float = argument("Punch-out: 1 to 512 beats later, and at most 300 s.")
 
 
 @frozen(kw_only=True)

@@ -9,6 +9,7 @@ from attrs import define, field
 
 from ....core import Catalogue, State
 from ....core.kernel.codec import to_wire
+from ....core.kernel.hints import HINTS, typed_digest
 from ....core.kernel.inputs import input_name
 from ....core.kernel.ports import Clock, Record
 from ....core.kernel.replay import apply_record, disagreements
@@ -30,6 +31,7 @@ class Command:
     id: str
     tool: str = ""
     arguments: Message = field(factory=dict)
+    typed: str | None = None
     plan_hash: str = ""
     planned_at: float = 0.0
     confirms: int = 0
@@ -87,8 +89,10 @@ class EngineOracle:
         arguments = request["arguments"]
         command = self.serving = self.commands.get(arguments.get("confirmationToken", ""))
         if command and arguments.get("dryRun") is False:
-            sent = (request["tool"], _own(arguments), arguments.get("planHash"))
-            if sent == (command.tool, command.arguments, command.plan_hash):
+            sent = (request["tool"], arguments.get("planHash"))
+            as_typed = command.typed == typed_digest(request["tool"], arguments)
+            same = as_typed or _own(arguments) == command.arguments
+            if same and sent == (command.tool, command.plan_hash):
                 command.confirms += 1
                 if command.confirms == 1:
                     command.deadline = request.get("deadline")
@@ -101,6 +105,7 @@ class EngineOracle:
         if confirmation := body.get("confirmation"):
             command = self._command(confirmation["token"])
             command.tool, command.arguments = request["tool"], _own(request["arguments"])
+            command.typed = request["arguments"].get(HINTS, {}).get("typed")
             command.plan_hash, command.planned_at = confirmation["planHash"], self.clock.now()
             self.planned(command, body)
         elif (command := self.commands.get(body.get("commandId") or "")) and "outcome" in body:
@@ -240,7 +245,7 @@ class EngineOracle:
 
 
 def _own(arguments: Message) -> Message:
-    envelope = ("dryRun", "confirmationToken", "planHash")
+    envelope = ("dryRun", "confirmationToken", "planHash", HINTS)
     return {name: value for name, value in arguments.items() if name not in envelope}
 
 
