@@ -10,7 +10,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 ROOT = Path(__file__).parents[2]
-NOT_SHIPPED = {"tests", "docs", "benchmarks"}
+NOT_SHIPPED = {"tests", "docs", "benchmarks", "examples"}
 
 
 def git(*arguments):
