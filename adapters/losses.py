@@ -57,7 +57,7 @@ def compare(
     for (account, changes), its_places in zip(writers, places, strict=True):
         if account.outcome == "unknown" or any(map(_lasts, changes)):
             found = inspect(account.command_id)
-            verdicts = {
+            verdicts: set[Verdict] = {
                 _verdict(seen.observed, by_fact[_fact(change)], place)
                 for change, place, seen in zip(changes, its_places, found.facts, strict=False)
                 if _lasts(change) or account.outcome == "unknown"
@@ -67,7 +67,9 @@ def compare(
                     command_id=account.command_id,
                     tool=account.tool,
                     summary=account.summary,
-                    verdict=next((v for v in _WORST_FIRST if v in verdicts), "cannot_identify"),
+                    verdict=min(verdicts, key=_WORST_FIRST.index)
+                    if verdicts
+                    else "cannot_identify",
                     inspection=found,
                 )
             )

@@ -62,14 +62,14 @@ def _row(command: Command, depth: int) -> str:
     if len(command.targets) > _MOST_NAMES:
         names.append(f"{len(command.targets) - _MOST_NAMES} more")
     simulated = "simulated" * bool(command.simulated and not depth)
-    standing = ", ".join(filter(None, [wording.standing(command), simulated]))
+    remark = ", ".join(filter(None, [wording.remark(command), simulated]))
     columns = (
         click.style(local(command.at), dim=True),
         command.command_id[:8],
-        click.style(command.outcome.ljust(12), fg=_COLOURS.get(wording.tone(command))),
+        click.style(command.outcome.ljust(12), fg=_COLOURS.get(wording.category(command))),
         f"{'  ' * depth}{'- ' * bool(depth)}{one_line(command.tool)}",
         click.style(one_line(", ".join(names)), bold=True) if names else "",
-        click.style(one_line(f"({standing})"), dim=True) if standing else "",
+        click.style(one_line(f"({remark})"), dim=True) if remark else "",
     )
     return "  ".join(filter(None, columns))
 
@@ -87,7 +87,7 @@ def warn_of(damage: Problem | None) -> None:
 
 def show_account(account: Account) -> None:
     page = Page(console())
-    page.say("outcome", account.outcome, f"bold {_COLOURS.get(wording.tone(account), '')}")
+    page.say("outcome", account.outcome, f"bold {_COLOURS.get(wording.category(account), '')}")
     _say_all(page, "known", map(in_shell_words, account.known))
     _say_all(page, "unproven", account.not_known)
     page.say("next", in_shell_words(account.next_step), "cyan")
@@ -123,7 +123,7 @@ def _show_work(page: Page, account: Account, start: datetime | None, number: str
         _show_notes(page, account.notes)
     for index, each in enumerate(account.subcommands, 1):
         page.out.line()
-        style = f"bold {_COLOURS.get(wording.tone(each), '')}"
+        style = f"bold {_COLOURS.get(wording.category(each), '')}"
         page.say(
             f"step {number}{index}", f"{each.outcome}  {each.command_id[:8]}  {each.tool}", style
         )

@@ -11,7 +11,7 @@ from .codec import facts_to_wire, from_wire, to_wire, wire_name
 from .inputs import Observed, Restarted, Unload, input_name
 from .machine import Effect, Event, Machine, State
 from .ports import Record
-from .records import CallBody
+from .records import CallBody, EventBody
 from .tools import AnyWorkflow
 
 D = TypeVar("D")
@@ -98,10 +98,11 @@ def _stored_fields(kind: type) -> dict[str, tuple[str, Any]]:
 
 
 def _event(machine: Machine[Any], record: Record) -> Event:
-    event, stored = record.body
+    body: EventBody = record.body
+    event, stored = body
     facts, fields = {}, _stored_fields(machine.data)
     # An older release may have stored fields that the data no longer has.
-    for key in filter(fields.__contains__, stored):
+    for key in stored.keys() & fields:
         (name, field_type), value = fields[key], stored[key]
         facts[name] = value if type(value) is field_type else from_wire(value, field_type)
     return Event(machine.former_names.get(event, event), facts)

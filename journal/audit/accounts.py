@@ -13,11 +13,11 @@ from . import wording
 from .advice import Evidence, advise
 from .json_data import Unpackers, plain, plain_object, unpackers
 from .results import Account, Command, NativeCall, Transition
-from .summaries import History
+from .summaries import CommandRecords
 from .times import moment
 
 
-def account(command: Command, history: History, catalogue: Catalogue) -> Account:
+def account(command: Command, history: CommandRecords, catalogue: Catalogue) -> Account:
     recorded, workflow = history.project(), catalogue.workflows.get(command.tool)
     declared = workflow.explanation if workflow else Explanation()
     plan = next((record.body for record in history.of_kind("plan")), {})
@@ -47,13 +47,13 @@ def account(command: Command, history: History, catalogue: Catalogue) -> Account
     return evolve(facts, **advise(facts, evidence)._asdict())
 
 
-def _notes(declared: Explanation, history: History) -> NoteChanges | None:
+def _notes(declared: Explanation, history: CommandRecords) -> NoteChanges | None:
     """None too if its records do not fold."""
     with suppress(Exception):
         return declared.notes and declared.notes(history.records)
 
 
-def _transitions(history: History, unpack: Unpackers) -> Iterator[Transition]:
+def _transitions(history: CommandRecords, unpack: Unpackers) -> Iterator[Transition]:
     """Each input begins one, unless damage took it; its event and calls follow."""
     group: list[Record] = []
     for record in history.records:

@@ -11,7 +11,7 @@ from ...core.kernel.tools import AnyWorkflow
 from ...core.text import counted
 from .results import Account
 from .summaries import left_on_in
-from .wording import tone
+from .wording import category
 
 _CHECK = re.compile(r"^verification\.|(verified|preserved|covered|returned)$", re.IGNORECASE)
 _AFTER_INSPECTION = {
@@ -127,7 +127,7 @@ def _not_known(account: Account, evidence: Evidence) -> Iterator[str]:
         yield "What its missing records said, if it has any: the journal is damaged around it."
         if evidence.declared.notes and not account.notes:
             yield "What the notes were before it."
-    if tone(account) == "unconfirmed":
+    if category(account) == "unconfirmed":
         yield (
             "Whether it ran. Most likely not, as an intent reaches the disk before any write; "
             "but its run did not record that, and a file can lose its end."
@@ -176,7 +176,7 @@ def _next_step(account: Account, evidence: Evidence, to_end: list[Leftover]) -> 
     if account.left_on:
         ways = " ".join(each.remedy for each in to_end) or "End what its steps left on."
         return f"{ways} Then inspect it again."
-    if tone(account) == "unconfirmed":
+    if category(account) == "unconfirmed":
         return "If it is still wanted, check that it has not happened, and plan it again."
     step = f"Do not repeat it. {look}."
     if account.finding or account.at is None:

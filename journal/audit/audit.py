@@ -14,7 +14,7 @@ from ...core.workflows.catalogue import CATALOGUE
 from ..stores import Store
 from . import exporting, marking, pruning, report
 from .accounts import account
-from .commands import Commands, Listing, warn_of
+from .commands import CommandFinder, Listing, warn_of
 from .files import Files, Progress
 from .filters import Filter
 from .following import Follower
@@ -145,7 +145,7 @@ class Audit:
         """
         ids = {self.show(each).command_id for each in give_up}
         alive = self._alive(proven=False)
-        commands = Commands(self._files(), alive, self.catalogue)
+        commands = CommandFinder(self._files(), alive, self.catalogue)
         return pruning.plan(commands, before.astimezone(), alive, may_run, ids)
 
     def prune(self, plan: Pruning) -> None:
@@ -169,11 +169,11 @@ class Audit:
     def _files(self) -> Files:
         return Files(self.store, self.progress)
 
-    def _commands(self) -> Commands:
-        return Commands(self._files(), self._alive(), self.catalogue)
+    def _commands(self) -> CommandFinder:
+        return CommandFinder(self._files(), self._alive(), self.catalogue)
 
 
-def _only_id(commands: Commands, prefix: str) -> str | None:
+def _only_id(commands: CommandFinder, prefix: str) -> str | None:
     found: set[str] = set()
     for command_id in commands.starting_with(prefix) if prefix and prefix.isascii() else ():
         found.add(command_id)

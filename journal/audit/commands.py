@@ -17,50 +17,54 @@ from .files import Files, Problem, has_hole, run_of
 from .filters import Filter
 from .results import Command
 from .runs import run_in
-from .summaries import History, summarize
+from .summaries import CommandRecords, summarize
 from .times import moment
 
-_TELLING = ("plan", "intent", "receipt")
+_PROVE_A_COMMAND = ("plan", "intent", "receipt")
 
 
-class Commands:
+class CommandFinder:
     def __init__(self, files: Files, live_runs: Collection[str], catalogue: Catalogue):
         self.files = files
         self.catalogue = catalogue
         self._live_runs = live_runs
 
-    def newest_first(self, wanted: Filter) -> Iterator[tuple[Command, History]]:
+    def newest_first(self, wanted: Filter) -> Iterator[tuple[Command, CommandRecords]]:
         yield from self._wanted(self._merged(wanted.since), wanted)
         self.files.look_for_lost_ends()
 
-    def of_run(self, run: str, wanted: Filter) -> Iterator[tuple[Command, History]]:
+    def of_run(self, run: str, wanted: Filter) -> Iterator[tuple[Command, CommandRecords]]:
         return self._wanted(_nested(self._backwards(run)), wanted)
 
     def _wanted(
-        self, histories: Iterator[History], wanted: Filter
-    ) -> Iterator[tuple[Command, History]]:
+        self, histories: Iterator[CommandRecords], wanted: Filter
+    ) -> Iterator[tuple[Command, CommandRecords]]:
         for history in histories:
             command = self.summarize(history)
             # An earlier run rarely tells of a later one, so only an unknown is worth every file.
             family = command.family
             unknown = any(each.outcome == "unknown" for each in family)
             since = "" if unknown else command.run.name
-            if unknown or any(each.command_id in self.files.afterwords(since) for each in family):
-                command = self.summarize(self.with_afterwords(history, since))
+            if unknown or any(
+                each.command_id in self.files.later_records(since) for each in family
+            ):
+                command = self.summarize(self.with_later_records(history, since))
             if wanted.admits(command, self.catalogue):
                 yield command, history
 
-    def summarize(self, history: History) -> Command:
+    def summarize(self, history: CommandRecords) -> Command:
         run = run_of(history.id) or ""
         its_run = run_in(self.files, run, self._live_runs)
         return summarize(history, self.files.start(run), its_run, self.catalogue)
 
-    def with_afterwords(self, history: History, since: str = "") -> History:
-        said = _in_order(self.files.afterwords(since).get(history.id, {}))
-        children = tuple(self.with_afterwords(child, since) for child in history.children)
-        return self._doubted(evolve(history, records=[*history.records, *said], children=children))
+    def with_later_records(self, history: CommandRecords, since: str = "") -> CommandRecords:
+        said = _in_order(self.files.later_records(since).get(history.id, {}))
+        children = tuple(self.with_later_records(child, since) for child in history.children)
+        return self._with_lost_end(
+            evolve(history, records=[*history.records, *said], children=children)
+        )
 
-    def _doubted(self, history: History) -> History:
+    def _with_lost_end(self, history: CommandRecords) -> CommandRecords:
         """Another run can prove that the end of this one, or of this command, was cut off."""
         if _final_sequence(history.records) < math.inf:
             return history
@@ -74,7 +78,7 @@ class Commands:
         lost = once_ended or run in self.files.lost_ends
         return evolve(history, whole=False) if lost else history
 
-    def look_up(self, command_id: str) -> History:
+    def look_up(self, command_id: str) -> CommandRecords:
         """By a search of the bytes, so that few records but its own are decoded."""
         run, sequence = locate(command_id) or ("", 0)
         found = {
@@ -84,10 +88,10 @@ class Commands:
         }
         records = _in_order(found)
         own = [record for record in records if record.run == run]
-        afterwords = [r for r in records if r.run != run and r.kind in ("finding", "repeat")]
+        later_records = [r for r in records if r.run != run and r.kind in ("finding", "repeat")]
         whole = self._is_whole(run, sequence, own) and bool(own)
         children = tuple(map(self.look_up, self._started_by(command_id)))
-        return self._doubted(History(command_id, own + afterwords, whole, children))
+        return self._with_lost_end(CommandRecords(command_id, own + later_records, whole, children))
 
     def _started_by(self, command_id: str) -> list[str]:
         run, start = locate(command_id) or ("", 0)
@@ -105,20 +109,20 @@ class Commands:
         """Command IDs, each at least once."""
         for name in self.files:
             if prefix.encode() in (data := self.files.read(name)):
-                for kind in (*_TELLING, "finding", "repeat"):
+                for kind in (*_PROVE_A_COMMAND, "finding", "repeat"):
                     found = (record.command for record in frames.of_kind(name.run, data, kind))
                     yield from (each for each in found if each.startswith(prefix) and locate(each))
 
     def _is_whole(self, run: str, start: int, records: Sequence[Record]) -> bool:
         end = _final_sequence(records)
-        for stretch in self.files.stretches(run, start):
-            if has_hole(stretch.holes, start, end):
+        for segment in self.files.segments(run, start):
+            if has_hole(segment.holes, start, end):
                 return False
-            if stretch.records and stretch.records[-1].sequence >= end:
+            if segment.records and segment.records[-1].sequence >= end:
                 break
         return True
 
-    def _merged(self, since: datetime | None) -> Iterator[History]:
+    def _merged(self, since: datetime | None) -> Iterator[CommandRecords]:
         """A run comes after those that began once it was over. Only overlaps go by the clock.
 
         Each is opened only once nothing newer than its end is left.
@@ -131,7 +135,7 @@ class Commands:
             for earlier in self.files.over_before(run):
                 runs.add(earlier, run)
         runs.prepare()
-        heap: list[tuple[float, int, str, History | None, Iterator[History]]] = []
+        heap: list[tuple[float, int, str, CommandRecords | None, Iterator[CommandRecords]]] = []
         order = count()
         while runs.is_active():
             for run in runs.get_ready():
@@ -146,27 +150,27 @@ class Commands:
             else:
                 runs.done(run)
 
-    def _backwards(self, run: str) -> Iterator[History]:
+    def _backwards(self, run: str) -> Iterator[CommandRecords]:
         """Read from the end, a command is complete once its plan's place is passed."""
         unfinished: dict[str, list[Record]] = {}
         holes: list[int] = []
 
-        def finish(command_id: str, start: int) -> Iterator[History]:
+        def finish(command_id: str, start: int) -> Iterator[CommandRecords]:
             records = unfinished.pop(command_id)[::-1]
             whole = not has_hole(holes, start, _final_sequence(records))
-            if any(record.kind in _TELLING for record in records):
-                yield History(command_id, records, whole)
+            if any(record.kind in _PROVE_A_COMMAND for record in records):
+                yield CommandRecords(command_id, records, whole)
 
-        def finish_from(sequence: int) -> Iterator[History]:
+        def finish_from(sequence: int) -> Iterator[CommandRecords]:
             """Those whose plan, from here on, was lost."""
             for command_id in sorted(unfinished, key=_start_of, reverse=True):
                 if _start_of(command_id) >= sequence:
                     yield from finish(command_id, _start_of(command_id))
 
         expected = 0
-        for stretch in self.files.stretches(run, backwards=True):
-            holes[:0] = stretch.holes
-            for record in reversed(stretch.records):
+        for segment in self.files.segments(run, backwards=True):
+            holes[:0] = segment.holes
+            for record in reversed(segment.records):
                 if record.sequence != expected:
                     yield from finish_from(record.sequence + 1)
                 expected = record.sequence - 1
@@ -178,14 +182,14 @@ class Commands:
                     continue
                 if record.kind == "plan":
                     yield from finish(record.command, record.sequence)
-            if stretch.records:
-                yield from finish_from(stretch.records[0].sequence)
+            if segment.records:
+                yield from finish_from(segment.records[0].sequence)
         yield from finish_from(0)
 
 
-def _nested(newest_first: Iterator[History]) -> Iterator[History]:
+def _nested(newest_first: Iterator[CommandRecords]) -> Iterator[CommandRecords]:
     """Each subcommand goes under its parent, or by itself once no record of that can come."""
-    waiting: dict[str, list[History]] = {}
+    waiting: dict[str, list[CommandRecords]] = {}
     for found in newest_first:
         for lost in [parent for parent in waiting if _start_of(parent) > _start_of(found.id)]:
             yield from waiting.pop(lost)
@@ -216,7 +220,7 @@ def warn_of(damage: Problem | None) -> None:
 
 
 class Listing(Iterator[Command]):
-    def __init__(self, commands: Commands, wanted: Filter):
+    def __init__(self, commands: CommandFinder, wanted: Filter):
         self._files = commands.files
         self._found = commands.newest_first(wanted)
 

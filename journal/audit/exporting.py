@@ -35,9 +35,9 @@ def _rows(files: Files) -> Iterator[ExportedRecord]:
     """With each body as it was stored."""
     yield from map(_damage_line, files.unread)
     for run in files.of_run:
-        for stretch in files.stretches(run):
-            yield from map(_damage_line, stretch.damage)
-            for _, sequence, at, kind, command, body in stretch.records:
+        for segment in files.segments(run):
+            yield from map(_damage_line, segment.damage)
+            for _, sequence, at, kind, command, body in segment.records:
                 yield {
                     "run": run,
                     "sequence": sequence,

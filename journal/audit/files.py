@@ -43,7 +43,7 @@ class Problem:
 
 
 @define
-class Stretch:
+class Segment:
     """The records from one file's first sequence number up to the next file's.
 
     `holes` are the sequence numbers at which records are, or may be, missing.
@@ -91,7 +91,7 @@ class Files:
         self._starts: dict[str, StartBody] = {}
         self._lasts: dict[str, Record | None] = {}
         self._unsearched = sorted(self.of_run)
-        self._afterwords: dict[str, dict[tuple[str, int], Record]] = {}
+        self._later_records: dict[str, dict[tuple[str, int], Record]] = {}
 
     def __iter__(self) -> Iterator[FileName]:
         return (name for names in self.of_run.values() for name in names)
@@ -115,7 +115,7 @@ class Files:
         return self.first_damage or next(iter(self.unread), None)
 
     def read(self, name: FileName) -> bytes:
-        """Nothing, if it cannot be read. `stretches` is what reports that."""
+        """Nothing, if it cannot be read. `segments` is what reports that."""
         with suppress(OSError):
             return self.store.read(name)
         return b""
@@ -148,7 +148,7 @@ class Files:
             if (last := self.last_record(earlier)) and last.sequence == sequence
         ]
 
-    def afterwords(self, since: str = "") -> dict[str, dict[tuple[str, int], Record]]:
+    def later_records(self, since: str = "") -> dict[str, dict[tuple[str, int], Record]]:
         """Inspections and repeated confirms of other runs' commands, at least those after a run."""
         while self._unsearched and self._unsearched[-1] > since:
             for name in self.of_run[self._unsearched.pop()]:
@@ -156,8 +156,8 @@ class Files:
                 for kind in ("finding", "repeat"):
                     for record in frames.of_kind(name.run, data, kind):
                         if run_of(record.command) != name.run:
-                            self._afterwords.setdefault(record.command, {})[record[:2]] = record
-        return self._afterwords
+                            self._later_records.setdefault(record.command, {})[record[:2]] = record
+        return self._later_records
 
     def look_for_lost_ends(self) -> None:
         """From now on `first_loss` knows of them too. It can take a pass over every file."""
@@ -169,7 +169,7 @@ class Files:
         lasts = {run: last for run in self.of_run if (last := self.last_record(run))}
         unended = [run for run, last in lasts.items() if last.kind != "end"]
         lost: dict[str, Problem] = {}
-        for command_id in self.afterwords(min(unended)) if unended else ():
+        for command_id in self.later_records(min(unended)) if unended else ():
             run, sequence = locate(command_id) or ("", 0)
             beyond = run in lasts and sequence > lasts[run].sequence
             # A run that is alive may have grown since.
@@ -179,8 +179,8 @@ class Files:
                 lost[run] = Problem(str(name), len(self.read(name)), why)
         return lost
 
-    def stretches(self, run: str, start: int = 0, *, backwards: bool = False) -> Iterator[Stretch]:
-        """A run's stretches from the one that holds sequence `start`, two in memory at a time."""
+    def segments(self, run: str, start: int = 0, *, backwards: bool = False) -> Iterator[Segment]:
+        """A run's segments from the one that holds sequence `start`, two in memory at a time."""
         groups = [list(names) for _, names in groupby(self.of_run.get(run, ()), lambda n: n.first)]
         bounds = [*(names[0].first for names in groups), math.inf, math.inf]
 
@@ -196,9 +196,9 @@ class Files:
             else:
                 earlier, own = load(index - 1), load(index)
             first = groups[index][0].first if index else 1
-            stretch = _join(earlier, own, groups[index][-1], first, bounds[index + 1])
-            self.first_damage = self.first_damage or next(iter(stretch.damage), None)
-            yield stretch
+            segment = _join(earlier, own, groups[index][-1], first, bounds[index + 1])
+            self.first_damage = self.first_damage or next(iter(segment.damage), None)
+            yield segment
 
     def _load(self, names: list[FileName], limit: float) -> _Contents:
         contents = _Contents()
@@ -236,10 +236,10 @@ def _add(contents: _Contents, name: FileName, data: bytes, limit: float) -> None
     contents.ends_in_damage |= why is not None
 
 
-def _join(earlier: _Contents, own: _Contents, name: FileName, first: int, end: float) -> Stretch:
+def _join(earlier: _Contents, own: _Contents, name: FileName, first: int, end: float) -> Segment:
     """What was not synced before a disk fault may be in the earlier file, the later, or both."""
     records = {**earlier.records, **own.records}
-    stretch = Stretch(
+    segment = Segment(
         records=[records[number] for number in sorted(records) if first <= number < end],
         places={**earlier.places, **own.places},
         damage=list(own.damage),
@@ -248,18 +248,18 @@ def _join(earlier: _Contents, own: _Contents, name: FileName, first: int, end: f
     )
 
     def note_gap(start: int, stop: float, place: tuple[FileName, int]) -> None:
-        stretch.holes.append(int(stop) - 1)
+        segment.holes.append(int(stop) - 1)
         if not own.damage:
             why = f"records {start} to {int(stop) - 1} are missing"
-            stretch.damage.append(Problem(str(place[0]), place[1], why))
+            segment.damage.append(Problem(str(place[0]), place[1], why))
 
     expected = first
-    for record in stretch.records:
+    for record in segment.records:
         if record.sequence > expected:
-            note_gap(expected, record.sequence, stretch.places[record.sequence])
+            note_gap(expected, record.sequence, segment.places[record.sequence])
         expected = record.sequence + 1
     if expected < end < math.inf:
-        note_gap(expected, end, stretch.places.get(expected - 1, (name, 0)))
+        note_gap(expected, end, segment.places.get(expected - 1, (name, 0)))
     elif end == math.inf and own.ends_in_damage:
-        stretch.holes.append(expected)
-    return stretch
+        segment.holes.append(expected)
+    return segment

@@ -8,12 +8,12 @@ from ...core.kernel.records import StartBody
 from .. import frames
 from ..reader import JournalReader
 from ..stores import FileName, Store
-from .commands import Commands
+from .commands import CommandFinder
 from .files import Files, run_of
 from .filters import Filter
 from .results import Command
 from .runs import Run
-from .summaries import History, summarize
+from .summaries import CommandRecords, summarize
 from .times import moment
 
 
@@ -55,7 +55,7 @@ class Follower:
 
     def _left_open(self, run: str) -> Iterator[Command]:
         self._watched.discard(run)
-        found = Commands(Files(self._store), (), self._catalogue).of_run(run, Filter())
+        found = CommandFinder(Files(self._store), (), self._catalogue).of_run(run, Filter())
         in_order = [each for command, _ in reversed(list(found)) for each in command.family]
         for command in (each for each in in_order if not each.final):
             self._open.pop(command.command_id, None)
@@ -85,7 +85,7 @@ class Follower:
         records = [*(each for each in earlier if each.kind in ("plan", "intent")), record]
         if not self._starts.get(record.run):
             self._starts[record.run] = Files(self._store).start(record.run)
-        history = History(record.command, records, whole=True)
+        history = CommandRecords(record.command, records, whole=True)
         # Its run was alive when it wrote this.
         run = Run(name=record.run, state="alive", last_at=moment(record.at))
         now = summarize(history, self._starts[record.run], run, self._catalogue)

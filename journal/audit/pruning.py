@@ -10,7 +10,7 @@ from ...core.text import counted
 from ..file_errors import why_not
 from ..reader import JournalReader
 from ..stores import Store
-from .commands import Commands
+from .commands import CommandFinder
 from .files import Files, run_of, tombstone
 from .filters import Filter
 from .results import Command
@@ -41,7 +41,7 @@ class Pruning:
 
 
 def plan(
-    commands: Commands,
+    commands: CommandFinder,
     before: datetime,
     live_runs: Collection[str],
     may_run: Callable[[int], bool],
@@ -63,7 +63,7 @@ def plan(
     for run in [run for run in starts if run not in kept]:
         if why := _why_keep(files, commands, run, before, give_up):
             kept[run] = why
-    mentions = {(run, run_of(id)) for id, said in files.afterwords().items() for run, _ in said}
+    mentions = {(run, run_of(id)) for id, said in files.later_records().items() for run, _ in said}
     while more := {run for run, about in mentions if about in kept and run not in kept}:
         kept |= dict.fromkeys(more, REFERS)
     going = tuple(sorted([*files.half_pruned, *(run for run in starts if run not in kept)]))
@@ -80,12 +80,12 @@ def plan(
 
 
 def _why_keep(
-    files: Files, commands: Commands, run: str, before: datetime, give_up: Collection[str]
+    files: Files, commands: CommandFinder, run: str, before: datetime, give_up: Collection[str]
 ) -> str | None:
     last = files.last_record(run)
     if last and moment(last.at) >= before:
         return RECENT
-    if last is None or any(stretch.damage for stretch in files.stretches(run)):
+    if last is None or any(segment.damage for segment in files.segments(run)):
         return DAMAGED
     unresolved = (command.family for command, _ in commands.of_run(run, _UNRESOLVED))
     wanted = (all(each.command_id not in give_up for each in family) for family in unresolved)

@@ -11,7 +11,7 @@ from ...core.builtin.history import MEANINGS
 from ...core.text import counted
 from . import wording
 from .accounts import account
-from .commands import Commands
+from .commands import CommandFinder
 from .files import Problem, run_of
 from .filters import Filter
 from .markup import Html, tag
@@ -24,7 +24,7 @@ _MOST_STEPS = 60
 _DAMAGED = tag("span", "damage", class_="badge unknown")
 _PAUSE = timedelta(minutes=10)
 _NARROWEST_BAR = 0.008
-_TONES = {
+_CATEGORIES = {
     **MEANINGS,
     "empty": "A recording that went as planned, and captured nothing.",
     "unconfirmed": "A plan that was waiting for its confirm when its run ended.",
@@ -41,17 +41,17 @@ class _Entry(NamedTuple):
     html: Html
 
 
-def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
+def page(commands: CommandFinder, wanted: Filter, catalogue: Catalogue) -> str:
     """It shows the newest commands, and as many older ones that are unresolved."""
     entries: list[_Entry] = []
     outcomes: Counter[str] = Counter()
     unresolved, notes_left = 0, MOST_NOTES
     for command, history in commands.newest_first(wanted):
-        outcomes[wording.tone(command)] += 1
+        outcomes[wording.category(command)] += 1
         unresolved += command.unresolved
         room = len(entries) < MOST_COMMANDS or (command.unresolved and unresolved <= MOST_COMMANDS)
         if room and command.at and command.last_at:
-            whole = account(command, commands.with_afterwords(history), catalogue)
+            whole = account(command, commands.with_later_records(history), catalogue)
             notes = _notes_in(whole)
             html = _command(whole, command.at, draw=notes <= notes_left)
             notes_left -= notes if notes <= notes_left else 0
@@ -73,7 +73,7 @@ def page(commands: Commands, wanted: Filter, catalogue: Catalogue) -> str:
         _gone(entries),
         _damage(commands.files.first_loss),
         _unresolved([entry for entry in entries if entry.command.unresolved], unresolved),
-        *(_sitting(sitting) for sitting in _sittings(entries)),
+        *(_period(period) for period in _periods(entries)),
         tag("footer", "Times are those of the computer that made this page. ", _VERIFY),
     )
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
@@ -102,7 +102,7 @@ def _header(outcomes: Counter[str], shown: int, wanted: Filter) -> Html:
             class_=name,
             title=meaning,
         )
-        for name, meaning in _TONES.items()
+        for name, meaning in _CATEGORIES.items()
         if outcomes[name]
     )
     return tag(
@@ -156,20 +156,20 @@ def _linked(title: str, entries: Sequence[_Entry]) -> Html:
     return tag("section", tag("h2", title), tag("ul", *links), class_="unresolved")
 
 
-def _sittings(entries: Sequence[_Entry]) -> list[list[_Entry]]:
+def _periods(entries: Sequence[_Entry]) -> list[list[_Entry]]:
     """The commands of one run with no long pause among them. All is oldest first."""
-    sittings: list[list[_Entry]] = []
+    periods: list[list[_Entry]] = []
     latest: dict[str | None, list[_Entry]] = {}
     for entry in entries:
         run = run_of(entry.command.command_id)
         if run not in latest or latest[run][-1].start - entry.end > _PAUSE:
-            sittings.append([])
-            latest[run] = sittings[-1]
+            periods.append([])
+            latest[run] = periods[-1]
         latest[run].append(entry)
-    return [sitting[::-1] for sitting in reversed(sittings)]
+    return [period[::-1] for period in reversed(periods)]
 
 
-def _sitting(entries: Sequence[_Entry]) -> Html:
+def _period(entries: Sequence[_Entry]) -> Html:
     start, end = min(each.start for each in entries), max(each.end for each in entries)
     # Any shorter, and two of the three labels would name the same second.
     span = max(end - start, timedelta(seconds=2))
@@ -202,15 +202,17 @@ def _bars(entries: Sequence[_Entry], start: datetime, span: timedelta) -> Html:
             reached.append(0)
         reached[row] = left + width
         command, place = entry.command, f"left:{left:.2%};width:{width:.2%}"
-        tone, link = wording.tone(command), f"#{command.command_id}"
-        about = f"{tone}: {command.summary}"
-        rows[row].append(tag("a", class_=tone, style=place, title=about, href=link))
+        category, link = wording.category(command), f"#{command.command_id}"
+        about = f"{category}: {command.summary}"
+        rows[row].append(tag("a", class_=category, style=place, title=about, href=link))
     return tag("div", *(tag("div", *bars) for bars in rows))
 
 
 def _badge(command: Command) -> Html:
-    tone = wording.tone(command)
-    return tag("span", tone if tone == "empty" else command.outcome, class_=f"badge {tone}")
+    category = wording.category(command)
+    return tag(
+        "span", category if category == "empty" else command.outcome, class_=f"badge {category}"
+    )
 
 
 def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
@@ -219,7 +221,7 @@ def _command(whole: Account, at: datetime, *, draw: bool) -> Html:
         tag("time", f"{at.astimezone():%H:%M:%S}"),
         _badge(whole),
         tag("span", whole.summary, class_="what"),
-        tag("small", wording.standing(whole)),
+        tag("small", wording.remark(whole)),
     )
     words = tag(
         "dl",

@@ -16,13 +16,13 @@ _SETTLING = ("as_before", "as_intended")
 
 
 @frozen
-class History:
+class CommandRecords:
     """One command's records, in order. It is `whole` if none of its run's can be missing."""
 
     id: str
     records: Sequence[Record]
     whole: bool
-    children: "tuple[History, ...]" = ()
+    children: "tuple[CommandRecords, ...]" = ()
 
     @property
     def parent(self) -> str | None:
@@ -51,7 +51,7 @@ class History:
         return recorded
 
 
-def summarize(history: History, start: StartBody, run: Run, catalogue: Catalogue) -> Command:
+def summarize(history: CommandRecords, start: StartBody, run: Run, catalogue: Catalogue) -> Command:
     """Only a final receipt proves an outcome. Short of one, a run that is `alive` can vouch."""
     recorded = history.project()
     outcome, alive = recorded.outcome, run.state == "alive"
@@ -114,7 +114,7 @@ def left_on_in(finding: Mapping[str, object], tool: str, catalogue: Catalogue) -
             yield from map(str, told) if isinstance(told, list) else [each.name] * (told is True)
 
 
-def _may_yet_go_on(history: History, recorded: Projection) -> bool:
+def _may_yet_go_on(history: CommandRecords, recorded: Projection) -> bool:
     """A stalled run records no expiry, yet a plan past its time can no longer be confirmed."""
     if recorded.outcome != "planned":
         return True

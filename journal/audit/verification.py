@@ -13,7 +13,7 @@ from ...core.kernel.refusals import describe
 from ...core.kernel.replay import Recheck, replay
 from ...core.version import VERSION
 from ..stores import FileName
-from .files import Files, Problem, Stretch, has_hole
+from .files import Files, Problem, Segment, has_hole
 from .runs import Run, run_in
 
 MOST_LISTED = 100
@@ -68,7 +68,7 @@ def verify(files: Files, catalogue: Catalogue, live_runs: Collection[str]) -> Ve
         cut_short=[run for run in runs if run.state == "cut_short" and run.last_at],
         half_pruned=files.half_pruned,
     )
-    checks = (_RunCheck(catalogue, result).problems(files.stretches(run)) for run in files.of_run)
+    checks = (_RunCheck(catalogue, result).problems(files.segments(run)) for run in files.of_run)
     for problem in chain(chain.from_iterable(checks), files.lost_ends.values()):
         result.damage_count += 1
         if len(result.damage) < MOST_LISTED:
@@ -85,15 +85,15 @@ class _RunCheck:
         self._holes: list[int] = []
         self._release: object = None
 
-    def problems(self, stretches: Iterator[Stretch]) -> Iterator[Problem]:
+    def problems(self, segments: Iterator[Segment]) -> Iterator[Problem]:
         result = self._result
-        for stretch in stretches:
-            yield from stretch.damage
-            result.torn_tails += stretch.torn[: MOST_LISTED - len(result.torn_tails)]
-            result.records += len(stretch.records)
-            self._holes += stretch.holes
-            self._release = stretch.release or self._release
-            for record in stretch.records:
+        for segment in segments:
+            yield from segment.damage
+            result.torn_tails += segment.torn[: MOST_LISTED - len(result.torn_tails)]
+            result.records += len(segment.records)
+            self._holes += segment.holes
+            self._release = segment.release or self._release
+            for record in segment.records:
                 kind, command = record.kind, self._open.get(record.command)
                 if not record.command or kind in ("repeat", "finding"):
                     continue
@@ -101,19 +101,19 @@ class _RunCheck:
                     command = self._open[record.command] = _Open()
                     result.commands += 1
                 if command is None:
-                    yield from self._without_a_plan(record, stretch)
+                    yield from self._without_a_plan(record, segment)
                     continue
                 command.records.append(record)
-                command.places.append(stretch.places[record.sequence])
+                command.places.append(segment.places[record.sequence])
                 if kind == "receipt" and record.body["final"]:
                     yield from self._check(self._open.pop(record.command))
         for command in self._open.values():
             yield from self._check(command)
 
-    def _without_a_plan(self, record: Record, stretch: Stretch) -> Iterator[Problem]:
+    def _without_a_plan(self, record: Record, segment: Segment) -> Iterator[Problem]:
         if not (self._holes and self._holes[0] < record.sequence):
             why = f"this {record.kind} belongs to no command that is under way"
-            yield stretch.problem(record.sequence, why)
+            yield segment.problem(record.sequence, why)
         elif record.kind in ("intent", "receipt") and record.command not in self._planless:
             self._planless.add(record.command)
             self._result.commands += 1

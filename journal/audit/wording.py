@@ -17,7 +17,7 @@ _DIGEST = re.compile("[0-9a-f]{16}")
 _REF = re.compile(r"[a-z]+@[0-9a-z]+\.[0-9]+")
 
 
-def tone(command: Command) -> str:
+def category(command: Command) -> str:
     """Its outcome; but capturing nothing is no success, and an unconfirmed plan no incident."""
     if command.empty and command.outcome == "applied":
         return "empty"
@@ -42,7 +42,7 @@ def crashes(runs: Iterable[Run]) -> str | None:
     return f"{cut_short(crashed[-1])}{earlier}"
 
 
-def standing(command: Command) -> str:
+def remark(command: Command) -> str:
     """What a list adds to the outcome."""
     if command.looked_at and not command.unresolved:
         return "looked at"

@@ -281,7 +281,7 @@ def _journal(home: Path, pulse: Pulse | None) -> Check:
     try:
         files = Files(store)
         stretches = (
-            s for run in reversed(files.of_run) for s in files.stretches(run, backwards=True)
+            s for run in reversed(files.of_run) for s in files.segments(run, backwards=True)
         )
         if not any(each.damage for each in islice(stretches, _JOURNAL_FILES)):
             files.look_for_lost_ends()

@@ -191,14 +191,14 @@ def export() -> None:
 @source_options
 def verify(as_json: bool) -> None:
     """Check checksums, order and every event. Exits with 1 on damage or unread files."""
-    from ....journal.audit import plain
+    from ....journal.audit.json_data import plain_object
     from ...render import journal as display
 
     audit = open_audit()
     with progress_bar(audit):
         result = audit.verify()
     if as_json:
-        print_json({"ok": result.ok, "folder": str(audit.folder), **plain(result)})
+        print_json({"ok": result.ok, "folder": str(audit.folder), **plain_object(result)})
     else:
         display.show_verification(result, audit.folder)
     # Your own journal has no files until Live first runs the script.
@@ -251,7 +251,7 @@ def report(output: Path, as_json: bool, **filters: Any) -> None:
 @source_options
 def prune(before: datetime, give_up: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Delete old runs, but none that is running or has anything unresolved."""
-    from ....journal.audit import plain
+    from ....journal.audit.json_data import plain_object
     from ...render import journal as display
 
     audit = open_audit()
@@ -263,7 +263,7 @@ def prune(before: datetime, give_up: tuple[str, ...], yes: bool, as_json: bool) 
         ignore_output_failures()
         audit.prune(plan)
     if as_json:
-        print_json({"deleted": agreed, **plain(plan)})
+        print_json({"deleted": agreed, **plain_object(plan)})
     elif plan.runs:
         click.echo("Deleted." if agreed else "Nothing was deleted. To skip the question: --yes")
     if plan.runs and not agreed:
