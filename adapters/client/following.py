@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from attrs import frozen
 
-from ...core.kernel.codec import Reply
+from ...core.kernel.codec import Reply, from_wire
 from ...core.kernel.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
 from .arguments import plain
 from .driver import run_blocking
@@ -71,10 +71,14 @@ class AsyncFollowing:
         return await self._refresh(self.requester, wait)
 
     async def wait(self, timeout: float | None = None) -> Self:
-        """Wait for it to end as planned. Any other ending raises `Partial` or `OutcomeUnknown`."""
+        """Wait for it to end as planned. Any other ending raises, most often `Partial`."""
         latest = await self._settled(timeout)
         if latest.outcome == "partial":
             raise latest._partial()
+        if latest.outcome == "refused":
+            recorded = await self.requester.call(_RECEIPT, {"commandId": self.id})
+            blockers = from_wire(recorded["blockers"], tuple[Blocker, ...])
+            raise from_refusal(Refusal(*blockers, command_id=self.id))
         return latest
 
     async def cancel(self, timeout: float | None = None) -> Self:
@@ -209,7 +213,7 @@ class Following:
         return run_blocking(self.awaitable.refresh(wait))
 
     def wait(self, timeout: float | None = None) -> Self:
-        """Wait for it to end as planned. Any other ending raises `Partial` or `OutcomeUnknown`."""
+        """Wait for it to end as planned. Any other ending raises, most often `Partial`."""
         return run_blocking(self.awaitable.wait(timeout))
 
     def cancel(self, timeout: float | None = None) -> Self:

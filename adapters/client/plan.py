@@ -38,9 +38,15 @@ class PlanFacts:
             "planHash": reply["confirmation"]["planHash"],
         }
 
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """Numbered, if it runs other commands."""
+        steps = enumerate(self.details.get("steps", ()), 1)
+        return tuple(f"{number}. {step['summary']}" for number, step in steps)
+
     def __str__(self) -> str:
         alone = self.details["leavesAlone"]
-        lines = [self.summary, *[f"Leaves alone: {alone}"] * bool(alone)]
+        lines = [self.summary, *self.steps, *[f"Leaves alone: {alone}"] * bool(alone)]
         lines += (f"Warning: {warning}" for warning in self.warnings)
         return "\n".join(lines)
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
-from ..kernel.codec import from_wire, parse_arguments, to_wire
+from ..kernel.codec import SPARSE, from_wire, parse_arguments, to_wire
 from ..kernel.context import Context
 from ..kernel.ports import Archive, Record, locate
 from ..kernel.projections import Projection, look_up
 from ..kernel.refusals import INVALID_ARGUMENTS, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
+from ..kernel.subcommands import subcommand_ids
 from ..kernel.tools import Reader, argument
 
 RECENT_COMMANDS = 20
@@ -32,9 +33,19 @@ class ReceiptQuery:
     command_id: str | None = argument("Omit it to list recent commands.", default=None)
 
 
+@frozen
+class SubcommandOutcome:
+    command_id: str
+    tool: str
+    outcome: Outcome
+
+
 @frozen(kw_only=True)
 class CommandReceipt:
-    """`observed` is the last receipt on record; `at` is when it was planned, in epoch ms."""
+    """`observed` is the last receipt on record; `at` is when it was planned, in epoch ms.
+
+    An `unknown` command lists the `subcommands` that it started, which know their own outcomes.
+    """
 
     command_id: str
     tool: str
@@ -45,6 +56,7 @@ class CommandReceipt:
     requested: dict[str, Any] | None = None
     observed: Any = None
     blockers: tuple[Blocker, ...] = ()
+    subcommands: tuple[SubcommandOutcome, ...] = field(default=(), metadata=SPARSE)
 
 
 def receipt_of(recorded: Projection, *, whole: bool = True) -> CommandReceipt:
@@ -63,6 +75,14 @@ def receipt_of(recorded: Projection, *, whole: bool = True) -> CommandReceipt:
     )
 
 
+def _in_full(archive: Archive, recorded: Projection) -> CommandReceipt:
+    receipt = receipt_of(recorded)
+    ids = subcommand_ids(archive, recorded.id) if recorded.outcome == "unknown" else ()
+    started = (look_up(archive, each) for each in ids)
+    outcomes = tuple(SubcommandOutcome(each.id, each.tool, each.outcome) for each in started)
+    return evolve(receipt, subcommands=outcomes)
+
+
 def listing(commands: Sequence[Projection]) -> dict[str, list[CommandReceipt]]:
     return {
         "commands": [
@@ -74,14 +94,15 @@ def listing(commands: Sequence[Projection]) -> dict[str, list[CommandReceipt]]:
 def _read_receipt(context: Context[Any], query: ReceiptQuery) -> object:
     if query.command_id is None:
         return listing(context.history.recent(RECENT_COMMANDS))
-    return receipt_of(context.history.find(query.command_id))
+    return _in_full(context.history.archive, context.history.find(query.command_id))
 
 
 def read_from_archive(archive: Archive, arguments: object) -> dict[str, Any]:
     """The same answer from the files alone, for when no engine is there to give it."""
     query = parse_arguments(arguments, ReceiptQuery)
     if query.command_id is not None:
-        return {**to_wire(receipt_of(look_up(archive, query.command_id))), "stateVersion": None}
+        receipt = _in_full(archive, look_up(archive, query.command_id))
+        return {**to_wire(receipt), "stateVersion": None}
     plans = reversed(archive.latest("plan")[-RECENT_COMMANDS:])
     commands = [look_up(archive, plan.command) for plan in plans]
     return {**to_wire(listing(commands)), "stateVersion": None}

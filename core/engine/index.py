@@ -7,6 +7,7 @@ from typing import Any
 from ..kernel.ports import Archive, Journal, Kind, Record, locate
 from ..kernel.projections import Projection, look_up
 from ..kernel.refusals import JOURNAL_UNAVAILABLE, Blocker
+from ..kernel.subcommands import subcommand_ids
 
 _SETTLED_KEPT = 512
 _RECEIPTS_KEPT = 512
@@ -55,15 +56,7 @@ class CommandIndex:
         return known or look_up(self.archive, command_id)
 
     def subcommands(self, command_id: str) -> list[Projection]:
-        records = self.archive.of_command(command_id)
-        inputs = (record.body for record in records if record.kind == "input")
-        ids = [each["commandId"] for body in inputs for each in body.get("started", ())]
-        if records and not self.find(command_id).final:
-            # A crash can come between their plans and its record of having started them.
-            events = [record for record in records if record.kind == "event"] or records
-            plans = self.archive.after(events[-1].run, events[-1].sequence, "plan")
-            ids += [plan.command for plan in plans if plan.body.get("parent") == command_id]
-        return [self.find(each) for each in dict.fromkeys(ids) if each]
+        return [self.find(each) for each in subcommand_ids(self.archive, command_id)]
 
     def of_this_run(self, command_id: str) -> bool:
         place = locate(command_id)

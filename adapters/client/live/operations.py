@@ -13,6 +13,7 @@ from ..methods import operation
 from ..plan import AsyncPlan
 from ..spelling import spells, spells_generically
 from .holds import AsyncHold, Holds
+from .jobs import AsyncJob, Jobs
 from .notes import Notes
 from .take_inspection import inspect_take
 from .takes import AsyncTake, Takes
@@ -21,11 +22,11 @@ from .writes import Writes
 spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})
 
 
-class LiveOperations(Takes, Holds, Notes, Writes):
+class LiveOperations(Takes, Holds, Notes, Writes, Jobs):
     """A track is a `Track`, or a name, ID or ref."""
 
     @operation
-    async def cancel_all(self) -> tuple[AsyncTake | AsyncHold | AsyncHandle, ...]:
+    async def cancel_all(self) -> tuple[AsyncTake | AsyncHold | AsyncJob | AsyncHandle, ...]:
         """Release our holds and stop our take, and return them. It raises unless all end."""
         return tuple(map(typed_if_known, await self._cancel_all()))
 

@@ -58,6 +58,8 @@ class LiveOracle(EngineOracle):
         command = self.serving
         if request["tool"] == CANCEL_ALL:
             self._cancel(repr(request), self.running())
+            for spec in self._cancelled[repr(request)]:
+                spec.in_emergency = True
         elif command and command.confirms and self.is_urgent(command):
             spec, named = self._plans[command], command.arguments.values()
             self._cancel(command.id, [each for each in self.running() if each.command.id in named])
@@ -87,14 +89,31 @@ class LiveOracle(EngineOracle):
     def planned(self, command: Command, reply: Message) -> None:
         self._plans[command] = self.specs.get(command.tool, Spec)(self.truth, command)
 
+    def _adopt(self, command: Command, plan: Message) -> None:
+        """A subcommand starts on its parent's confirm, and is judged by its own tool's spec."""
+        command.tool, command.arguments = plan["tool"], plan["arguments"]
+        for target in plan["plan"]["targets"]:
+            self.truth.refs.setdefault(target["ref"], self.truth.find(target["id"]))
+        parent = self._plans.get(self.commands[plan["parent"]])
+        runs = parent and not parent.is_over and parent.command not in self.cut_short
+        self.require(runs, "confirmed_first", f"{command.tool} has no running parent.")
+        self.planned(command, plan)
+        if parent:
+            self._plans[command].parent = parent
+            parent.steps.append(self._plans[command])
+
     def began(self, command: Command) -> None:
         if spec := self._plans.get(command):
             spec.begin()
+            if parent := spec.parent:
+                self._report(parent, parent.starts(spec))
         if not self.truth.records_arrangement:
             self.check_material()
 
     def recorded(self, command: Command, record: Record) -> None:
         """A receipt that a broken disk held back is about a moment that has passed."""
+        if record.kind == "plan" and "parent" in record.body:
+            self._adopt(command, record.body)
         spec, body = self._plans.get(command), record.body
         fresh = record.at == self.clock.epoch() and self._user_acted_at < self.clock.now()
         if record.kind != "receipt" or spec is None:
@@ -196,6 +215,11 @@ class LiveOracle(EngineOracle):
             self._cancelled[key] = targets
             for spec in targets:
                 spec.is_cancelled = True
+            # A cancel reaches the step that runs, unless that only puts something back.
+            for step in self.running():
+                if isinstance(step, TimedSpec) and step.parent in targets:
+                    step.is_cancelled = True
+                    self.truth.tally["cancels"] += 1
 
     def _check_stop(self, request: Message, reply: Message) -> None:
         """A stop or a cancel gets through, and its success means that the end has come."""

@@ -70,7 +70,9 @@ class Spec:
         self.track: Any = truth.find(self.arguments.get("trackId"))
         self.clip: Any = truth.find(self.arguments.get("clipId"))
         self.tracks: list[Any] = [truth.find(each) for each in self.arguments.get("trackIds", ())]
-        self.is_over = self.is_cancelled = False
+        self.is_over = self.is_cancelled = self.in_emergency = False
+        self.parent: Spec | None = None
+        self.steps: list[Spec] = []
         self._tally = truth.tally.copy()
         self.bind()
 
@@ -103,6 +105,10 @@ class Spec:
 
     def starts_among(self, others: "list[Spec]") -> Breaches:
         """Called before its first call, with the other commands that run."""
+        return ()
+
+    def starts(self, step: "Spec") -> Breaches:
+        """Called when it has started a subcommand, which its own spec judges from then on."""
         return ()
 
     def achieved(self) -> bool:

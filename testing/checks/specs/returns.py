@@ -7,7 +7,7 @@ from ....simulator import Call
 from ..harness.script import Recorder
 from ..oracle.engine import Message
 from ..oracle.ground_truth import BRACE, SETUP, brace_is_at, is_armed
-from ..oracle.spec import Findings, Spec, Write, on_track
+from ..oracle.spec import Breaches, Findings, Spec, Write, on_track
 from ..search.command_rules import attempt, picker
 from ..search.picker import Picker
 
@@ -43,7 +43,24 @@ class Return(Spec):
         yield "returned", self.achieved()
 
 
-class Audition(Return):
+class LoopPassage(Spec):
+    tool = "loop_passage"
+
+    def writes(self) -> Iterator[Write]:
+        yield from ((name, self.set) for name in BRACE)
+        yield "Song.loop", self.set, True
+        yield "Song.start_time", self.set, self.arguments["startBeats"]
+
+    def obstacles(self, call: Call) -> Findings:
+        return {**super().obstacles(call), "Live is playing": self.truth.started}
+
+    def achieved(self) -> bool:
+        return self.set.loop and brace_is_at(self.set, self.arguments)
+
+
+class Audition(Spec):
+    """It writes nothing itself."""
+
     tool = "audition_arrangement_passage"
     weak_spots = (*SETUP, "Song.start_playing", "Track.back_to_arranger")
 
@@ -51,14 +68,15 @@ class Audition(Return):
     def example(pick: Picker) -> Message:
         return {"trackIds": _some_tracks(pick), **pick.passage()}
 
-    def writes(self) -> Iterator[Write]:
-        yield from super().writes()
-        yield from ((name, self.set) for name in (*BRACE, "Song.start_playing"))
-        yield "Song.loop", self.set, True
-        yield "Song.start_time", self.set, self.arguments["startBeats"]
-
-    def obstacles(self, call: Call) -> Findings:
-        return {**super().obstacles(call), "Live is playing": self.truth.started}
+    def starts(self, step: Spec) -> Breaches:
+        passage = {key: self.arguments[key] for key in ("startBeats", "endBeats")}
+        planned = {
+            Return.tool: {*step.tracks} <= {*self.tracks},
+            LoopPassage.tool: step.arguments == passage,
+            "transport_play": step.arguments == {"from": "start"} and not self.truth.started,
+        }
+        if not planned.get(step.tool):
+            yield "inside_the_plan", f"started {step.tool} with {step.arguments}"
 
     def achieved(self) -> bool:
         return self.truth.started and self.set.loop and brace_is_at(self.set, self.arguments)
@@ -73,5 +91,5 @@ def launch_and_return(s: Recorder, rng: Random) -> None:
     attempt(s, pick, Return)
 
 
-SPECS = (Return, Audition)
+SPECS = (Return, LoopPassage, Audition)
 RULES = (launch_and_return,)

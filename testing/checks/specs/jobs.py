@@ -1,0 +1,113 @@
+"""Jobs. Each step is judged by its own tool's spec; this judges which steps start, and when."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ..oracle.engine import Command, Message
+from ..oracle.ground_truth import BUTTON, RECORD, STOP, is_armed
+from ..oracle.spec import Breaches, Findings, Handle, Spec, TimedSpec
+from ..search.command_rules import run_timed
+from ..search.picker import Picker
+from .hold import Hold
+from .take import Take
+
+_PUTS_BACK = ("restore_setup", "arm_track", "set_clip_timing")
+
+
+def _step(tool: str, **arguments: object) -> Message:
+    return {"tool": tool, "arguments": arguments}
+
+
+def _arm(track: str, armed: bool) -> Message:
+    return _step("arm_track", trackId=track, armed=armed)
+
+
+def _prepared_take(pick: Picker) -> list[Message]:
+    tracks = {f"track-{i}": t for i, t in enumerate(pick.set.tracks) if t.holds_clips}
+    target, overridden = pick.track(), [id for id, t in tracks.items() if t.back_to_arranger]
+    return [
+        _step("transport_stop"),
+        *(_arm(id, False) for id, track in tracks.items() if is_armed(track)),
+        *[_step("return_tracks_to_arrangement", trackIds=overridden)] * bool(overridden),
+        _arm(target, True),
+        _step(Take.tool, trackId=target, **pick.passage()),
+    ]
+
+
+def _prepared_hold(pick: Picker) -> list[Message]:
+    hold = Hold.example(pick)
+    return [_step("transport_play"), _arm(hold["trackId"], False), _step(Hold.tool, **hold)]
+
+
+def _some_arms(pick: Picker) -> list[Message]:
+    return [_arm(pick.track(), pick.sometimes(0.5)) for _ in range(pick.rng.randint(1, 2))]
+
+
+class Job(TimedSpec):
+    tool = "run_steps"
+    weak_spots = ("Track.arm", "Track.back_to_arranger", "Song.loop", BUTTON, RECORD, STOP)
+    handle = Handle("job", "get_job", "finish_job")
+    ending_call = STOP
+
+    @staticmethod
+    def example(pick: Picker) -> Message:
+        kind = pick.rng.choice((_prepared_take, _prepared_take, _prepared_hold, _some_arms))
+        steps = kind(pick) + (_some_arms(pick) if pick.sometimes(0.5) else [])
+        together = kind is _some_arms and pick.sometimes(0.5)
+        return {"steps": steps, "together": together, "restore": pick.sometimes(0.6)}
+
+    def bind(self) -> None:
+        self._started: list[Command] = []
+        self._restoring = self._user_stopped = self._was_playing = False
+
+    def follow(self, action: str | None) -> None:
+        self._user_stopped |= action == "stop" and self._was_playing and not self._is_stopping
+        self._was_playing = self.set.is_playing
+
+    @property
+    def _is_stopping(self) -> bool:
+        """A stop by the user cannot be told from the one that the current step makes."""
+        return bool(self._started) and self._started[-1].tool in ("transport_stop", Take.tool)
+
+    def starts(self, step: Spec) -> Breaches:
+        asked, done = self.arguments["steps"], self._started
+        failed = not self.arguments.get("together") and any("applied" not in c.told for c in done)
+        reasons = {
+            "after its last step": len(done) >= len(asked),
+            "after a step that was not applied": failed,
+            "after a cancel": self.is_cancelled,
+            "after the user's stop": self._user_stopped,
+        }
+        over = next((why for why, applies in reasons.items() if applies), None)
+        if not (over or self._restoring) and _is_call_of(step, asked[len(done)]):
+            done.append(step.command)
+        elif self.arguments.get("restore") and step.tool in _PUTS_BACK:
+            self._restoring = True
+            if self.in_emergency:
+                yield "inside_the_plan", "put something back after an emergency stop"
+        else:
+            yield "inside_the_plan", f"started {step.tool} {over or 'out of turn'}"
+
+    def unfinished(self) -> Findings:
+        return {
+            "a step still runs": any(not step.is_over and step.command.state for step in self.steps)
+        }
+
+    def achieved(self) -> bool:
+        applied = [command for command in self._started if "applied" in command.told]
+        return len(applied) == len(self.arguments["steps"])
+
+    def claims(self, receipt: Message) -> Iterator[tuple[str, object]]:
+        listed = {step["commandId"]: step["outcome"] for step in receipt["steps"]}
+        ran = [step.command for step in self.steps if step.command.writes]
+        yield "steps", all(listed.get(c.id) in {*c.told, "pending", "unknown"} for c in ran)
+
+
+def _is_call_of(step: Spec, asked: Message) -> bool:
+    """Its IDs have become refs, and what they name is for its own spec to judge."""
+    plain = {key: value for key, value in asked["arguments"].items() if "Id" not in key}
+    return step.tool == asked["tool"] and plain.items() <= step.arguments.items()
+
+
+SPECS = (Job,)
+RULES = (partial(run_timed, Job),) * 2
