@@ -38,6 +38,8 @@ class Review:
 
     def show(self, plan: "Plan[Any]") -> None:
         self.page.say("plan", plan.summary)
+        for step in plan.steps:
+            self.page.say("", step)
         self.page.say("keeps", in_shell_words(plan.details["leavesAlone"]), "dim")
         for warning in plan.warnings:
             self.page.say("warning", in_shell_words(warning))

@@ -7,7 +7,7 @@ from typing import Any, Self
 from attrs import frozen
 
 from ...core.kernel.codec import Reply, from_wire
-from ...core.kernel.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Outcome, Refusal
+from ...core.kernel.refusals import HANDLE_LOST, OUTCOME_UNKNOWN, Blocker, Outcome, Refusal
 from .arguments import plain
 from .driver import run_blocking
 from .errors import NoAnswer, NotConnected, Partial, Refused, StillRunning, from_refusal

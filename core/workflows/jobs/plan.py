@@ -10,6 +10,7 @@ from ... import Blocker, Change, Claims, Proposal, Refusal, argument
 from ...builtin.sequence import Sequence
 from ...kernel.refusals import INVALID_ARGUMENTS
 from ...live import controls, guards
+from ...live.meanings import CALLS
 from ...live.world import LiveContext
 from ...text import counted
 from . import refusals, restoring
@@ -30,7 +31,7 @@ class StepCall:
 
 @frozen
 class RunSteps:
-    steps: tuple[StepCall, ...] = argument("1 to 32, in order.")
+    steps: tuple[StepCall, ...] = argument("1 to 32, in order.", means=CALLS)
     together: bool = argument("Start them all in one tick, or none.", default=False)
     restore: bool = argument(
         "Afterwards put back arms, launch settings, loop and punch.", default=False
