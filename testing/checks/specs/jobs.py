@@ -89,9 +89,7 @@ class Job(TimedSpec):
             yield "inside_the_plan", f"started {step.tool} {over or 'out of turn'}"
 
     def unfinished(self) -> Findings:
-        return {
-            "a step still runs": any(not step.is_over and step.command.state for step in self.steps)
-        }
+        return {why: True for step in self.steps for why, so in step.unfinished().items() if so}
 
     def achieved(self) -> bool:
         applied = [command for command in self._started if "applied" in command.told]
