@@ -214,6 +214,8 @@ class Runner:
         self._index.record("call", command.id, body)
 
     def _start_commands(self, turn: _Turn, subcommands: Sequence[Subcommand]) -> None:
+        # After a crash, its last receipt must not say that these never started.
+        self._report(turn.command)
         try:
             children = self._planner.plan_subcommands(turn.command, subcommands)
         except SubcommandRefused as refused:
@@ -221,8 +223,6 @@ class Runner:
             turn.started = tuple(Started(None, blamed.get(i, ())) for i in range(len(subcommands)))
             raise
         turn.command.has_children = True
-        # After a crash, its last receipt must not say that these never started.
-        self._report(turn.command)
         turn.started = tuple(Started(child.id) for child in children)
         try:
             with self._planner.closing_on_failure(*(child.id for child in children)):

@@ -16,7 +16,7 @@ from .made import placeholder_in
 _ARM = "track.armed"
 _FACTS = (_ARM, "clip.launch_mode", "clip.launch_quantization", "clip.launch_legato")
 _SETUP = Planned(
-    "Put back the loop and punch setup.",
+    "Afterwards: Put back the loop and punch setup.",
     sequence.Step(Subcommand("restore_setup", {}), (controls.TRANSPORT,), tidies=True),
 )
 
@@ -80,7 +80,11 @@ def plan(context: LiveContext, forecast: Forecast) -> Iterator[Planned | str]:
         call = evolve(planned.step.call, changes=None, summary=None)
         step = evolve(planned.step, call=call, tidies=True)
         same = properties.already_so(planned.step.leaves)
-        words = f"If the job ends early: {planned.summary}" if same else planned.summary
+        words = (
+            f"If the job ends early: {planned.summary}"
+            if same
+            else f"Afterwards: {planned.summary}"
+        )
         yield Planned(words, step, planned.preview)
 
 
