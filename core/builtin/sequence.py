@@ -62,7 +62,10 @@ class Outlook:
 
 @frozen(kw_only=True)
 class Sequence:
-    """`current` are the steps last started. `reason` says why not every step was applied."""
+    """`current` are the steps last started. `reason` says why not every step was applied.
+
+    `about` is whatever its plan knew that its receipt needs.
+    """
 
     steps: tuple[Step, ...] = ()
     results: tuple[StepResult, ...] = ()
@@ -72,6 +75,7 @@ class Sequence:
     reason: str | None = None
     cancelled: bool = False
     abandoned: bool = False
+    about: dict[str, Any] = field(factory=dict)
 
     @classmethod
     def of(cls, *steps: Step, found: dict[str, Any] | None = None) -> "Sequence":

@@ -117,9 +117,9 @@ class CommandTable:
         workflow = self._catalogue.workflows.get(tool)
         return workflow.explanation if workflow else Explanation()
 
-    def reversion(self, past: PastCommand) -> Reversion | None:
-        workflow = self._catalogue.workflows.get(past.recorded.tool)
-        return workflow.revert(self.context, past) if workflow and workflow.revert else None
+    def reverter(self, tool: str) -> Callable[[Context[Any], PastCommand], Reversion] | None:
+        workflow = self._catalogue.workflows.get(tool)
+        return workflow.revert if workflow else None
 
     def running(self) -> list[Running]:
         return [

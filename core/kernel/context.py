@@ -1,6 +1,6 @@
 """What a tool may read: its world, the other commands, and the journal. Nothing here writes."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from attrs import field, frozen
@@ -65,8 +65,8 @@ class Commands(Protocol):
         """What a tool declares; an empty one if it is not served here."""
         ...
 
-    def reversion(self, past: PastCommand) -> Reversion | None:
-        """How its tool would put a command back now; None if the tool does not say."""
+    def reverter(self, tool: str) -> "Callable[[Context[Any], PastCommand], Reversion] | None":
+        """How a tool's commands are put back, if it says."""
         ...
 
     def running(self) -> Sequence[Running]:

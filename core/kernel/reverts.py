@@ -29,7 +29,12 @@ class PastCommand:
 
 @frozen
 class Reversion:
-    """The `steps` that put back what still holds our value, and what is `kept`, with the reason."""
+    """The `steps` that put back what still holds our value, and what is `kept`, with the reason.
+
+    `once_ready` are steps whose guards can pass only some time after all others have run. Each
+    brings its own `changes` and `summary`.
+    """
 
     steps: tuple[Subcommand, ...] = ()
     kept: tuple[str, ...] = ()
+    once_ready: tuple[Subcommand, ...] = ()

@@ -3,10 +3,28 @@
 from collections.abc import Iterable
 
 from ..kernel.codec import from_wire
+from ..kernel.ports import locate
 from ..kernel.projections import Projection
 from ..kernel.proposals import Change, Target
-from ..kernel.refusals import Refusal
+from ..kernel.refusals import INVALID_ARGUMENTS, Code, Refusal
 from .world import LiveContext, LiveWorld
+
+_SHORTEST_PREFIX = 4
+
+
+def in_full(context: LiveContext, given: str, unknown: Code) -> str:
+    """A command's ID, from all of it or from the start of a recent one."""
+    given = given.strip().lower()
+    if locate(given) or len(given) < _SHORTEST_PREFIX:
+        return given
+    recent = (plan.command for plan in context.history.archive.latest("plan"))
+    found = {command for command in recent if command.startswith(given)}
+    if len(found) > 1:
+        raise Refusal(INVALID_ARGUMENTS(f"{len(found)} commands start with {given!r}."))
+    if not found:
+        older = "An older one needs its full ID."
+        raise Refusal(unknown(f"No recent command starts with {given!r}. {older}"))
+    return found.pop()
 
 
 class CannotIdentify(LookupError):

@@ -15,6 +15,7 @@ from ..spelling import spells, spells_generically
 from .holds import AsyncHold, Holds
 from .jobs import AsyncJob, Jobs
 from .notes import Notes
+from .reverts import Reverts
 from .take_inspection import inspect_take
 from .takes import AsyncTake, Takes
 from .writes import Writes
@@ -22,7 +23,7 @@ from .writes import Writes
 spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})
 
 
-class LiveOperations(Takes, Holds, Notes, Writes, Jobs):
+class LiveOperations(Takes, Holds, Notes, Reverts, Writes, Jobs):
     """A track is a `Track`, or a name, ID or ref."""
 
     @operation

@@ -1,6 +1,6 @@
 """How a return is observed and reported, and its tool."""
 
-from ... import Claims, Snapshot, State, Workflow
+from ... import Claims, PastCommand, Reversion, Snapshot, State, Workflow
 from ...live import controls, guards
 from ...live.destinations import clips_of
 from ...live.world import Layout, LiveContext, LiveWorld
@@ -56,6 +56,16 @@ def _claims(bound: plan.Bound) -> Claims:
     return Claims(held, [*held, controls.TRANSPORT])
 
 
+def _revert(_: LiveContext, past: PastCommand) -> Reversion:
+    names = {target["id"]: target["name"] for target in past.recorded.targets}
+    kept = (
+        f"{names[each['id']]!r} stays in the Arrangement"
+        + (f", and {clip!r} is not launched again." if (clip := each["sessionClip"]) else ".")
+        for each in past.recorded.plan["tracks"]
+    )
+    return Reversion(kept=tuple(kept) if past.changes else ())
+
+
 RETURN_TRACKS = Workflow(
     name="return_tracks_to_arrangement",
     description=(
@@ -76,4 +86,5 @@ RETURN_TRACKS = Workflow(
     glance=glance,
     report=report,
     succeeded=lambda state: state.phase == "returned",
+    revert=_revert,
 )

@@ -1,6 +1,6 @@
 """Steps on one clip: its launch settings, launching it and stopping it."""
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ... import Change, Claims, Effect, Proposal, Refusal, argument
 from ...kernel.refusals import INVALID_ARGUMENTS
@@ -20,6 +20,7 @@ from ...live.observations import (
 )
 from ...live.wording import label
 from ...live.world import LiveContext
+from . import reverts
 from .declaring import edit, in_words, simple_write, write, writing
 from .machine import Write, Writes
 
@@ -114,14 +115,17 @@ def _propose_timing(request: SetClipTiming, bound: OnClip) -> Proposal[Writes]:
     )
 
 
-SET_CLIP_TIMING = simple_write(
-    name="set_clip_timing",
-    description="Set a Session clip's launch mode, quantization or legato, with playback stopped.",
-    arguments=SetClipTiming,
-    bind=_bind,
-    guard=_guard_timing,
-    propose=_propose_timing,
-    claims=OnClip.claims,
+SET_CLIP_TIMING = evolve(
+    simple_write(
+        name="set_clip_timing",
+        description="Set a Session clip's launch mode, quantization or legato, while stopped.",
+        arguments=SetClipTiming,
+        bind=_bind,
+        guard=_guard_timing,
+        propose=_propose_timing,
+        claims=OnClip.claims,
+    ),
+    revert=reverts.launch_settings,
 )
 
 

@@ -12,7 +12,7 @@ from ...live.guards import Blockers
 from ...live.meanings import TRACK
 from ...live.observations import MONITORING, Choice, Port, Ports, Routing, Track, Transport
 from ...live.world import LiveContext
-from . import refusals
+from . import refusals, reverts
 from .declaring import edit, in_words, simple_write, write, writing
 from .machine import Write, Writes
 
@@ -62,19 +62,23 @@ def _propose_arm(request: ArmTrack, bound: OnTrack) -> Proposal[Writes]:
         targets=(track.target,),
         leaves_alone="Every other track's arm, whatever Exclusive Arm says.",
         warnings={_REARMS: track.implicit_arm},
+        details={"implicitArm": True} if track.implicit_arm else {},
     )
 
 
-ARM_TRACK = simple_write(
-    name="arm_track",
-    description="Arm or disarm one track. It does not start a recording.",
-    arguments=ArmTrack,
-    bind=lambda context, request: OnTrack(
-        context.world.track(request.track_id), context.world.transport()
+ARM_TRACK = evolve(
+    simple_write(
+        name="arm_track",
+        description="Arm or disarm one track. It does not start a recording.",
+        arguments=ArmTrack,
+        bind=lambda context, request: OnTrack(
+            context.world.track(request.track_id), context.world.transport()
+        ),
+        guard=_guard_arm,
+        propose=_propose_arm,
+        claims=OnTrack.claims,
     ),
-    guard=_guard_arm,
-    propose=_propose_arm,
-    claims=OnTrack.claims,
+    revert=reverts.arm,
 )
 
 
@@ -167,26 +171,30 @@ def _propose_routing(_: SetRouting, bound: Routed) -> Proposal[Writes]:
         "input_channel": next(iter(bound.channel), None),
         "monitoring": bound.monitoring,
     }
-    settings = {name: value for name, value in wanted.items() if value}
+    settings, before = {name: value for name, value in wanted.items() if value}, bound.routing
     return writing(
         edit(*(_route(bound, *setting) for setting in settings.items())),
         summary=f"On {bound.track.name!r}, set {in_words(settings)}.",
         targets=(bound.track.target,),
         leaves_alone="The output, the arm and the transport.",
+        details={"inputBefore": {"type": before.input_type, "channel": before.input_channel}},
     )
 
 
-SET_ROUTING = simple_write(
-    name="set_track_routing",
-    description=(
-        "Set a track's input type, input channel or monitoring. Set a type and a channel in "
-        "separate commands. A configured input does not prove that signal arrives."
+SET_ROUTING = evolve(
+    simple_write(
+        name="set_track_routing",
+        description=(
+            "Set a track's input type, input channel or monitoring. Set a type and a channel in "
+            "separate commands. A configured input does not prove that signal arrives."
+        ),
+        arguments=SetRouting,
+        bind=_bind_routing,
+        guard=_guard_routing,
+        propose=_propose_routing,
+        claims=Routed.claims,
     ),
-    arguments=SetRouting,
-    bind=_bind_routing,
-    guard=_guard_routing,
-    propose=_propose_routing,
-    claims=Routed.claims,
+    revert=reverts.routing,
 )
 
 

@@ -1,0 +1,79 @@
+"""From a recorded command to the calls that put it back. Each workflow says that of its own."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from ... import Change, PastCommand, Projection, Refusal, Reversion
+from ...kernel.codec import from_wire
+from ...kernel.refusals import COMMAND_IN_FLIGHT
+from ...live import properties
+from ...live.identification import CannotIdentify, refs_now
+from ...live.world import LiveContext
+
+_Fact = tuple[str, str | None, tuple[float, ...]]
+
+
+def changes_of(recorded: Projection) -> tuple[Change, ...]:
+    return from_wire(recorded.plan.get("changes", ()), tuple[Change, ...])
+
+
+def reversions(context: LiveContext, recorded: Projection) -> Iterator[Reversion]:
+    """One for the command, or for each of its steps, last first."""
+    parts = list(_parts(context, recorded))
+    first_values: dict[_Fact, object] = {}
+    for change in (change for part in parts for change in changes_of(part)):
+        first_values.setdefault(_fact(change), change.before)
+    later: list[str] = []
+    for part in reversed(parts):
+        # A job that disarms a track and arms it again has changed nothing.
+        changes = tuple(
+            evolve(change, before=first_values.pop(_fact(change)))
+            for change in changes_of(part)
+            if _fact(change) in first_values
+        )
+        yield _reversion(context, part, changes, tuple(later))
+        later.append(part.id)
+
+
+def _fact(change: Change) -> _Fact:
+    return change.fact, change.target, change.at
+
+
+def _parts(context: LiveContext, recorded: Projection) -> Iterator[Projection]:
+    """Those that may have written, in order: the command, unless it only ran others."""
+    if any(each.id == recorded.id for each in context.commands.running()):
+        found = f"That {recorded.tool} is still running."
+        raise Refusal(COMMAND_IN_FLIGHT(found, commandId=recorded.id))
+    if not recorded.may_have_written:
+        return
+    declares = context.commands.reverter(recorded.tool)
+    if subcommands := () if declares else context.history.subcommands(recorded.id):
+        for subcommand in subcommands:
+            yield from _parts(context, subcommand)
+    elif recorded.receipt.get("writeRequested") is not False or recorded.outcome == "unknown":
+        yield recorded
+
+
+def _reversion(
+    context: LiveContext, recorded: Projection, changes: tuple[Change, ...], later: tuple[str, ...]
+) -> Reversion:
+    summary = recorded.plan.get("summary", recorded.tool)
+    if (revert := context.commands.reverter(recorded.tool)) is None:
+        if changes_of(recorded) and properties.already_so(changes):
+            return Reversion()
+        why = "a revert deletes nothing, and neither starts nor stops sound"
+        return Reversion(kept=(f"{summary} This stands: {why}.",))
+    try:
+        refs = refs_now(context, recorded, changes)
+    except CannotIdentify as why:
+        return Reversion(kept=(f"{summary} This stands: {why}",))
+    past = PastCommand(
+        recorded=recorded,
+        records=context.history.archive.of_command(recorded.id),
+        of_this_run=context.history.of_this_run(recorded.id),
+        refs=refs,
+        changes=tuple(evolve(c, target=refs.get(c.target or "", c.target)) for c in changes),
+        later=later,
+    )
+    return revert(context, past)

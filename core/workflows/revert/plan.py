@@ -1,0 +1,111 @@
+"""Planning a revert: which command is meant, and what its steps would do to Live as it is now."""
+
+from collections.abc import Iterator
+
+from attrs import evolve, field, frozen
+
+from ... import Blocker, Claims, Projection, Proposal, Refusal, Subcommand, Target, argument
+from ...builtin.sequence import Sequence, Step
+from ...kernel.refusals import UNKNOWN_COMMAND
+from ...live import properties
+from ...live.identification import in_full
+from ...live.world import LiveContext
+from . import past
+from .refusals import NOTHING_TO_REVERT
+
+TOOL = "revert_command"
+
+_SEARCHED = 64
+
+
+@frozen
+class Revert:
+    command_id: str | None = argument("Omit it for the latest change.", default=None)
+
+
+@frozen(kw_only=True)
+class Bound:
+    command_id: str
+    steps: tuple[Step, ...]
+    kept: tuple[str, ...]
+    targets: tuple[Target, ...] = field(eq=False)
+    warnings: tuple[str, ...] = field(eq=False)
+    claims: Claims = field(eq=False)
+    blockers: tuple[Blocker, ...] = field(eq=False)
+
+
+def bind(context: LiveContext, request: Revert) -> Bound:
+    recorded = _meant(context, request.command_id)
+    reversions = list(past.reversions(context, recorded))
+    steps, previews, blockers = [], [], []
+    for call in (call for reversion in reversions for call in reversion.steps):
+        try:
+            preview = context.commands.preview(call.tool, call.arguments, context.world)
+        except Refusal as refusal:
+            # What a step's blocker says of its own arguments means nothing for this call's.
+            blockers += (
+                Blocker(each.code, each.message, each.remedy, each.next_call)
+                for each in refusal.blockers
+            )
+            continue
+        shown = evolve(call, changes=preview.proposal.changes, summary=preview.proposal.summary)
+        steps.append(Step(shown, needs=tuple(preview.claims.needs)))
+        previews.append(preview)
+    steps += (Step(call, tidies=True) for each in reversions for call in each.once_ready)
+    return Bound(
+        command_id=recorded.id,
+        steps=tuple(steps),
+        kept=tuple(dict.fromkeys(why for each in reversions for why in each.kept)),
+        targets=tuple(dict.fromkeys(t for each in previews for t in each.proposal.targets)),
+        warnings=tuple(dict.fromkeys(w for each in previews for w in each.proposal.warnings)),
+        claims=Claims(
+            [claim for each in previews for claim in each.claims.holds],
+            [claim for each in previews for claim in each.claims.needs],
+        ),
+        blockers=tuple(_once(blockers)),
+    )
+
+
+def _once(blockers: list[Blocker]) -> Iterator[Blocker]:
+    return (each for index, each in enumerate(blockers) if each not in blockers[:index])
+
+
+def _meant(context: LiveContext, given: str | None) -> Projection:
+    if given is None:
+        if latest := next(filter(_is_a_change, context.history.recent(_SEARCHED)), None):
+            return latest
+        raise Refusal(NOTHING_TO_REVERT("No recent command has changed anything."))
+    recorded = context.history.find(in_full(context, given, UNKNOWN_COMMAND))
+    if not recorded.plan:
+        raise Refusal(UNKNOWN_COMMAND(f"The journal holds no plan for {given!r}."))
+    if not recorded.may_have_written:
+        raise Refusal(NOTHING_TO_REVERT(f"That {recorded.tool} has written nothing."))
+    return recorded
+
+
+def _is_a_change(recorded: Projection) -> bool:
+    """Not a revert, so that asking twice never takes the first one back."""
+    lasting = any(properties.is_saved(each.fact) for each in past.changes_of(recorded))
+    return recorded.may_have_written and lasting and not recorded.parent and recorded.tool != TOOL
+
+
+def guard(_: Revert, bound: Bound) -> Iterator[Blocker]:
+    yield from bound.blockers
+    if not (bound.steps or bound.blockers):
+        why = " ".join(bound.kept) or "Live is already as it was before."
+        yield NOTHING_TO_REVERT(f"Nothing of command {bound.command_id[:8]} can be put back. {why}")
+
+
+def propose(_: Revert, bound: Bound) -> Proposal[Sequence]:
+    calls: list[Subcommand] = [step.call for step in bound.steps]
+    summaries = " ".join(call.summary or call.tool for call in calls)
+    about = {"reverts": bound.command_id, "kept": list(bound.kept)}
+    return Proposal(
+        summary=f"Revert command {bound.command_id[:8]}. {summaries}",
+        targets=bound.targets,
+        changes=tuple(change for call in calls for change in call.changes or ()),
+        leaves_alone=" ".join(bound.kept) or "Everything else.",
+        warnings=bound.warnings,
+        details=about,
+        data=evolve(Sequence.of(*bound.steps), about=about),
+    )
