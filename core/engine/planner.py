@@ -17,6 +17,7 @@ from ..kernel.hints import NO_HINTS, Hints
 from ..kernel.ports import Clock, Ids, new_command_id
 from ..kernel.projections import Projection, sent_digest
 from ..kernel.proposals import Claims, Proposal, Target
+from ..kernel.records import PlanBody, ReceiptBody, StoredPlan
 from ..kernel.refusals import Blocker, Outcome, Refusal, describe
 from ..kernel.tools import AnyWorkflow
 from .commands import Command, CommandTable
@@ -107,7 +108,7 @@ class Planner:
         plan_hash = digest((arguments_digest, bound_digest))
         token = new_command_id(self._index.journal, self._ids)
         expires_at = int((self._clock.epoch() + PLAN_SECONDS) * 1000)
-        body = {
+        body: PlanBody = {
             "tool": tool,
             "world": self._identity(checked),
             "arguments": plain,
@@ -121,7 +122,9 @@ class Planner:
         }
         if checked.hints.typed:
             body["typedDigest"] = checked.hints.typed
-        self._index.record("plan", token, {**body, "parent": parent.id} if parent else body)
+        if parent:
+            body["parent"] = parent.id
+        self._index.record("plan", token, body)
         return {
             "dryRun": True,
             "plan": plan,
@@ -137,7 +140,7 @@ class Planner:
             targets=from_wire(old.targets, tuple[Target, ...]),
         )
         command_id = new_command_id(self._index.journal, self._ids)
-        body = {
+        body: PlanBody = {
             "tool": old.tool,
             "world": old.world,
             "arguments": old.arguments,
@@ -165,8 +168,8 @@ class Planner:
     def close(self, command_id: str, outcome: Outcome, *blockers: Blocker) -> None:
         """Record the end of a command that is not running."""
         tool = self._index.find(command_id).tool
-        receipt = {"tool": tool, "outcome": outcome, "final": True, "blockers": blockers}
-        self._index.record("receipt", command_id, to_wire(receipt))
+        receipt = ReceiptBody(tool=tool, outcome=outcome, final=True, blockers=to_wire(blockers))
+        self._index.record("receipt", command_id, receipt)
 
     @contextmanager
     def closing_on_failure(self, *command_ids: str, acts_first: bool = False) -> Iterator[None]:
@@ -214,7 +217,7 @@ def reading(read: Callable[..., Any], *arguments: object) -> Any:
         raise Refusal(codes.UNREADABLE(f"Reading the state raised {describe(error)}")) from error
 
 
-def short_plan(tool: str, proposal: Proposal[Any]) -> Reply:
+def short_plan(tool: str, proposal: Proposal[Any]) -> StoredPlan:
     return to_wire(
         {
             "method": tool,

@@ -9,6 +9,7 @@ from ..kernel.inputs import Restarted
 from ..kernel.ports import Record
 from ..kernel.projections import project
 from ..kernel.proposals import Claims
+from ..kernel.records import FindingBody, MarkBody
 from ..kernel.refusals import describe
 from ..kernel.replay import replay
 from .commands import Command, CommandTable
@@ -59,7 +60,7 @@ class Recovery:
         self._settled.clear()
         # The mark must not outlast the clean-ups, nor vouch for a folder that could not be listed.
         if index.journal.sync() and index.run in runs:
-            index.journal.append("mark", "", {"key": key, "value": left})
+            index.journal.append("mark", "", MarkBody(key=key, value=left))
 
     def _to_read(self, runs: Sequence[str]) -> Iterator[str]:
         for run in reversed(runs):
@@ -116,7 +117,7 @@ class Recovery:
                 with self._planner.closing_on_failure(command_id):
                     self._runner.recover(command)
                 # The audit shows this with the old command, and prunes the two together.
-                link = {"outcome": "unknown", "recoveredBy": command_id}
+                link = FindingBody(outcome="unknown", recoveredBy=command_id)
                 self._index.record("finding", old.id, link)
         except Exception as error:
             self._log(f"{workflow.name} {intent.command} was not cleaned up: {describe(error)}")

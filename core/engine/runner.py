@@ -24,6 +24,7 @@ from ..kernel.inputs import (
 )
 from ..kernel.machine import Decision, Effect
 from ..kernel.ports import Clock
+from ..kernel.records import CallBody, MarkBody, ReceiptBody
 from ..kernel.refusals import DEADLINE_PASSED, ILLEGAL_INPUT, Outcome, Refusal, describe
 from .commands import Command, CommandTable
 from .index import CommandIndex
@@ -152,7 +153,7 @@ class Runner:
         command.last_served = self._clock.now()
         self._table.admit(command)
         for key, value in proposal.marks.items() if proposal else ():
-            self._index.record("mark", command.id, {"key": key, "value": to_wire(value)})
+            self._index.record("mark", command.id, MarkBody(key=key, value=to_wire(value)))
 
     def _perform(self, turn: _Turn, *, record_calls: bool) -> None:
         effects, fault = turn.decision.effects, self._index.journal.fault
@@ -183,10 +184,12 @@ class Runner:
             self._publish(command, command.outcome, final=command.ended)
 
     def _publish(self, command: Command, outcome: Outcome, *, final: bool) -> None:
-        receipt = {"outcome": outcome, "final": final, "observed": command.last_receipt}
+        receipt = ReceiptBody(
+            tool=command.workflow.name, outcome=outcome, final=final, observed=command.last_receipt
+        )
         if outcome == "refused":
             receipt["blockers"] = to_wire(tuple(command.workflow.refused(command.state)))
-        self._index.record("receipt", command.id, {"tool": command.workflow.name, **receipt})
+        self._index.record("receipt", command.id, receipt)
         if final:
             del self._table.active[command.id]
 
@@ -210,7 +213,10 @@ class Runner:
         return Call(effect.name)
 
     def _record_call(self, command: Command, effect: Effect, call: Call) -> None:
-        body = {**to_wire(call), "arguments": to_wire(effect.arguments)}
+        arguments = to_wire(effect.arguments)
+        body = CallBody(
+            name=call.name, error=call.error, attempted=call.attempted, arguments=arguments
+        )
         self._index.record("call", command.id, body)
 
     def _start_commands(self, turn: _Turn, subcommands: Sequence[Subcommand]) -> None:
