@@ -155,7 +155,7 @@ def test_a_stop_calls_off_an_audition_before_it_sounds(live, sim):
     stop, sent = confirm_request(live.simulation, live.plan_stop()), []
     after(sim, "Song.loop_start", lambda: sent.append(post(live.simulation, stop)))
 
-    assert "transport_stop" in partly(STARTS["audition"](live))["error"]
+    assert "a stop" in partly(STARTS["audition"](live))["error"]
     assert reply_to(live.simulation, sent[0])["result"]["outcome"] == "applied"
     assert "Song.start_playing" not in written(sim)
 

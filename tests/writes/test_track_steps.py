@@ -124,7 +124,7 @@ def test_a_routing_notice_that_changed_nothing_says_to_retry(live, sim, notice):
         route(live, input_channel_id="2")
 
     (blocker,) = caught.value.blockers
-    assert "rename" in blocker.message and "Retry" in blocker.remedy
+    assert "rename" in blocker.message and "Try again" in blocker.remedy
     assert sim.reads["Track.available_input_routing_channels"] == 0
     sim.advance(1.1)
     assert route(live, input_channel_id="2").confirm()["verified"]
@@ -138,7 +138,7 @@ def test_a_new_track_that_lists_no_inputs_yet_says_to_retry(setting):
         with refused(live, "routing_unsettled") as caught:
             live.plan("set_track_routing", track_id="New", **setting)
 
-        assert "Retry" in caught.value.blockers[0].remedy
+        assert "Try again" in caught.value.blockers[0].remedy
         assert live.routing("New").input.available_types == ()
         live.simulator.advance(7.5)
         assert live.plan("set_track_routing", track_id="New", **setting).confirm()["verified"]
