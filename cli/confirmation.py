@@ -14,7 +14,6 @@ from .failures import Exit
 from .render.command_lines import pasted
 from .render.json_errors import reporting_as_json
 from .render.page import Page
-from .render.remedies import in_shell_terms, in_shell_words
 from .render.terminal import console, print_json
 from .streams import ignore_output_failures, is_terminal
 
@@ -24,8 +23,6 @@ if TYPE_CHECKING:
 
 # Without this, click takes -1.5 for an option.
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
-
-_HANDLES = {"record_arrangement_take": "take", "hold_session_clip": "hold"}
 
 
 class Review:
@@ -40,9 +37,9 @@ class Review:
         self.page.say("plan", plan.summary)
         for step in plan.steps:
             self.page.say("", step)
-        self.page.say("keeps", in_shell_words(plan.details["leavesAlone"]), "dim")
+        self.page.say("keeps", plan.details["leavesAlone"], "dim")
         for warning in plan.warnings:
-            self.page.say("warning", in_shell_words(warning))
+            self.page.say("warning", warning)
 
     def ask(self, proposal: object) -> None:
         """Return only if the user agrees. `proposal` is the JSON of a dry run."""
@@ -106,7 +103,7 @@ def interruptible(tool: str, command_id: str) -> Iterator[None]:
         page = Page(console(stderr=True))
         page.out.line()
         page.say("warning", f"Interrupted, but command {command_id} may be running or done.")
-        if noun := _HANDLES.get(tool):
+        if noun := _noun_if_it_outlives_its_reply(tool):
             page.suggest(
                 f"Live ends a running {noun} by itself, on time. To end it now:",
                 f"punchin cancel {command_id} --yes",
@@ -116,11 +113,20 @@ def interruptible(tool: str, command_id: str) -> Iterator[None]:
         raise
 
 
+def _noun_if_it_outlives_its_reply(tool: str) -> str | None:
+    """A tool that this program does not know may, too."""
+    from ..core.workflows.catalogue import CATALOGUE
+
+    if (workflow := CATALOGUE.workflows.get(tool)) is None:
+        return "command"
+    return workflow.handle and workflow.handle.noun
+
+
 @contextmanager
 def connected(*, as_json: bool) -> Iterator["Live"]:
     from ..adapters.client.live import connect
 
-    with in_shell_terms(), reporting_as_json() if as_json else nullcontext(), connect() as live:
+    with reporting_as_json() if as_json else nullcontext(), connect() as live:
         yield live
 
 
@@ -137,7 +143,7 @@ def reviewed(command: Callable[..., None]) -> Callable[..., None]:
             ignore_output_failures()
         with connected(as_json=as_json) as live:
             review = Review(live, yes=yes, dry_run=dry_run, as_json=as_json)
-            if live.state().simulated:
+            if live.simulated:
                 review.page.say("note", "This Live is simulated.", "dim")
             command(live, review, **own)
 

@@ -8,12 +8,14 @@ import click
 from ...adapters.client.errors import StillRunning
 from ..confirmation import Review, reviewed
 from ..jobs import preparable
+from ..render.command_lines import spells
 from ..render.receipts import returned
 
 if TYPE_CHECKING:
     from ...adapters.client.live import Live
 
 
+@spells("return_tracks_to_arrangement", lambda trackIds: ["return", *trackIds, "--yes"])
 @click.command("return")
 @click.argument("tracks", metavar="TRACK...", nargs=-1, required=True)
 @reviewed

@@ -1,11 +1,12 @@
 """Command lines that a person can paste."""
 
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from inspect import signature
+from pkgutil import walk_packages
 from typing import Any, TypeVar
 
-import click
-
+from .. import commands
 from ..quoting import joined
 
 C = TypeVar("C")
@@ -33,8 +34,6 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
         if signature(words).parameters.keys() == arguments.keys():
             return pasted(*words(**arguments))
     match tool, dict(arguments):
-        case "return_tracks_to_arrangement", {"trackIds": tracks}:
-            return pasted("return", *tracks, "--yes")
         case "list_clips", {"trackId": track}:
             return pasted("status", track)
         case "list_tracks" | "get_arrangement_take" | "get_session_clip_hold", _:
@@ -48,10 +47,8 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
 
 def _load_every_command() -> None:
     """Commands load only when run, and each declares its spellings as it loads."""
-    root = click.get_current_context().find_root()
-    if isinstance(group := root.command, click.Group):
-        for name in group.list_commands(root):
-            group.get_command(root, name)
+    for module in walk_packages(commands.__path__, f"{commands.__name__}."):
+        import_module(module.name)
 
 
 def call_line(tool: str, arguments: Mapping[str, Any], *, confirm: bool = True) -> str:

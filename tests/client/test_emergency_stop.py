@@ -99,7 +99,7 @@ def test_the_shell_stops_a_take_that_it_cannot_read(served, monkeypatch):
         take = start_take(live)
         with monkeypatch.context() as patched:
             patched.setattr(punchin.AsyncTake, "of", unknown)
-            assert "update" in run("cancel", "--all", "--dry-run").stdout
+            assert take.id in run("cancel", "--all", "--dry-run").stdout
             assert run("cancel", "--all", "--yes").exit_code == 0
 
         assert take.refresh().status == "cancelled"

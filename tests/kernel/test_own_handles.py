@@ -172,3 +172,11 @@ def test_handles_of_any_kind_are_listed_and_say_whether_they_are_open(client):
     assert f"Cancel the fog {burst.id}" in listed.output
     assert burst.is_open
     assert not burst.cancel().is_open
+
+
+def test_the_shell_cancels_one_handle_of_a_kind_that_it_does_not_know(client, fogger):
+    client.plan("fog", seconds=60).confirm()
+
+    result = CliRunner().invoke(main, ["cancel", "fog", "--yes"])
+
+    assert (result.exit_code, fogger.on) == (0, False), result.output

@@ -78,6 +78,9 @@ def test_every_tool_works_and_its_replies_fit_its_schemas(agent, sim):
     agent.do("stop_clip", **keys)
     sim.advance(4)
     agent.do("return_tracks_to_arrangement", trackIds=[keys["trackId"]])
+    job_id = agent.do("run_steps", steps=[{"tool": "transport_stop", "arguments": {}}])["commandId"]
+    agent.call("get_job", jobId=job_id, waitSeconds=30)
+    agent.do("finish_job", jobId=job_id)
     agent.call("cancel_all_workflows")
     assert agent.call("get_events", after=position)["events"]
     assert agent.call("get_command_receipt")["commands"]
