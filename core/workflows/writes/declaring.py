@@ -67,6 +67,7 @@ def simple_write(
     guard: Callable[[A, B], Iterable[Blocker]],
     propose: Callable[[A, B], Proposal[Writes]],
     claims: Callable[[B], Claims],
+    **more: Any,
 ) -> Workflow[A, B, Writes]:
     return Workflow(
         name=name,
@@ -82,4 +83,5 @@ def simple_write(
         observe=observe,
         report=report,
         succeeded=succeeded,
+        **more,
     )

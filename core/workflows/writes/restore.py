@@ -7,14 +7,14 @@ from ...kernel.ports import locate
 from ...kernel.refusals import INVALID_ARGUMENTS, NEVER_RAN
 from ...live import controls, guards
 from ...live.controls import SetupChange
+from ...live.identification import in_full
 from ...live.limits import BEATS_PAST_BRACE
 from ...live.observations import Transport
 from ...live.wording import spoken
 from ...live.world import LiveContext
-from . import refusals
+from . import refusals, reverts
 from .setup import ON_THE_SETUP_MACHINE, Moving, moving
 
-_SHORTEST_PREFIX = 4
 _OLDER = "An older one needs its full ID."
 
 
@@ -40,7 +40,7 @@ def _bind(context: LiveContext, request: RestoreSetup) -> Restoring:
         raise Refusal(INVALID_ARGUMENTS("Give one ID, not both.").about("commandId", "takeId"))
     last = controls.last_change(context)
     if ids:
-        change = _change_of(context, _in_full(context, ids.pop()), last)
+        change = _change_of(context, in_full(context, ids.pop(), refusals.NOTHING_TO_RESTORE), last)
     elif last:
         change = last[1]
     else:
@@ -48,20 +48,6 @@ def _bind(context: LiveContext, request: RestoreSetup) -> Restoring:
             refusals.NOTHING_TO_RESTORE(f"This Set has no recent take or audition. {_OLDER}")
         )
     return Restoring(context.world.transport(), change, controls.setup_keys(context))
-
-
-def _in_full(context: LiveContext, given: str) -> str:
-    if locate(given) or len(given) < _SHORTEST_PREFIX:
-        return given
-    recent = (plan.command for plan in context.history.archive.latest("plan"))
-    found = {command for command in recent if command.startswith(given)}
-    if len(found) > 1:
-        raise Refusal(INVALID_ARGUMENTS(f"{len(found)} commands start with {given!r}."))
-    if not found:
-        raise Refusal(
-            refusals.NOTHING_TO_RESTORE(f"No recent command starts with {given!r}. {_OLDER}")
-        )
-    return found.pop()
 
 
 def _change_of(
@@ -121,5 +107,6 @@ RESTORE_SETUP = Workflow(
     bind=_bind,
     guard=lambda _, bound: guards.not_recording(bound.transport),
     propose=_propose,
+    revert=reverts.restore,
     **ON_THE_SETUP_MACHINE,
 )

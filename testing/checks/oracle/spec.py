@@ -140,7 +140,7 @@ class Spec:
 
     def lingers(self) -> bool:
         """Whether it may write, and is watched, although the journal shows it as not running."""
-        return self.is_emergency and not self.command.told - {"pending", "unknown"}
+        return self.is_emergency and not self.command.told - {"planned", "pending", "unknown"}
 
     def ended(self) -> Breaches:
         """Called at its last receipt."""
