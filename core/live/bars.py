@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import pairwise
 
 from attrs import field, frozen
@@ -104,5 +104,8 @@ class Locator:
     beats: float
 
 
-def locator_at(locators: Iterable[Locator], beats: float) -> Locator | None:
-    return next((each for each in locators if abs(each.beats - beats) <= SPAN_TOLERANCE), None)
+def locator_at(locators: Sequence[Locator], beats: float) -> Locator | None:
+    """`locators` are in time order."""
+    index = bisect_right(locators, beats + SPAN_TOLERANCE, key=lambda each: each.beats) - 1
+    found = index >= 0 and locators[index].beats >= beats - SPAN_TOLERANCE
+    return locators[index] if found else None

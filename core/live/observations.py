@@ -8,6 +8,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
+from ..kernel.codec import SPARSE
 from ..kernel.proposals import Target
 
 NOTHING_FIRED = -1
@@ -273,7 +274,7 @@ class Slot:
 
 @frozen(kw_only=True)
 class Span:
-    """An Arrangement clip's place in the song."""
+    """An Arrangement clip's place in the song. Only a listing gives bars and its locator."""
 
     id: str = field(eq=False)
     ref: str
@@ -282,6 +283,9 @@ class Span:
     end_beats: float
     length_beats: float
     type: Literal["midi", "audio"]
+    start_bar: str | None = field(default=None, eq=False, metadata=SPARSE)
+    end_bar: str | None = field(default=None, eq=False, metadata=SPARSE)
+    locator: str | None = field(default=None, eq=False, metadata=SPARSE)
 
 
 @frozen(kw_only=True)

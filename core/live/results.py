@@ -31,7 +31,10 @@ class Slots:
 
 @frozen
 class Spans:
+    """`bars` says how the bars are known, if they are."""
+
     clips: tuple[Span, ...]
+    bars: str | None = None
 
 
 @frozen(kw_only=True)

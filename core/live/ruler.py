@@ -1,9 +1,10 @@
 """Saying where in the song something is: in beats, in bars if they are known, and by locator."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..kernel.codec import parse_arguments
 from .bars import Bars, Locator, locator_at
+from .observations import Span
 from .world import LiveContext
 
 
@@ -25,6 +26,15 @@ class Ruler:
         bars = known and f"bars {known.position(start)} to {known.position(end)} {known.source}"
         named = f"{first} to {last}" if first and last else f"from {first}" if first else None
         return f"{start:.9g} to {end:.9g}{_aside(bars, named or (last and f'until {last}'))}"
+
+    def placed(self, span: Span) -> Span:
+        bars, locator = self.bars, locator_at(self.locators, span.start_beats)
+        return evolve(
+            span,
+            start_bar=bars and bars.position(span.start_beats),
+            end_bar=bars and bars.position(span.end_beats),
+            locator=locator and locator.name,
+        )
 
     def _locator(self, beats: float) -> str | None:
         found = locator_at(self.locators, beats)

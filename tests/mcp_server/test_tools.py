@@ -36,6 +36,7 @@ def test_every_tool_works_and_its_replies_fit_its_schemas(agent, sim):
     agent.call("get_scene_launch_context", sceneId="scene-0")
     agent.call("get_transport_recording_context")
     agent.call("get_song_places")
+    agent.call("get_set_overview")
     agent.call("get_audio_clip_state", **agent.clip("Vocal"))
     agent.call("get_clip_timing", **keys)
     agent.call("get_track_routing", trackId=agent.track("Synths"))

@@ -28,6 +28,10 @@ def shown_clip(native: Native) -> str | None:
     return native.ref("clip", clip)
 
 
+def scene_count(native: Native) -> int:
+    return len(native.song.scenes)
+
+
 def filled_slots(native: Native, track: str, most: int) -> list[int]:
     """Which of a track's first slots have a clip."""
     slots = islice(native.track(track).clip_slots, most)

@@ -1,9 +1,10 @@
 """What the overview's tools return. A field that has its default is left off the wire."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from attrs import field, frozen
 
+from ... import Outcome
 from ...kernel.codec import SPARSE
 from ...live.bars import Locator
 from ...live.observations import NOTHING_FIRED
@@ -17,11 +18,11 @@ def _unless(default: object) -> Any:
 class Selection:
     """A clip counts as selected only if the Clip View and the highlight agree on it."""
 
-    track_refs: tuple[str, ...] = ()
     track_ids: tuple[str, ...] = ()
-    clip_ref: str | None = None
-    clip_id: str | None = None
-    slot_id: str | None = None
+    track_refs: tuple[str, ...] = _unless(())
+    clip_id: str | None = _unless(None)
+    clip_ref: str | None = _unless(None)
+    slot_id: str | None = _unless(None)
 
 
 @frozen(kw_only=True)
@@ -37,34 +38,38 @@ class SongPlaces:
 
 
 @frozen
-class LocatorRow:
+class Mark:
+    """A locator, or a meter change, whose name is such as `3/4`."""
+
     name: str
     beats: float
     bar: str | None = _unless(None)
 
 
-@frozen(kw_only=True)
-class SessionClipRow:
+# There can be hundreds of these, so on the wire they are lists.
+
+
+class SessionClipRow(NamedTuple):
     """Its ID is its track's, then `:clip-` and `slot`."""
 
     slot: int
-    name: str = _unless("")
+    name: str
 
 
-@frozen(kw_only=True)
-class ArrangementClipRow:
+class ArrangementClipRow(NamedTuple):
     """Its ID is its track's, then `:arrangement-clip-` and its place in the list, from 0."""
 
-    name: str = _unless("")
-    beats: tuple[float, float]
-    bar: str | None = _unless(None)
+    start_beats: float
+    end_beats: float
+    bar: str | None
+    name: str
 
 
 @frozen(kw_only=True)
 class TrackRow:
-    """The lists hold a track's first clips, and the counts say how many more there are.
+    """The lists hold its first clips, and `more_clips` counts those left out of each.
 
-    `unread_slots` were not looked into. A flag is None if Live would not give it.
+    A flag is None if Live would not give it.
     """
 
     id: str
@@ -78,9 +83,7 @@ class TrackRow:
     fired_slot_index: int | None = _unless(NOTHING_FIRED)
     session_clips: tuple[SessionClipRow, ...] = _unless(())
     arrangement_clips: tuple[ArrangementClipRow, ...] = _unless(())
-    more_session_clips: int = _unless(0)
-    more_arrangement_clips: int = _unless(0)
-    unread_slots: int = _unless(0)
+    more_clips: tuple[int, int] = _unless((0, 0))
 
 
 @frozen(kw_only=True)
@@ -101,7 +104,7 @@ class TransportRow:
 class HandleRow:
     command_id: str
     tool: str
-    outcome: str
+    outcome: Outcome
 
 
 @frozen(kw_only=True)
@@ -112,9 +115,9 @@ class Overview:
     tempo: float
     meter: str
     bars: str | None
-    meter_changes: tuple[LocatorRow, ...] = _unless(())
+    meter_changes: tuple[Mark, ...] = _unless(())
     transport: TransportRow
-    locators: tuple[LocatorRow, ...]
+    locators: tuple[Mark, ...]
     selection: Selection
     handles: tuple[HandleRow, ...]
     scene_count: int

@@ -1,9 +1,31 @@
-"""Reading the locators and the selection."""
+"""Reading the whole Set at a glance, or just its locators and selection."""
 
-from ... import NoArguments, reader
+from attrs import frozen
+
+from ... import NoArguments, argument, reader
+from ...live.meanings import TRACK
 from ...live.world import LiveContext, LiveWorld
 from . import native
-from .results import Selection, SongPlaces
+from .results import Overview, Selection, SongPlaces
+from .survey import survey
+
+
+@frozen
+class WhichPart:
+    track_ids: tuple[str, ...] = argument("Only these tracks.", means=TRACK, default=())
+    full: bool = argument("Lift the 16 kB limit.", default=False)
+
+
+@reader(
+    "Start here: the whole Set in one call. sessionClips are [slot, name], with the ID "
+    "TRACK:clip-SLOT. arrangementClips are [startBeats, endBeats, bar, name]; the Nth, from 0, is "
+    "TRACK:arrangement-clip-N. A flag left out is off. cut says what is missing.",
+    reads_hints=True,
+)
+def get_set_overview(context: LiveContext, which: WhichPart) -> Overview:
+    world = context.world
+    tracks = tuple(map(world.track, dict.fromkeys(which.track_ids))) or world.tracks()
+    return survey(context, tracks, _selection(world), full=which.full)
 
 
 @reader("Every locator, and what is selected in Live.")

@@ -13,6 +13,7 @@ from ...live import codes, guards, notes, results
 from ...live.limits import MAX_NOTES
 from ...live.meanings import CLIP, TRACK
 from ...live.observations import Clip
+from ...live.ruler import ruler_of
 from ...live.wording import label
 from ...live.world import LiveContext
 from ...version import VERSION
@@ -70,9 +71,10 @@ def list_clips(context: LiveContext, which: WhichTrack) -> results.Slots:
     return results.Slots(context.world.slots(which.track_id))
 
 
-@reader("A track's Arrangement clips in time order. A Group has none.")
+@reader("A track's Arrangement clips in time order. A Group has none.", reads_hints=True)
 def list_arrangement_clips(context: LiveContext, which: WhichTrack) -> results.Spans:
-    return results.Spans(context.world.spans(which.track_id, -math.inf, math.inf))
+    ruler, spans = ruler_of(context), context.world.spans(which.track_id, -math.inf, math.inf)
+    return results.Spans(tuple(map(ruler.placed, spans)), ruler.bars and ruler.bars.source)
 
 
 @reader(

@@ -24,6 +24,7 @@ from ...live.guards import Blockers
 from ...live.limits import MAX_RETURNED_TRACKS
 from ...live.meanings import END, START, TRACK
 from ...live.observations import Setup, Track, Transport
+from ...live.ruler import Ruler, ruler_of
 from ...live.world import LiveContext
 from .machine import Attempt, unmet
 from .receipt import WriteReceipt
@@ -83,6 +84,7 @@ class Auditioning:
     targets: tuple[Track, ...]
     transport: Transport
     other_overrides: tuple[str, ...]
+    ruler: Ruler = field(eq=False)
     users_setup: Setup = field(eq=False)
     setup_keys: tuple[str, ...] = field(eq=False)
 
@@ -97,6 +99,7 @@ def _bind(context: LiveContext, request: Audition) -> Auditioning:
         targets=tuple(targets.values()),
         transport=transport,
         other_overrides=tuple(track.name for track in others if track.arrangement_override),
+        ruler=ruler_of(context),
         users_setup=controls.users_setup(context, transport.setup),
         setup_keys=controls.setup_keys(context),
     )
@@ -127,12 +130,13 @@ def _propose(request: Audition, bound: Auditioning) -> Proposal[Sequence]:
     looping = _looping(request.passage, bound.transport)
     data = Sequence.of(*map(Step, _calls(request, bound, looping)))
     setup = controls.setup_details(bound.users_setup, looping.wanted)
+    passage = bound.ruler.between(request.start_beats, request.end_beats)
     others = ", ".join(map(repr, bound.other_overrides))
     returned = "".join(
         f" Return {t.name!r} first." for t in bound.targets if t.arrangement_override
     )
     return Proposal(
-        summary=f"Loop beats {request.start_beats:g} to {request.end_beats:g} and play.{returned}",
+        summary=f"Loop beats {passage} and play.{returned}",
         targets=tuple(track.target for track in bound.targets),
         changes=_changes(data),
         leaves_alone="Mute, solo and other tracks, which sound too. The loop stays afterwards, "

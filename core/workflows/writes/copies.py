@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ... import Claims, Proposal, argument
 from ...live import codes, destinations, guards, notes, properties
@@ -11,6 +11,7 @@ from ...live.guards import Blockers
 from ...live.limits import MAX_NOTES, MAX_VARIATIONS
 from ...live.meanings import CLIP, SESSION_CLIP, SLOT, START, TRACK
 from ...live.observations import Clip, Track, Transport
+from ...live.ruler import Ruler, ruler_of
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
 from .declaring import edit, simple_write, write, writing
@@ -27,6 +28,7 @@ class Copying:
     note_count: int
     destinations: tuple[Destination, ...]
     transport: Transport = field(eq=False)
+    ruler: Ruler = field(eq=False, default=Ruler())
 
     def copy(self, place: Place, name: str) -> Write:
         shows = place.change("name", name), place.change("phrase", self.phrase)
@@ -34,8 +36,13 @@ class Copying:
 
     @property
     def summary(self) -> str:
-        places = ", ".join(map(str, self.destinations))
+        places = ", ".join(map(self._where, self.destinations))
         return f"Copy {label(self.clip)} on {self.track.name!r} to {places}."
+
+    def _where(self, to: Destination) -> str:
+        if (beat := to.place.beat) is None:
+            return str(to)
+        return f"song beats {self.ruler.between(beat, to.end)}"
 
     def claims(self) -> Claims:
         return destinations.claims(self.track, self.destinations[0])
@@ -121,9 +128,8 @@ def _bind_arrangement(context: LiveContext, request: DuplicateToArrangement) -> 
     world = context.world
     track = world.track(request.track_id)
     clip = world.clip(track.ref, request.clip_id)
-    return _copying(
-        world, track, clip, [destinations.on_timeline(world, clip, request.start_beats)]
-    )
+    destination = destinations.on_timeline(world, clip, request.start_beats)
+    return evolve(_copying(world, track, clip, [destination]), ruler=ruler_of(context))
 
 
 def _propose_arrangement(request: DuplicateToArrangement, bound: Copying) -> Proposal[Writes]:
