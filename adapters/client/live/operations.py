@@ -18,12 +18,13 @@ from .notes import Notes
 from .reverts import Reverts
 from .take_inspection import inspect_take
 from .takes import AsyncTake, Takes
+from .overview import Overviews
 from .writes import Writes
 
 spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})
 
 
-class LiveOperations(Takes, Holds, Notes, Reverts, Writes, Jobs):
+class LiveOperations(Takes, Holds, Notes, Reverts, Writes, Jobs, Overviews):
     """A track is a `Track`, or a name, ID or ref."""
 
     @operation
