@@ -80,7 +80,7 @@ def cancel(live: "Live", review: Review, which: str | None) -> None:
 
 
 def _named(handles: "list[AnyHandle]", wanted: str) -> "AnyHandle":
-    from ...adapters.client.live.names import find
+    from ...adapters.client.places.things import find
     from ...core.kernel.refusals import UNKNOWN_COMMAND
     from ..render.progress import is_open, name_of
 

@@ -6,6 +6,7 @@ import click
 
 from ...core.kernel.codec import Reply
 from ..confirmation import connected
+from ..render.command_lines import spells
 from ..render.page import Page
 from ..render.terminal import console, print_json
 
@@ -13,6 +14,11 @@ if TYPE_CHECKING:
     from ...adapters.client.live import Live
 
 
+@spells("list_clips", lambda trackId: ["status", trackId])
+@spells("list_tracks", lambda: ["status"])
+@spells("get_arrangement_take", lambda takeId: ["status"])
+@spells("get_session_clip_hold", lambda holdId: ["status"])
+@spells("get_job", lambda jobId: ["status"])
 @click.command()
 @click.argument("track", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")

@@ -64,6 +64,9 @@ def test_arrangement_clips_are_spans_and_a_group_has_none(live):
         "endBeats": 8,
         "lengthBeats": 8,
         "type": "midi",
+        "startBar": "1.1.1",
+        "endBar": "3.1.1",
+        "locator": "Intro",
     }
     assert live.call("list_arrangement_clips", {"trackId": "track-2"})["clips"] == []
 

@@ -15,10 +15,10 @@ from ..spelling import spells, spells_generically
 from .holds import AsyncHold, Holds
 from .jobs import AsyncJob, Jobs
 from .notes import Notes
+from .overview import Overviews
 from .reverts import Reverts
 from .take_inspection import inspect_take
 from .takes import AsyncTake, Takes
-from .overview import Overviews
 from .writes import Writes
 
 spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from attrs import frozen
 
 from ....core import Code, Refusal
 from ....core.live import codes
 from ....core.live.observations import Slot, Track
-from .names import called, folded, hint, listed, quoted
+from ..errors import from_refusal
+from .names import Named, called, folded, hint, listed, quoted
 from .reads import Reads
 from .refusals import AMBIGUOUS_NAME, NOTHING_SELECTED
 
@@ -25,7 +26,24 @@ class FoundClip:
     slot: int | None
 
 
-T = TypeVar("T", Track, FoundClip)
+class Thing(Named, Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def ref(self) -> str: ...
+
+
+T = TypeVar("T", bound=Thing)
+
+
+def find(candidates: Sequence[T], wanted: str, noun: str, missing: Code) -> T:
+    """The one with that ID or name, among things that are already read."""
+    found = _by_id(candidates, wanted) or called(candidates, wanted)
+    try:
+        return _the_one(found, candidates, wanted, noun, missing)
+    except Refusal as refusal:
+        raise from_refusal(refusal) from None
 
 
 async def find_tracks(reads: Reads, wanted: str) -> list[Track]:
@@ -112,7 +130,7 @@ async def _selected_clip(reads: Reads) -> str:
     raise Refusal(NOTHING_SELECTED("No clip is both selected and shown in the Clip View."))
 
 
-def _means_selection(wanted: str, namesakes: Sequence[T]) -> bool:
+def _means_selection(wanted: str, namesakes: Sequence[Thing]) -> bool:
     return folded(wanted) == SELECTED and not any(each.name == wanted for each in namesakes)
 
 
@@ -130,5 +148,5 @@ def _the_one(found: Sequence[T], among: Sequence[T], wanted: str, noun: str, mis
     raise Refusal(missing(f"No {noun} is called {quoted(wanted)}. {others}"))
 
 
-def _with_id(thing: Track | FoundClip) -> str:
+def _with_id(thing: Thing) -> str:
     return f"{thing.name!r} ({thing.id})"
