@@ -78,6 +78,8 @@ def _explain(error: PunchinError) -> None:
         out.print(one_line("  " + " ".join([blocker.remedy, *hints])), style="dim", soft_wrap=True)
         if step := blocker.next_call:
             out.print(f"  {step_line(step.tool, step.arguments)}", style="cyan", soft_wrap=True)
+    for note in getattr(error, "__notes__", ()):
+        out.print(one_line(note), soft_wrap=True)
     if fix := error.fix_all:
         out.print("One call gets past all of this. To see its plan:")
         line = call_line(fix.tool, fix.arguments, confirm=False)

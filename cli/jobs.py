@@ -49,7 +49,12 @@ def preparable(command: Callable[..., None]) -> Callable[..., None]:
             plan = live.plan_job(planned.plan, restore=True)
         except Refused as refused:
             will_ask = is_terminal(sys.stdin) and not (review.yes or review.dry_run)
-            if not (job := preparing_job(refused)) or not (prepare or will_ask):
+            if not (job := preparing_job(refused)):
+                raise
+            if not (prepare or will_ask):
+                # An option is easier to type than the job is to paste.
+                refused.fix_all = None
+                refused.add_note("To do all that first, add --prepare. --restore puts it back.")
                 raise
             if not prepare:
                 review.page.say("refused", " ".join(each.message for each in refused.blockers))

@@ -89,7 +89,7 @@ def test_pasting_a_refusals_lines_in_order_clears_it(playing, run):
     take = ("take", "track-0", 16, 20, "--yes")
 
     refused = run(*take)
-    lines = [line for line in refused.stderr.splitlines() if line.startswith("  punchin ")]
+    lines = [line for line in refused.stderr.splitlines() if line.endswith(" --yes")]
 
     assert (refused.exit_code, len(lines)) == (3, 3)
     assert [line.split()[1] for line in lines] == ["stop", "arm", "arm"]
@@ -138,3 +138,10 @@ def test_an_argument_is_spelled_as_its_option_and_the_fix_can_be_pasted(playing,
 
     assert "Add --allow-playing." in said
     assert json.loads(run(*shlex.split(said.splitlines()[-1])[1:]).stdout)["dryRun"] is True
+
+
+def test_a_refusal_that_preparing_would_clear_names_the_option(served, run):
+    said = run("hold", "Pad", "0", "1", "--yes").stderr
+
+    assert "add --prepare" in said.splitlines()[-1]
+    assert "run_steps" not in said
