@@ -279,3 +279,27 @@ def test_asyncio_prepares_too(live, sim, messy):
 
     assert isinstance(asyncio.run(record()), punchin.AsyncJob)
     assert as_the_user_has_it(sim) == messy
+
+
+def test_a_failed_stop_needs_attention_until_a_cancel_ends_it(live, sim):
+    job = live.plan_job(take(), restore=True).confirm()
+    sim.fail("Song.stop_playing")
+
+    assert ended(job).status == "needs_attention"
+
+    assert job.cancel().status == "cancelled" and not (sim.set.is_playing or sim.set.punch_in)
+
+
+def test_an_audition_that_never_set_the_loop_restores_nothing(live, sim):
+    play_from_session(sim, "Keys")
+    sim.user.stop()
+    plan = live.plan(
+        "audition_arrangement_passage", track_ids=["Keys"], start_beats=8, end_beats=12
+    )
+    after(sim, "Track.back_to_arranger", lambda: sim.user.set(loop_start=2.0))
+    with pytest.raises(punchin.Partial):
+        plan.confirm()
+
+    live.plan_restore(plan.command_id).confirm()
+
+    assert sim.set.loop_start == 2

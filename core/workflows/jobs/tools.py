@@ -6,6 +6,7 @@ from attrs import evolve
 
 from ... import (
     Blocker,
+    Explanation,
     HandleRules,
     Snapshot,
     State,
@@ -109,6 +110,7 @@ RUN_STEPS = Workflow(
     succeeded=_succeeded,
     refused=sequence.refusal,
     attention=("needs_attention",),
+    explanation=Explanation(noun="job"),
     handle=HandleRules(noun="job", busy=_busy, full=refusals.TOO_MANY_JOBS, most_running=4),
 )
 _READER = handle_reader(

@@ -128,7 +128,8 @@ def _changes(data: Sequence) -> tuple[Change, ...]:
 
 def _propose(request: Audition, bound: Auditioning) -> Proposal[Sequence]:
     looping = _looping(request.passage, bound.transport)
-    data = Sequence.of(*map(Step, _calls(request, bound, looping)))
+    untouched = {"setupReached": to_wire(bound.transport.setup)}
+    data = Sequence.of(*map(Step, _calls(request, bound, looping)), found=untouched)
     setup = controls.setup_details(bound.users_setup, looping.wanted)
     passage = bound.ruler.between(request.start_beats, request.end_beats)
     others = ", ".join(map(repr, bound.other_overrides))
@@ -156,8 +157,7 @@ def _claims(bound: Auditioning) -> Claims:
 def _outlook(context: LiveContext, data: Sequence) -> Outlook:
     ids = (result.command_id for result in data.results)
     receipts = [context.commands.view(id).receipt or {} for id in ids if id]
-    before = {"setupReached": to_wire(context.world.transport().setup)}
-    of_the_loop = next((each for each in receipts if "setupReached" in each), before)
+    of_the_loop = next((each for each in receipts if "setupReached" in each), data.found)
     found = {
         "observed": [properties.read(context.world, change) for change in _changes(data)],
         "setupReached": of_the_loop["setupReached"],
@@ -168,7 +168,7 @@ def _outlook(context: LiveContext, data: Sequence) -> Outlook:
 
 def _attempt(data: Sequence, ended: bool) -> Attempt:
     changes, found = _changes(data), data.found if ended else {}
-    observed = tuple(found["observed"]) if found else None
+    observed = tuple(found["observed"]) if "observed" in found else None
     wrong = observed and unmet(changes, observed)
     error = found.get("error") or data.reason or (wrong and f"Changed meanwhile: {wrong}.") or None
     every_step_ran = all(result.wrote or result.outcome == "applied" for result in data.results)

@@ -82,8 +82,8 @@ def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Moving]:
     brace = controls.BRACE if controls.differing(now, wanted, controls.BRACE) else ()
     data = moving(bound.transport, wanted, dict.fromkeys([*brace, *back]), marker_last=past_the_end)
     warning = (
-        f"The start marker was at beat {users.start_marker:g}, past the Set's end, where only the "
-        "user can put it."
+        f"The start marker was at beat {users.start_marker:g}, past the Set's end, where it can "
+        "only be put by hand."
     )
     why_not = "the rest has been changed since" if kept else "the setup is already back"
     return Proposal(
