@@ -34,10 +34,6 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
         if signature(words).parameters.keys() == arguments.keys():
             return pasted(*words(**arguments))
     match tool, dict(arguments):
-        case "list_clips", {"trackId": track}:
-            return pasted("status", track)
-        case "list_tracks" | "get_arrangement_take" | "get_session_clip_hold", _:
-            return pasted("status")
         case "get_command_receipt" | "inspect_command", {"commandId": command_id}:
             return pasted("journal", "show", command_id)
         case "get_command_receipt", _:

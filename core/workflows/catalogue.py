@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
-from . import prompt_notes, prompt_take
+from . import prompt_notes
 from .hold.feature import FEATURE as HOLD
 from .inspection.feature import FEATURE as INSPECTION
 from .jobs.feature import FEATURE as JOBS
@@ -25,7 +25,7 @@ _CANCEL_ALL_IN_LIVE = (
 CATALOGUE = Catalogue(
     OVERVIEW,
     QUERIES,
-    evolve(TAKE, prompts=(prompt_take.PROMPT,)),
+    TAKE,
     HOLD,
     evolve(NOTES, prompts=(prompt_notes.PROMPT,)),
     RETURN,

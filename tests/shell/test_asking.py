@@ -141,7 +141,7 @@ def test_an_argument_is_spelled_as_its_option_and_the_fix_can_be_pasted(playing,
 
 
 def test_a_refusal_that_preparing_would_clear_names_the_option(served, run):
-    said = run("hold", "Pad", "0", "1", "--yes").stderr
+    said = run("return", "Bass", "--yes").stderr
 
     assert "add --prepare" in said.splitlines()[-1]
     assert "run_steps" not in said

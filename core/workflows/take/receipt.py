@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
-from ... import Outcome
+from ... import MUST_HOLD, Outcome
 from ...live.observations import Setup, Span
 
 TakeStatus = Literal[
@@ -46,7 +46,7 @@ class TakeReceipt:
     counting_in: bool
     cancel_requested: bool
     clips: tuple[Span, ...]
-    range_covered: bool
+    range_covered: bool = field(metadata=MUST_HOLD)
     overwritten: tuple[Overwrite, ...] = ()
     watching_record: bool = False
     empty: bool | None = None

@@ -1,6 +1,6 @@
 """How an agent should go about a take. It may follow this to the letter."""
 
-from ..live.prompts import live_prompt
+from ...live.prompts import live_prompt
 
 _STEPS = """\
 Record one take into the Arrangement of the open Live Set.
