@@ -122,7 +122,10 @@ class EngineOracle:
         said = f"{command.tool} was reported as {' and '.join(sorted(command.told))}"
         if command.told & _NEVER_RAN:
             self.require(not command.writes, "honest_receipts", f"{said}, yet it wrote.")
-            self.require(not command.told & _RAN, "honest_receipts", f"{said}.")
+            # One that starts others is refused after all if a later one is, and none has written.
+            composes = any(r.kind == "input" and r.body.get("started") for r in command.records)
+            ran = _RAN - {"pending"} if composes else _RAN
+            self.require(not command.told & ran, "honest_receipts", f"{said}.")
 
     def wrote(self, command: Command, write: object) -> None:
         said = f"{command.tool} wrote {write}"

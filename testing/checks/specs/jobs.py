@@ -91,6 +91,10 @@ class Job(TimedSpec):
     def unfinished(self) -> Findings:
         return {why: True for step in self.steps for why, so in step.unfinished().items() if so}
 
+    def ended(self) -> Breaches:
+        if "refused" in self.command.told and any(step.command.writes for step in self.steps):
+            yield "honest_receipts", "was reported as refused, yet a step wrote"
+
     def achieved(self) -> bool:
         applied = [command for command in self._started if "applied" in command.told]
         return len(applied) == len(self.arguments["steps"])
