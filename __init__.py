@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .core.kernel.refusals import Blocker
     from .core.live.observations import Track
     from .core.version import VERSION as VERSION
-    from .core.workflows.notes.receipt import ReversalReceipt
+    from .core.workflows.notes.receipt import NoteEditReceipt, ReversalReceipt
     from .core.workflows.return_tracks.receipt import ReturnReceipt
     from .core.workflows.take.material import TakeInspection
     from .core.workflows.writes.receipt import WriteReceipt
@@ -54,6 +54,7 @@ _HOMES = {
     "Live": ".adapters.client.live",
     "NoAnswer": ".adapters.client.errors",
     "NotConnected": ".adapters.client.errors",
+    "NoteEditReceipt": ".core.workflows.notes.receipt",
     "OutcomeUnknown": ".adapters.client.errors",
     "Partial": ".adapters.client.errors",
     "Plan": ".adapters.client.plan",
@@ -93,6 +94,7 @@ __all__ = [
     "Live",
     "NoAnswer",
     "NotConnected",
+    "NoteEditReceipt",
     "OutcomeUnknown",
     "Partial",
     "Plan",

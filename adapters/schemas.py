@@ -9,6 +9,7 @@ import attrs
 from ..core import Tool, Workflow
 from ..core.engine.engine import Envelope
 from ..core.kernel.codec import to_wire, wire_name
+from ..core.kernel.meanings import Meaning
 
 Schema = dict[str, Any]
 
@@ -23,6 +24,8 @@ def json_schema(kind: Any, *, as_input: bool = False) -> Schema:
     origin, inner = get_origin(kind) or kind, get_args(kind)
     if origin in _TYPES:
         return {"type": _TYPES[origin]}
+    if origin is bytes and as_input:
+        return {"type": "string", "contentEncoding": "base64"}
     if origin is Literal:
         types = _either([json_schema(kind) for kind in dict.fromkeys(map(type, inner))])
         return {**types, "enum": list(inner)}
@@ -42,8 +45,23 @@ def input_schema(tool: Tool) -> Schema:
     schema = json_schema(tool.arguments, as_input=True)
     if isinstance(tool, Workflow) and tool.needs_plan:
         schema["properties"] |= json_schema(Envelope, as_input=True)["properties"]
-        schema["required"] = [*schema.get("required", ()), "expectedStateVersion"]
+    for name, meaning in tool.meanings.arguments.items():
+        _allow_text(schema, name, meaning)
     return schema
+
+
+def _allow_text(schema: Schema, name: str, meaning: Meaning) -> None:
+    """Add what the client resolves: text for a number, an alias, and further arguments."""
+    properties, number_or_text = schema["properties"], [json_schema(float), json_schema(str)]
+    if properties[name].get("type") == "number":
+        del properties[name]["type"]
+        properties[name]["anyOf"] = number_or_text
+    if meaning.alias:
+        about = f"Instead of {name}: bar.beat.sixteenth, as 17.1.1, or a locator."
+        properties[meaning.alias] = {"anyOf": number_or_text, "description": about}
+        schema["required"] = [each for each in schema.get("required", ()) if each != name]
+    for extra, about in meaning.extras.items():
+        properties[extra] = {**json_schema(str), "description": about}
 
 
 def _class_schema(kind: type, as_input: bool) -> Schema:

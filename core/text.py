@@ -41,3 +41,13 @@ def counted(number: int, noun: str) -> str:
 def pitch_name(pitch: int) -> str:
     """As Live names it: 60 is C3."""
     return f"{_PITCHES[pitch % 12]}{pitch // 12 - 2}"
+
+
+def pitch_number(text: str) -> int:
+    """From a MIDI number, or from a name such as C3, f#1 or Bb-1."""
+    if named := re.fullmatch(r"([A-Ga-g])([#♯]?)([b♭]?)(-?[0-9])", text.strip()):
+        letter, sharp, flat, octave = named.groups()
+        return _PITCHES.index(letter.upper()) + len(sharp) - len(flat) + 12 * (int(octave) + 2)
+    if re.fullmatch("[0-9]{1,3}", text.strip()):
+        return int(text)
+    raise ValueError(f"{text!r} is neither a number such as 60 nor a name such as C3 or F#1.")

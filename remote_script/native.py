@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from . import reading
 from .finder import Finder
 from .refs import Refs
 
@@ -15,7 +17,8 @@ class NativeSet:
     def __init__(self, song: Live.Song.Song, refs: Refs, find: Finder):
         self.song, self.refs, self._find = song, refs, find
         self.kept: dict[str, Any] = {}
-        self.last_notes: dict[str, Live.Clip.MidiNoteVector] = {}
+        self._last_notes: dict[str, Live.Clip.MidiNoteVector] = {}
+        self._last_rows: dict[tuple[str, int, int], tuple[int, bytes]] = {}
 
     def track(self, track: str) -> Live.Track.Track:
         return self._find.track(track)
@@ -32,4 +35,24 @@ class NativeSet:
         return self.refs.of(kind, native)
 
     def notes_just_read(self, clip: str) -> Live.Clip.MidiNoteVector | None:
-        return self.last_notes.pop(clip, None)
+        return self._last_notes.pop(clip, None)
+
+    def notes(self, clip: str, start: int, stop: int | None) -> tuple[int, bytes]:
+        """Within a tick only our own writes change notes, so until then one read serves all."""
+        for (ref, first, last), (count, rows) in self._last_rows.items():
+            if (ref, first, last) == (clip, start, count if stop is None else min(stop, count)):
+                return count, rows
+        vector = self.clip(clip).get_all_notes_extended()
+        count, rows = len(vector), reading.note_rows(islice(vector, start, stop))
+        self._last_notes = {clip: vector}
+        self._last_rows = {
+            (clip, start, count if stop is None else min(stop, count)): (count, rows)
+        }
+        return count, rows
+
+    def begin_tick(self) -> None:
+        self._last_notes.clear()
+        self.before_write()
+
+    def before_write(self) -> None:
+        self._last_rows.clear()

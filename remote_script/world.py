@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..core import Catalogue, Effect
@@ -69,7 +68,7 @@ class OpenSet(LiveWorld):
     def tick(self) -> None:
         self._settling.tick()
         self._witness.tick()
-        self._native.last_notes.clear()
+        self._native.begin_tick()
         self._watch.follow_tracks()
 
     def close(self) -> None:
@@ -77,6 +76,7 @@ class OpenSet(LiveWorld):
 
     def perform(self, effect: Effect) -> None:
         self._watched.forget()
+        self._native.before_write()
         if effect.name == "set_record" and effect.arguments["on"]:
             self._witness.begin()
         if call := self._calls.get(effect.name):
@@ -231,9 +231,7 @@ class OpenSet(LiveWorld):
         return None if native is None else self._clip(native)
 
     def notes(self, clip: str, start: int = 0, stop: int | None = None) -> tuple[int, bytes]:
-        vector = self._refs.native("clip", clip).get_all_notes_extended()
-        self._native.last_notes = {clip: vector}
-        return len(vector), reading.note_rows(islice(vector, start, stop))
+        return self._native.notes(clip, start, stop)
 
     def audio(self, clip: str) -> Audio:
         return reading.audio(self._refs.native("clip", clip))

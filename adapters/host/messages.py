@@ -15,7 +15,9 @@ from ...core.version import PROTOCOL, VERSION
 DEADLINE_SECONDS = 5.0
 
 # Decoding is pure Python inside Live, so these bound how long one request can hold its thread.
-MAX_REQUEST_BYTES = 64 << 10
+# The bytes leave room for every field of 4,096 notes, packed; it is values that take time.
+MAX_REQUEST_BYTES = 320 << 10
+MAX_VALUES = 65_536
 MAX_LIST_ITEMS = 8192
 MAX_NESTING = 8
 
@@ -39,8 +41,18 @@ def check_size(data: bytes) -> None:
 
 def decode(data: bytes) -> dict[str, Any]:
     check_size(data)
+    values = 0
+
+    def counted(container: Any) -> Any:
+        nonlocal values
+        values += len(container) * (2 if isinstance(container, dict) else 1)
+        if values > MAX_VALUES:
+            raise _invalid(f"holds more than {MAX_VALUES} values")
+        return container
+
+    limits = {"max_array_len": MAX_LIST_ITEMS, "max_map_len": MAX_VALUES // 2}
     try:
-        raw = msgpack.unpackb(data, max_array_len=MAX_LIST_ITEMS)
+        raw = msgpack.unpackb(data, list_hook=counted, object_hook=counted, **limits)
     except (ValueError, TypeError, MemoryError) as error:
         raise _invalid(f"is not msgpack within the limits ({error!r:.100})") from None
     if not isinstance(raw, dict) or not isinstance(raw.get("arguments", {}), dict):

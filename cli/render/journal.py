@@ -151,14 +151,20 @@ def _show_events(page: Page, account: Account, start: datetime | None) -> None:
 
 
 def _show_notes(page: Page, changes: NoteChanges) -> None:
-    moving = changes.moving
+    moving = changes.changing
     count = f"{len(moving):,} of the {counted(len(changes.notes), 'note')} in {changes.clip!r}"
-    page.say("notes", f"{count} were to move.{'' if changes.read_back else ' None was read back.'}")
+    page.say(
+        "notes",
+        f"{count} were to {changes.verb}." + " None was read back." * (not changes.read_back),
+    )
     table = Table("note", "pitch", "length", "from", "to", "seen at", box=None, pad_edge=False)
+    if others := any(note.fields for note in moving):
+        table.add_column("changes")
     for note in moving[:_MOST_NOTES]:
         seen = "-" if note.start_seen is None else f"{note.start_seen:.9g}"
         beats = (f"{each:.9g}" for each in (note.duration, note.start_before, note.start_intended))
-        table.add_row(str(note.note_id), pitch_name(note.pitch), *beats, seen)
+        fields = [", ".join(map(str, note.fields))] * others
+        table.add_row(str(note.note_id), pitch_name(note.pitch), *beats, seen, *fields)
     if moving:
         page.show("", table)
     if len(moving) > _MOST_NOTES:

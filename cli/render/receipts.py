@@ -8,7 +8,7 @@ from .page import beats
 
 if TYPE_CHECKING:
     from ...core.workflows.hold.receipt import HoldReceipt
-    from ...core.workflows.notes.receipt import ReversalReceipt
+    from ...core.workflows.notes.receipt import NoteEditReceipt
     from ...core.workflows.return_tracks.receipt import ReturnReceipt
     from ...core.workflows.take.material import TakeInspection
     from ...core.workflows.take.receipt import TakeReceipt
@@ -45,11 +45,11 @@ def returned(receipt: "ReturnReceipt") -> str:
     return "Nothing needed writing."
 
 
-def reversed_in(receipt: "ReversalReceipt") -> str:
+def edited_in(receipt: "NoteEditReceipt") -> str:
     where = f"the copy {receipt.copy.name!r} ({receipt.copy.id})" if receipt.copy else "the clip"
     if receipt.write_requested:
         return f"Every note of {where} reads back as planned."
-    return f"No note of {where} had to move."
+    return f"No note of {where} had to change."
 
 
 def written(receipt: "WriteReceipt") -> str:

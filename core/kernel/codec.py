@@ -1,5 +1,6 @@
 """Values as plain data with camelCase names, for the wire and the journal."""
 
+import base64
 import hashlib
 import json
 import math
@@ -96,6 +97,13 @@ def _text(raw: Any, _: object = None) -> str:
     return raw
 
 
+def _base64(raw: Any, _: object) -> bytes:
+    try:
+        return base64.b64decode(_exactly(raw, str), validate=True)
+    except ValueError:
+        raise ValueError(f"must be base64 text, not {brief(raw)}") from None
+
+
 def _name_or_number(raw: Any, _: object) -> int | str | None:
     return raw if raw is None else _text(raw) if type(raw) is str else _integer(raw)
 
@@ -118,6 +126,7 @@ _STRICT.register_structure_hook(float, _number)
 _STRICT.register_structure_hook(int, _integer)
 _STRICT.register_structure_hook(bool, lambda raw, _: _exactly(raw, bool))
 _STRICT.register_structure_hook(str, _text)
+_STRICT.register_structure_hook(bytes, _base64)
 _STRICT.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _one_of)
 _STRICT.register_structure_hook_factory(lambda kind: get_origin(kind) is tuple, _list_of)
 _STRICT.register_structure_hook(int | str | None, _name_or_number)

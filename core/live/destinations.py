@@ -1,5 +1,7 @@
 """Where a copy of a clip goes. Live's copy calls overwrite, so the place must be empty."""
 
+from collections.abc import Callable
+
 from attrs import evolve, field, frozen
 
 from .. import Change, Claims, Effect
@@ -72,26 +74,30 @@ def in_slot(world: LiveWorld, track: Track, slot: Slot) -> Destination:
 
 
 def on_timeline(world: LiveWorld, clip: Clip, beat: float) -> Destination:
-    length = _longest_copy(clip)
+    length = longest_copy(clip)
     occupants = properties.occupants(world, clip.track, beat, beat + length)
     return Destination(
         Place(clip.track, beat=beat),
         end=beat + length,
         occupants=occupants,
-        next_gap=_next_gap(world.timeline(clip.track), beat, length) if occupants else None,
+        next_gap=next_gap(world.timeline(clip.track), beat, length) if occupants else None,
         clip_count=world.clip_count(clip.track, arrangement=True),
     )
 
 
-def _next_gap(clips: Timeline, beat: float, length: float) -> float:
+def next_gap(
+    clips: Timeline, beat: float, length: float, line: Callable[[float], float] = float
+) -> float:
+    """The first start from `beat` on that leaves room. `line` moves a beat up to a grid."""
+    beat = line(beat)
     for start, end in zip(clips.starts, clips.ends, strict=True):
         if start >= beat + length - limits.OVERWRITE_TOLERANCE:
             break
-        beat = max(beat, end)
+        beat = line(max(beat, end))
     return beat
 
 
-def _longest_copy(clip: Clip) -> float:
+def longest_copy(clip: Clip) -> float:
     timing = clip.timing
     if timing.timeline:
         return timing.timeline.end_beats - timing.timeline.start_beats

@@ -21,21 +21,23 @@ def piano_rolls(changes: NoteChanges) -> Html:
         return Html()
     before = [(note, note.start_before) for note in changes.notes]
     if changes.read_back:
-        after = [(note, note.start_seen) for note in changes.notes if note.start_seen is not None]
+        after = [
+            (n.shaped_as("seen"), n.start_seen) for n in changes.notes if n.start_seen is not None
+        ]
         astray = sum(note.astray for note in changes.notes)
         title = "After, as read back" + f": {astray:,} not as intended" * bool(astray)
     else:
-        after = [(note, note.start_intended) for note in changes.notes]
+        after = [(note.shaped_as("intended"), note.start_intended) for note in changes.notes]
         title = "As intended; not read back"
     # A short phrase in a long clip would be lost in the whole of it.
     start, end = changes.window.start_beats, changes.window.end_beats
     low, high = start - (end - start) / 2, end + (end - start) / 2
     before, after = (
-        [(note, at) for note, at in side if note.moves or low - note.duration < at < high]
+        [(note, at) for note, at in side if note.changes or low - note.duration < at < high]
         for side in (before, after)
     )
     grid = _Grid(changes, before + after, (low, high))
-    moving = f"{len(changes.moving):,} of {counted(len(changes.notes), 'note')} to move"
+    moving = f"{len(changes.changing):,} of {counted(len(changes.notes), 'note')} to {changes.verb}"
     return tag(
         "div",
         tag("figure", tag("figcaption", f"Before: {moving}"), grid.roll(before, "before")),
@@ -69,7 +71,7 @@ class _Grid:
         boxes: dict[str, list[str]] = {"still": [], style: [], "astray": []}
         for note, at in placed:
             kind = (
-                "astray" if style == "after" and note.astray else style if note.moves else "still"
+                "astray" if style == "after" and note.astray else style if note.changes else "still"
             )
             boxes[kind].append(self._box(at, at + note.duration, note.pitch))
         span = (self._first, self._first + self._beats)

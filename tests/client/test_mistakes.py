@@ -37,7 +37,7 @@ def phrase(live):
             "arguments.startBeats is",
         ),
         (lambda live: live.plan_take("Bass", start=True, end=80), "start must be a finite"),
-        (lambda live: live.plan_reverse(live.clip("Keys", "Verse")), "See to_beat="),
+        (lambda live: live.plan_reverse(live.clip("Keys", "Verse")), "Pass to_beat=8"),
         (lambda live: live.plan_reverse(phrase(live), mode="in-place", name="x"), "Leave those"),
         (lambda live: live.plan_take("Bass", start=80, end=64), "Correct the range"),
         (lambda live: live.plan("list_tracks"), "only reads"),
@@ -50,7 +50,7 @@ def phrase(live):
         (lambda live: live.sleep("1"), "number of seconds"),
         (lambda live: live.sleep(-1), "number of seconds"),
         (lambda live: live.inspect_take(live.plan_take("Bass", 64, 80)), "not the ID of a started"),
-        (lambda live: live.plan_reverse(phrase(live), 2.25, 6), "The selection spans 2 to"),
+        (lambda live: live.plan_reverse(phrase(live), 2.4, 6), "The selection spans 2 to"),
         (lambda live: next(live.events("")), "must be a position"),
     ],
 )

@@ -39,17 +39,17 @@ def test_an_existing_overlap_points_an_edit_in_place_to_a_copy():
         (warning,) = reverse(live, note_ids=[1], mode="in-place").warnings
 
         assert "unselected ones too" in warning
-        assert "reverse a copy" in warning
+        assert "edit a copy" in warning
 
 
 def test_another_track_that_will_not_say_whether_it_launches_refuses(live, sim):
     phrase = live.clip("Keys", 0)
-    sim.fail("Track.fired_slot_index", on="read", skip=1, times=1)
+    sim.fail("Track.fired_slot_index", on="read", times=None)
 
     with refused(live, "flag_unreadable") as caught:
         live.plan_reverse(phrase, start=2, end=6)
 
-    assert "'Drums'" in str(caught.value)
+    assert "'Drums' does not give" in str(caught.value)
 
 
 @pytest.mark.parametrize(

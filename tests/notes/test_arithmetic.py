@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from probes import contents, notes_of, refused, simulated
 
 from punchin.core.live import notes
+from punchin.core.workflows.notes import rows
 from punchin.simulator import LiveSet
 
 twelfths = st.integers(-12, 60).map(lambda n: Fraction(n, 12))
@@ -36,33 +37,25 @@ def as_floats(phrase):
     return [(pitch, float(start), float(length)) for pitch, start, length, _ in phrase]
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(phrases, twelfths, twelfths)
-def test_the_arithmetic_agrees_with_exact_fractions(phrase, start, end):
-    rows = [notes.Note(id, *note) for id, note in enumerate(as_floats(phrase))]
-    packed, window = notes.pack(rows), (float(start), float(end))
-    chosen = [row for row in rows if phrase[row.note_id][3]]
-    model = reflected(phrase, start, end)
+def as_rows(phrase):
+    return {id: notes.Note(id, *note) for id, note in enumerate(as_floats(phrase))}
 
-    moves = notes.mirror(chosen, *window)
 
-    assert moves == pytest.approx({i: float(n[1]) for i, n in enumerate(model) if n[3]}, abs=1e-12)
-    assert notes.moved(packed, moves) == [i for i, n in enumerate(model) if n != phrase[i]]
-    assert bool(notes.first_new_overlap(packed, moves)) == bool(overlaps(model) - overlaps(phrase))
-    if not overlaps(model) - overlaps(phrase):
-        newly_shared = shared_starts(model) - shared_starts(phrase)
-        assert bool(notes.first_shared_start(packed, moves)) == bool(newly_shared)
-    assert notes.has_overlap(packed) == bool(overlaps(phrase))
-    assert [row[0] for row in notes.outside(rows, *window)] == [
-        i for i, (_, s, d, _) in enumerate(phrase) if s < start or s + d > end
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(phrases, st.data())
+def test_a_clash_is_found_exactly_when_a_pair_newly_overlaps_or_starts_together(phrase, data):
+    shift = st.sampled_from([0, 0, 0, Fraction(1, 12), -Fraction(1, 3), 1, -1])
+    model = [
+        (pitch + data.draw(st.sampled_from([0, 0, 0, 1])), start + data.draw(shift), length, chosen)
+        for pitch, start, length, chosen in phrase
     ]
-    assert list(notes.touching(packed, *window)) == [
-        i for i, (_, s, d, _) in enumerate(phrase) if s < end and s + d > start
-    ]
-    same_sound = sorted(as_floats(model)) == sorted(as_floats(phrase))
-    assert (
-        notes.fingerprint(packed, notes.pack_moves(moves)) == notes.fingerprint(packed)
-    ) == same_sound
+    new = overlaps(model) - overlaps(phrase) | shared_starts(model) - shared_starts(phrase)
+
+    clash = rows.first_clash(as_rows(phrase), as_rows(model))
+
+    assert (clash is None) == (not new)
+    assert clash is None or tuple(sorted(note.note_id for note in clash)) in new
+    assert rows.any_overlap(as_rows(phrase).values()) == bool(overlaps(phrase))
 
 
 @settings(max_examples=30, derandomize=True, deadline=None, database=None)

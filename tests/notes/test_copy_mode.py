@@ -5,7 +5,8 @@ from probes import EVERY_LIVE, after, contents, partly, refused, simulated, writ
 from rows import rows_missed, rows_taken
 
 from punchin import Refused
-from punchin.core.workflows.notes.machine import REVERSAL
+from punchin.core.workflows.notes.machine import NOTE_EDIT
+from punchin.journal import JournalReader
 
 COPY, EDIT = "ClipSlot.duplicate_clip_to", "Clip.apply_note_modifications"
 FORWARDS = [(65, 2), (67, 3), (70, 4), (68, 4.5), (72, 5)]
@@ -81,7 +82,7 @@ def test_a_copy_placed_before_its_source_is_the_one_that_is_edited(live, sim):
         ("Phrase", {"mode": "inplace"}, ["invalid_arguments"]),
         ("Phrase", {"note_ids": []}, ["bad_selection"]),
         ("Phrase", {"start": 20, "end": 24}, ["bad_selection"]),
-        ("Phrase", {"end": 5.5}, ["note_outside_window"]),
+        ("Phrase", {"end": 5.4}, ["note_outside_window"]),
         ("Verse", {}, ["bad_destination"]),
         ("Verse", {"to_slot": 1}, ["bad_destination"]),
         ("Verse", {"to_beat": 4}, ["range_occupied"]),
@@ -218,6 +219,19 @@ def test_a_second_edit_waits_until_the_first_has_read_back(live, sim):
     assert written(sim).count(COPY) == 1
 
 
+@pytest.mark.parametrize("where", [{}, {"to_beat": 16}], ids=str)
+def test_the_copy_is_a_subcommand_and_the_whole_costs_four_note_reads(live, sim, where):
+    planned = plan(live, **where)
+    planned.confirm()
+
+    (run,) = live.simulation.store.runs()
+    plans = [r.body for r in JournalReader(live.simulation.store).after(run, 0, "plan")]
+    assert [(p["tool"][:9], p.get("parent")) for p in plans[1:]] == [
+        ("duplicate", planned.command_id)
+    ]
+    assert sim.reads["Clip.get_all_notes_extended"] == 4
+
+
 def test_reversing_the_copy_again_warns_that_it_undoes_the_reversal(live):
     first = plan(live)
     first.confirm()
@@ -228,6 +242,9 @@ def test_reversing_the_copy_again_warns_that_it_undoes_the_reversal(live):
 
 def test_every_row_of_the_table_is_taken(live, sim):
     plan(live).confirm()
+    with pytest.raises(Refused, match="1035 characters"):
+        sim.user.set_clip(keys(sim).slots[1], name="x" * 1024)
+        plan(live, 1).confirm()
     sim.fail(COPY)
     partly(plan(live))
     for call, mode in ((COPY, "copy"), (EDIT, "in-place")):
@@ -235,4 +252,4 @@ def test_every_row_of_the_table_is_taken(live, sim):
         partly(plan(live, mode=mode))
         sim.clear_faults()
 
-    assert rows_missed(REVERSAL, rows_taken(REVERSAL, live.simulation.store)) == []
+    assert rows_missed(NOTE_EDIT, rows_taken(NOTE_EDIT, live.simulation.store)) == []

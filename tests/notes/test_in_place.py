@@ -173,7 +173,8 @@ def test_what_does_not_fit_is_refused(notes, ids, window, code):
         {"noteIds": [4.5]},
         {"noteIds": None},
         {"trackId": 3},
-        {"mode": "copy"},
+        {"mirror": "onsets"},
+        {"operation": {"type": "setFields", "startBeats": 2, "endBeats": 6}},
         {"operation": {"type": "transpose", "startBeats": 2, "endBeats": 6}},
         {"operation": {"type": "reverseTime", "startBeats": True, "endBeats": 6}},
         {"operation": {"type": "reverseTime", "startBeats": 2, "endBeats": float("nan")}},
@@ -230,7 +231,7 @@ def test_4096_notes_are_reversed_with_a_short_plan_and_result(mode):
         assert sorted((n.pitch, n.start, n.duration, n.velocity) for n in edited.notes) == sorted(
             (pitch, 31.75 - start, 0.25, velocity) for pitch, start, _, velocity in many_notes(4096)
         )
-        assert len(json.dumps(plan.reply)) < 4000
+        assert len(json.dumps(plan.details)) < 4000
         assert len(json.dumps(result)) < 4000
 
 

@@ -23,7 +23,15 @@ def test_the_public_names_are_these():
         *("AsyncPlan", "AsyncTake", "AsyncHold", "Handle", "AsyncHandle", "TakeInspection"),
         *("Events", "AsyncEvents", "Update", "JsonObject", "NoAnswer"),
         *("ReturnReceipt", "ReversalReceipt", "WriteReceipt", "Blocker"),
-        *("PunchinError", "Refused", "Partial", "OutcomeUnknown", "NotConnected", "StillRunning"),
+        *(
+            "PunchinError",
+            "Refused",
+            "Partial",
+            "OutcomeUnknown",
+            "NotConnected",
+            "NoteEditReceipt",
+            "StillRunning",
+        ),
     }
 
 

@@ -78,12 +78,17 @@ def test_an_unknown_tool_is_answered_with_the_known_ones(live):
 
 
 @pytest.mark.parametrize("past", [0, 1])
-def test_a_request_holds_64_kib(simulation, past):
-    overhead = len(msgpack.packb({"protocol": 1, **ping(pad=bytes(1000))})) - 1000
+def test_a_request_holds_320_kib(simulation, past):
+    overhead = len(msgpack.packb({"protocol": 1, **ping(pad=bytes(100_000))})) - 100_000
 
-    reply = ask(simulation, ping(pad=bytes(65536 - overhead + past)))
+    reply = ask(simulation, ping(pad=bytes(320 * 1024 - overhead + past)))
 
     assert is_refused(reply) == bool(past)
+
+
+@pytest.mark.parametrize("lists", [7, 8])
+def test_a_request_holds_65536_values(simulation, lists):
+    assert is_refused(ask(simulation, ping(items=[[0] * 8192] * lists))) == (lists == 8)
 
 
 @pytest.mark.parametrize("past", [0, 1])

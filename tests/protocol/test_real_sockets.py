@@ -158,9 +158,9 @@ def test_a_raw_confirm_that_connects_during_a_stall_is_not_done_late(served, hom
 
 def test_a_request_too_large_for_the_socket_is_refused_like_any_other(served):
     with punchin.connect() as live:
-        for size in (1 << 17, 1 << 21):
+        for size in (1 << 19, 1 << 21):
             error = error_of(live.call, "list_clips", {"trackId": "x" * size})
-            assert type(error) is punchin.Refused and "65536" in str(error).replace(",", "")
+            assert type(error) is punchin.Refused and "327680" in str(error).replace(",", "")
 
 
 def test_4096_notes_pass_through_a_socket_that_takes_1_kb_a_write(home, monkeypatch):

@@ -112,9 +112,11 @@ class Reading(Operations):
         return await self._read("get_clip_timing", results.ClipTiming, **await self._named(clip))
 
     @operation
-    async def notes(self, clip: AnyClip) -> tuple[results.NoteRow, ...]:
-        """All of a MIDI clip's notes. If it is edited between two pages, reading starts over."""
-        which = {**await self._named(clip), "limit": MAX_NOTES}
+    async def notes(self, clip: AnyClip, *, selected: bool = False) -> tuple[results.NoteRow, ...]:
+        """A MIDI clip's notes, or those `selected` in Live. An edit meanwhile starts it over."""
+        which = {**await self._named(clip), "limit": MAX_NOTES} | (
+            {"selected": True} if selected else {}
+        )
         read = partial(self._read, "get_midi_clip_notes_extended", results.NotePage, **which)
         pages = [await read()]
         while (offset := pages[-1].next_offset) is not None:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterable
+from itertools import repeat
 
 from ... import Explanation, Projection, Record
 from ...kernel.codec import camel_case
 from ...kernel.replay import apply_record
 from ...live import notes
-from ...note_changes import NoteChange, NoteChanges, Window
-from .machine import REVERSAL
+from ...note_changes import FieldChange, NoteChange, NoteChanges, Window
+from .machine import NOTE_EDIT
+from .rows import Edit
 
 _NOTE_FIELDS = [camel_case(name) for name in notes.Note._fields]
 
@@ -19,21 +21,15 @@ def _note_changes(records: Iterable[Record]) -> NoteChanges | None:
         if record.kind == "input" and state and state.phase == "verifying":
             seen = record.body.get("seen")
             after = notes.rows_by_id(seen["notes"]) if seen and seen["clip"] else None
-        state = apply_record(REVERSAL, state, record)
+        state = apply_record(NOTE_EDIT, state, record)
     if state is None:
         return None
-    moves = notes.unpack_moves(state.data.moves)
+    before = notes.rows_by_id(state.data.notes)
+    edited = state.data.edit.rows(before)
     changes = tuple(
-        NoteChange(
-            note_id=note.note_id,
-            pitch=note.pitch,
-            duration=note.duration,
-            start_before=note.start,
-            start_intended=moves.get(note.note_id, note.start),
-            start_seen=after[note.note_id][2] if after and note.note_id in after else None,
-        )
-        for note in sorted(notes.unpack(state.data.notes), key=lambda n: (n.start, n.pitch))
-        if math.isfinite(note.start + note.duration)
+        _note_change(row, edited.get(row[0], row), after.get(row[0]) if after else None)
+        for row in sorted(before.values(), key=lambda row: (row[2], row[1]))
+        if math.isfinite(row[2] + row[3])
     )
     clip, window = state.data.clip.name, state.data.window
     return NoteChanges(
@@ -44,9 +40,22 @@ def _note_changes(records: Iterable[Record]) -> NoteChanges | None:
     )
 
 
+def _note_change(before: notes.Row, intended: notes.Row, seen: notes.Row | None) -> NoteChange:
+    columns = zip(notes.Note._fields, before, intended, seen or repeat(None), strict=False)
+    return NoteChange(
+        note_id=before[0],
+        pitch=before[1],
+        duration=before[3],
+        start_before=before[2],
+        start_intended=intended[2],
+        start_seen=seen and seen[2],
+        fields=tuple(FieldChange(*c) for c in columns if c[0] != "start" and c[1] != c[2]),
+    )
+
+
 def _after_finding(recorded: Projection, finding: str) -> str:
     stray = finding == "neither" and recorded.plan.get("mode") == "copy"
-    return "It may have left a copy that is not reversed, under the original's name." * stray
+    return "It may have left a copy that is not edited, under the original's name." * stray
 
 
 def _rows(packed: bytes) -> object:
@@ -54,7 +63,7 @@ def _rows(packed: bytes) -> object:
 
 
 def _moves(packed: bytes) -> object:
-    return [{"noteId": id, "start": at} for id, at in notes.unpack_moves(packed).items()]
+    return [{"noteId": id, "start": at} for id, at in Edit(packed).starts().items()]
 
 
 EXPLANATION = Explanation(
@@ -65,5 +74,5 @@ EXPLANATION = Explanation(
     after_finding=_after_finding,
     fact_names={"slot.phrase": "the copy's slot"},
     notes=_note_changes,
-    unpack={"notes": _rows, "moves": _moves},
+    unpack={"notes": _rows, "moves": _moves, "rewrites": _rows, "rows": _rows},
 )

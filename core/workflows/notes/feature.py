@@ -1,11 +1,12 @@
-"""All that the reversal adds to Punchin."""
+"""All that editing notes adds to Punchin."""
 
 from ... import Code, Feature, Tool, declared_in
-from . import native, refusals, tools
+from . import native, placing, refusals, tools
 
 FEATURE = Feature(
     name="notes",
     tools=declared_in(Tool, tools),
     codes=declared_in(Code, refusals),
-    calls=(native.move_notes,),
+    offer=placing.without_the_slot,
+    calls=(native.edit_notes,),
 )

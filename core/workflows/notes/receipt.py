@@ -1,4 +1,4 @@
-"""What a reversal reports."""
+"""What an edit of notes reports."""
 
 from attrs import frozen
 
@@ -17,7 +17,7 @@ class NoteMove:
 
 @frozen
 class NotesSeen:
-    """The clip's notes after a reversal, in brief."""
+    """The clip's notes after an edit, in brief."""
 
     note_count: int
     digest: str
@@ -25,12 +25,12 @@ class NotesSeen:
 
 
 @frozen(kw_only=True)
-class ReversalReceipt:
+class NoteEditReceipt:
     """A flag is None when the readback could not say."""
 
     write_requested: bool
     native_returned: bool
-    reversal_verified: bool | None = None
+    verified: bool | None = None
     target_identity_preserved: bool | None = None
     note_ids_preserved: bool | None = None
     unrequested_notes_preserved: bool | None = None
@@ -41,3 +41,8 @@ class ReversalReceipt:
     observation_error: str | None
     window: Range
     copy: Target | None
+
+
+@frozen(kw_only=True)
+class ReversalReceipt(NoteEditReceipt):
+    reversal_verified: bool | None = None

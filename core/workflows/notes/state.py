@@ -1,21 +1,23 @@
-"""What a reversal knows, and what it sees."""
+"""What an edit of notes knows, and what it sees."""
 
+from collections.abc import Iterable
 from itertools import islice
-from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
-from ... import Observed, Target
-from ...live import destinations, notes
+from ... import Blocker, Observed, Target
+from ...kernel.codec import SPARSE
+from ...live import destinations
 from ...live.observations import Clip, Range, Timing, Track, Transport
 from .receipt import NoteMove, NotesSeen
+from .rows import Edit, Rows
 
-EXAMPLES = 4
+_EXAMPLES = 4
 
 
 @frozen(kw_only=True)
 class Findings:
-    reversal_verified: bool | None = None
+    verified: bool | None = field(default=None, metadata={"wire": "reversalVerified"})
     target_identity_preserved: bool | None = None
     note_ids_preserved: bool | None = None
     unrequested_notes_preserved: bool | None = None
@@ -24,10 +26,10 @@ class Findings:
 
 
 @frozen(kw_only=True)
-class Reversal:
-    """`clip`, `timing`, `notes` and `moves` are the source's, then the copy's once it is found.
+class NoteEdit:
+    """`clip`, `timing`, `notes` and the `edit` are the source's, then the copy's once it is found.
 
-    `notes` are packed rows as they were before the edit; `moves` are packed IDs and new starts.
+    `notes` are packed rows as they were before. `copying` is the subcommand that makes the copy.
     """
 
     track: Target
@@ -36,9 +38,13 @@ class Reversal:
     timing: Timing
     notes: bytes
     moves: bytes
+    rewrites: bytes = field(default=b"", metadata=SPARSE)
+    reverses: bool = True
     changes_anything: bool = True
     copy_to: destinations.Place | None = None
     copy_name: str = ""
+    copying: str | None = None
+    blockers: tuple[Blocker, ...] = ()
     copy: Target | None = None
     write_requested: bool = False
     native_returned: bool = False
@@ -46,25 +52,35 @@ class Reversal:
     error: str | None = None
     observation_error: str | None = None
 
+    @property
+    def edit(self) -> Edit:
+        return Edit(self.moves, self.rewrites)
+
 
 @frozen
-class ReversalSeen:
+class ClipSeen:
     """The clip to edit, or None if it is not there, with its notes as packed rows.
 
-    `launching` are the other tracks that wait to launch a clip, or will not say.
+    `launching` are the other tracks that wait to launch a clip, or will not say. Nothing is
+    read until the copy's subcommand has ended, with `copy_error` if it fell short.
     """
 
-    transport: Transport
-    track: Track | None
-    clip: Clip | None
+    transport: Transport = Transport()
+    track: Track | None = None
+    clip: Clip | None = None
     notes: bytes = b""
     launching: tuple[Track, ...] = ()
+    still_copying: bool = False
+    copy_error: str | None = None
 
 
-Look = Observed[ReversalSeen]
+Look = Observed[ClipSeen]
 
 
-def examples(packed: bytes, starts: dict[int, Any]) -> tuple[NoteMove, ...]:
-    rows = notes.rows_by_id(packed)
-    first = islice(starts.items(), EXAMPLES)
-    return tuple(NoteMove(id, rows[id][1], rows[id][3], rows[id][2], start) for id, start in first)
+def examples(before: Rows, ids: Iterable[int], after: Rows) -> tuple[NoteMove, ...]:
+    return tuple(
+        NoteMove(
+            id, before[id][1], before[id][3], before[id][2], after[id][2] if id in after else None
+        )
+        for id in islice(ids, _EXAMPLES)
+    )

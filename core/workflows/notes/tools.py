@@ -1,4 +1,4 @@
-"""How a reversal is observed and reported, and its tools."""
+"""How an edit of notes is observed and reported, and its tools."""
 
 from typing import Any
 
@@ -8,68 +8,78 @@ from ... import Snapshot, State, Workflow
 from ...live import destinations
 from ...live.world import LiveContext
 from . import plan
+from .arguments import ReversePhrase, TransformNotes
 from .explanation import EXPLANATION
-from .machine import REVERSAL
-from .receipt import ReversalReceipt
-from .state import Reversal, ReversalSeen
+from .machine import NOTE_EDIT
+from .receipt import NoteEditReceipt, ReversalReceipt
+from .revert import revert
+from .state import ClipSeen, NoteEdit
 
 
-def observe(context: LiveContext, state: State[Reversal]) -> ReversalSeen:
-    world, reversal = context.world, state.data
-    track = world.find_track(reversal.track.ref)
-    if state.phase == "finding_copy" and reversal.copy_to and track:
-        clip, launching = reversal.copy_to.clip(world), plan.others_launching(world, track)
+def observe(context: LiveContext, state: State[NoteEdit]) -> ClipSeen:
+    world, data, error, finding = context.world, state.data, None, state.phase == "finding_copy"
+    if finding and data.copying:
+        copying = context.commands.view(data.copying)
+        if not copying.ended:
+            return ClipSeen(still_copying=True)
+        if copying.outcome != "applied":
+            why = (copying.receipt or {}).get("error") or ""
+            error = f"The copy to {data.copy_to} fell short. {why}".rstrip()
+    track = world.find_track(data.track.ref)
+    if finding and data.copy_to and track:
+        clip, launching = data.copy_to.clip(world), plan.others_launching(world, track)
     else:
-        clip, launching = world.find_clip(reversal.clip.ref), ()
+        clip, launching = world.find_clip(data.clip.ref), ()
     packed = world.notes(clip.ref)[1] if clip and clip.type == "midi" else b""
-    return ReversalSeen(world.transport(), track, clip, packed, launching)
+    return ClipSeen(world.transport(), track, clip, packed, launching, copy_error=error)
 
 
-def report(now: Snapshot[Reversal, ReversalSeen]) -> ReversalReceipt:
-    reversal = now.data
-    return ReversalReceipt(
-        write_requested=reversal.write_requested,
-        native_returned=reversal.native_returned,
-        error=reversal.error,
-        observation_error=reversal.observation_error,
-        window=reversal.window,
-        copy=reversal.copy,
-        **asdict(reversal.findings, recurse=False),
-    )
+def report(now: Snapshot[NoteEdit, ClipSeen]) -> NoteEditReceipt:
+    data = now.data
+    receipt: dict[str, Any] = {
+        "write_requested": data.write_requested,
+        "native_returned": data.native_returned,
+        "error": data.error,
+        "observation_error": data.observation_error,
+        "window": data.window,
+        "copy": data.copy,
+        **asdict(data.findings, recurse=False),
+    }
+    if data.reverses:
+        return ReversalReceipt(**receipt, reversal_verified=data.findings.verified)
+    return NoteEditReceipt(**receipt)
 
 
-_RUNNING: dict[str, Any] = {
+_SHARED: dict[str, Any] = {
     "result": ReversalReceipt,
+    "bind": plan.bind,
+    "guard": plan.guard,
+    "propose": plan.propose,
     "claims": lambda bound: destinations.claims(bound.track, bound.destination),
-    "machine": REVERSAL,
-    "seen": ReversalSeen,
+    "machine": NOTE_EDIT,
+    "seen": ClipSeen,
     "observe": observe,
     "report": report,
+    "succeeded": lambda state: bool(state.data.findings.verified) and not state.data.error,
     "explanation": EXPLANATION,
-    "succeeded": lambda state: bool(state.data.findings.reversal_verified) and not state.data.error,
+    "revert": revert,
+    "refused": lambda state: state.data.blockers,
 }
 REVERSE_PHRASE = Workflow(
     name="reverse_midi_phrase",
     description=(
-        "Reverse the notes in a window of a MIDI clip, by default in a new named copy, under one "
-        "plan. Notes that cross the window, or a new same-pitch overlap, refuse. A new plan after "
-        "a lost reply can reverse it back: confirm the same token again instead."
+        "Reverse a MIDI clip's notes, by default its whole loop in a new copy. No note is cut. "
+        "After a lost reply confirm the same token again: a new plan can reverse it back."
     ),
-    arguments=plan.ReversePhrase,
-    bind=plan.bind,
-    guard=plan.guard,
-    propose=plan.propose,
-    **_RUNNING,
+    arguments=ReversePhrase,
+    **_SHARED,
 )
 TRANSFORM_NOTES = Workflow(
     name="transform_midi_notes",
     description=(
-        "Reverse exact notes of the given clip in place, keeping their IDs, in one undo step. To "
-        "keep the original, use reverse_midi_phrase."
+        "Set fields of exact notes, or reverse them, by default in place and in one undo step. "
+        "None is added or removed, and a new same-pitch overlap refuses."
     ),
-    arguments=plan.TransformNotes,
-    bind=lambda context, request: plan.bind(context, request.in_place),
-    guard=lambda request, bound: plan.guard(request.in_place, bound),
-    propose=lambda request, bound: plan.propose(request.in_place, bound),
-    **_RUNNING,
+    arguments=TransformNotes,
+    **_SHARED,
 )

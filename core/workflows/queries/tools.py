@@ -38,6 +38,7 @@ class WhichClip(WhichTrack):
 class WhichNotes(WhichClip):
     offset: int = argument("A nextOffset from the last page.", default=0)
     limit: int = argument(f"At most {NOTES_A_PAGE} are given.", default=DEFAULT_PAGE)
+    selected: bool = argument("Only those selected in Live.", default=False)
 
 
 @frozen
@@ -167,13 +168,18 @@ def get_midi_clip_notes_extended(context: LiveContext, which: WhichNotes) -> res
     rows = notes.unpack(packed)
     if total <= MAX_NOTES:
         rows.sort(key=attrgetter("start", "pitch"))
+    revision = notes.checksum(packed) if total <= MAX_NOTES else str(total)
+    if which.selected:
+        guards.require(guards.at_most(total, MAX_NOTES, "notes in the clip"))
+        ids = notes.selected_ids(context.world.native, clip.ref)
+        rows, total = [row for row in rows if row.note_id in ids], len(ids)
     page = rows[which.offset - first : stop - first]
     return results.NotePage(
         notes=tuple(starmap(results.NoteRow, page)),
         length_beats=clip.timing.loop.end_beats - clip.timing.loop.start_beats,
         total=total,
         next_offset=stop if stop < total else None,
-        revision=notes.checksum(packed) if total <= MAX_NOTES else str(total),
+        revision=revision,
     )
 
 

@@ -1,0 +1,58 @@
+"""Putting edited notes back: all of them, if each is still as the edit left it, or none."""
+
+from base64 import b64encode
+from collections import defaultdict
+
+from ... import PastCommand, Reversion, Subcommand
+from ...kernel.replay import replay
+from ...live import notes
+from ...live.limits import MAX_NOTES
+from ...live.world import LiveContext
+from ...text import counted
+from .machine import NOTE_EDIT
+from .rows import Rows, same_note, same_notes
+
+
+def revert(context: LiveContext, past: PastCommand) -> Reversion:
+    state = replay(NOTE_EDIT, past.records)
+    if state is None:
+        return Reversion(kept=("The notes stay: the journal no longer has them as they were.",))
+    data = state.data
+    if data.copy_to:
+        copy = f"The copy {data.copy.name!r}" if data.copy else f"Any copy at {data.copy_to}"
+        return Reversion(kept=(f"{copy} stays, since a revert deletes nothing.",))
+    stay = f"The notes of {data.clip.name or data.clip.id!r} stay"
+    if (clip := context.world.find_clip(past.refs[data.clip.ref])) is None or clip.type != "midi":
+        return Reversion(kept=(f"The clip {data.clip.name or data.clip.id!r} is gone.",))
+    before = notes.rows_by_id(data.notes)
+    ours = {id: row for id, row in data.edit.rows(before).items() if not same_note(before[id], row)}
+    now = notes.rows_by_id(context.world.notes(clip.ref, 0, MAX_NOTES)[1])
+    find = _by_id if past.of_this_run else _by_content
+    if len(ids := find(ours, now)) < len(ours):
+        if len(find({id: before[id] for id in ours}, now)) == len(ours):
+            return Reversion()
+        changed = counted(len(ours) - len(ids), "edited note")
+        return Reversion(kept=(f"{stay}: {changed} changed since, and all go back or none.",))
+    if not ids:
+        return Reversion()
+    rows = notes.pack((id_now, *before[id][1:]) for id, id_now in ids.items())
+    operation = {"type": "setFields", "rows": b64encode(rows).decode()}
+    arguments = {"trackId": clip.track, "clipId": clip.ref, "operation": operation}
+    return Reversion(steps=(Subcommand("transform_midi_notes", arguments),))
+
+
+def _by_id(wanted: Rows, now: Rows) -> dict[int, int]:
+    return {id: id for id, row in wanted.items() if same_notes(now, [row])}
+
+
+def _by_content(wanted: Rows, now: Rows) -> dict[int, int]:
+    """A Set that is opened again may number its notes anew."""
+    places = defaultdict[tuple[int, int], list[notes.Row]](list)
+    for row in now.values():
+        places[row[1], round(row[2] * 1000)].append(row)
+    found = {}
+    for id, row in wanted.items():
+        near = (places[row[1], round(row[2] * 1000) + step] for step in (0, -1, 1))
+        if match := next((each for rows in near for each in rows if same_note(each, row)), None):
+            found[id] = match[0]
+    return found
