@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -67,7 +68,11 @@ def foresee(
         start = first.at[0]
         end = (source and on_timeline(world, source, start).end) or first.at[-1]
         kind = "audio" if world.track(first.target).type == "audio" else "midi"
-        where = {"start_beats": start, "end_beats": end, "length_beats": end - start}
+        where: dict[str, Any] = {
+            "start_beats": start,
+            "end_beats": end,
+            "length_beats": end - start,
+        }
         made = evolve(made, span=Span(id=ref, ref=ref, name=made.name, type=kind, **where))
     return _as_a_copy(world, made, source, facts.get("phrase")) if source else made
 
