@@ -1,7 +1,7 @@
 """`--prepare` and `--restore`, and offering a refused command as a job."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 _REFRESH_SECONDS = 0.2
 
 
+# Says what a command has to add about its job, and gives any more fields for the JSON.
+Afterwards = Callable[[Review, "Job"], Mapping[str, object]]
+
+
+def _nothing_more(*_: object) -> Mapping[str, object]:
+    return {}
+
+
 class _Planned(Exception):
     """Carries a command's plan out of it, before it is shown."""
 
@@ -33,7 +41,9 @@ class _PlanOnly(Review):
         raise _Planned(plan)
 
 
-def preparable(command: Callable[..., None]) -> Callable[..., None]:
+def preparable(
+    command: Callable[..., None], afterwards: Afterwards = _nothing_more
+) -> Callable[..., None]:
     """Goes under `@reviewed`. The command must plan once, and then call `review.show`."""
 
     @click.option("--prepare", is_flag=True, help="First stop, play, arm or return as needed.")
@@ -61,12 +71,12 @@ def preparable(command: Callable[..., None]) -> Callable[..., None]:
                 review.page.say("", "This job would get past that:")
             steps = ((step["tool"], step["arguments"]) for step in job["steps"])
             plan = live.plan_job(*steps, restore=restore or not prepare)
-        return carry_out(review, plan)
+        return carry_out(review, plan, afterwards)
 
     return run
 
 
-def carry_out(review: Review, plan: "Plan[Job]") -> None:
+def carry_out(review: Review, plan: "Plan[Job]", afterwards: Afterwards = _nothing_more) -> None:
     from ..adapters.client.live.jobs import Job
 
     review.show(plan)
@@ -83,12 +93,14 @@ def carry_out(review: Review, plan: "Plan[Job]") -> None:
     except Partial as partial:
         job = partial.receipt_as(Job)
         _say_steps(review.page, plan, job, said, last=True)
+        afterwards(review, job)
         if job.status == "needs_attention":
             review.page.suggest("It is not over. To end it:", f"punchin cancel {job.id}")
         raise
     _say_steps(review.page, plan, job, said, last=True)
+    more = afterwards(review, job)
     review.page.suggest("To see what each step did:", f"punchin journal show {job.id[:8]}")
-    review.answer_with_receipt(job.id)
+    review.answer_with_receipt(job.id, **more)
 
 
 def _say_steps(

@@ -2,23 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from ..core.kernel.ports import Clock
 from . import reading
 from .finder import Finder
+from .playback import Playback
 from .refs import Refs
+from .watch import Watch
 
 if TYPE_CHECKING:
     import Live
 
 
 class NativeSet:
-    def __init__(self, song: Live.Song.Song, refs: Refs, find: Finder):
+    def __init__(
+        self,
+        song: Live.Song.Song,
+        refs: Refs,
+        find: Finder,
+        playback: Playback,
+        watch: Watch,
+        clock: Clock,
+    ):
+        self.playback, self._watch, self._clock = playback, watch, clock
         self.song, self.refs, self._find = song, refs, find
         self.kept: dict[str, Any] = {}
         self._last_notes: dict[str, Live.Clip.MidiNoteVector] = {}
         self._last_rows: dict[tuple[str, int, int], tuple[int, bytes]] = {}
+
+    @property
+    def deaf(self) -> bool:
+        return self._watch.deaf
+
+    def now(self) -> float:
+        return self._clock.now()
+
+    def listen(
+        self, subject: object, callbacks: Mapping[str, Callable[[], None]]
+    ) -> Callable[[], None]:
+        return self._watch.listen(subject, callbacks)
+
+    def find(self, kind: str, ref: str) -> Any:
+        return self.refs.native(kind, ref)
 
     def track(self, track: str) -> Live.Track.Track:
         return self._find.track(track)

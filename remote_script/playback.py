@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..core.kernel.ports import Clock
-from .reading import or_none
+from ..core.live.native import or_none
+from . import reading
 
 if TYPE_CHECKING:
     import Live
@@ -30,7 +33,8 @@ class Playback:
         self.slips = 0
         self._song, self._clock = song, clock
         self.playing = song.is_playing
-        self._record_was_on = song.record_mode
+        self._record, self._counting_in = song.record_mode, song.is_counting_in
+        self._count_in_ends = self._record_resumes_until = -math.inf
         self._was_recording = False
         self._record_off_sent = False
         self._rested_at: float | None = None
@@ -51,8 +55,31 @@ class Playback:
         self.playing, self._last, self._doubt_until = playing, None, None
 
     def on_record(self) -> None:
-        self._record_was_on = self._noticed("record_mode", self._record_was_on)
-        self.record_starts += self._record_was_on
+        record = self._noticed("record_mode", self._record)
+        counting_in = or_none(self._song, "is_counting_in")
+        self._count_start(record, self._counting_in if counting_in is None else counting_in)
+
+    def on_count_in(self) -> None:
+        counting_in = self._noticed("is_counting_in", self._counting_in)
+        record = or_none(self._song, "record_mode")
+        self._count_start(self._record if record is None else record, counting_in)
+
+    def _count_start(self, record: bool, counting_in: bool) -> None:
+        """Record may read off during a count-in. That and the recording after it are one start."""
+        now, was_on = self._clock.now(), self._record or self._counting_in
+        if counting_in and not self._counting_in:
+            self._count_in_ends = now
+            with suppress(Exception):
+                self._count_in_ends += reading.music(self._song).count_in_seconds
+        ran_out = (
+            self._counting_in and not counting_in and now > self._count_in_ends - _DRIFT_SECONDS
+        )
+        if ran_out and not (record or self._record):
+            self._record_resumes_until = now + _DRIFT_SECONDS
+        elif (record or counting_in) and not was_on:
+            self.record_starts += now > self._record_resumes_until
+            self._record_resumes_until = -math.inf
+        self._record, self._counting_in = record, counting_in
 
     def on_tempo(self) -> None:
         self.tempo = or_none(self._song, "tempo") or self.tempo

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..core.kernel.codec import digest
 from ..core.live import notes
-from ..core.live.native import is_deleted
+from ..core.live.native import is_deleted, or_none, text
 from ..core.live.observations import (
     CLIP_QUANTIZATION,
     LAUNCH_MODES,
@@ -42,19 +42,6 @@ _NOTE_ROW = attrgetter(
     "note_id", "pitch", "start_time", "duration", "velocity", "velocity_deviation",
     "release_velocity", "probability", "mute",
 )  # fmt: skip
-
-
-def or_none(native: object, name: str) -> Any:
-    """Live raises for a property that a track lacks; `hasattr` does not catch that."""
-    try:
-        return getattr(native, name)
-    except Exception:
-        return None
-
-
-def text(name: str) -> str:
-    """A name cut in the middle of an emoji holds a lone surrogate, which UTF-8 cannot carry."""
-    return name.encode(errors="backslashreplace").decode()
 
 
 def setup(song: Live.Song.Song) -> Setup:

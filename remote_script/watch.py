@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..core.live.native import Listener
 from .playback import Playback
 from .refs import Refs
-from .witness import PUNCH, Witness
 
 if TYPE_CHECKING:
     import Live
 
+_PUNCH = ("loop", "punch_in", "punch_out", "loop_start", "loop_length")
 _MAKES_A_TRACK_RECORD = ("arm", "implicit_arm", "playing_slot_index", "fired_slot_index")
 _TRACK_STATE = (
     "is_frozen", "back_to_arranger", "input_routing_channel", "output_routing_channel",
     "current_monitoring_state",
 )  # fmt: skip
 
-Listener = tuple[object, str, Callable[[], None]]
+Subscription = tuple[object, str, Callable[[], None]]
 
 
 class Watch:
@@ -31,30 +32,33 @@ class Watch:
         song: Live.Song.Song,
         refs: Refs,
         playback: Playback,
-        witness: Witness,
+        listeners: Iterable[Listener],
         rerouted: Callable[[str], None],
     ):
         self.changes = 0
         self.timeline_changes = 0
         self.deaf = False
         self._song, self._refs, self._rerouted = song, refs, rerouted
-        self._witness = witness
+        self._listeners = listeners
+        self._on_others: dict[object, list[Subscription]] = {}
         self._renumberings = 0
         self._tracks_changed = True
         self._edited_timelines: set[str] = set()
         self._timelines: dict[str, tuple[str, ...]] = {}
-        self._on_tracks: dict[str, list[Listener]] = {}
+        self._on_tracks: dict[str, list[Subscription]] = {}
         self._on_song = self._add(
             song,
             tracks=self._on_tracks_changed,
             scenes=self._on_renumbered,
             is_playing=playback.on_playing,
             record_mode=playback.on_record,
+            is_counting_in=playback.on_count_in,
             tempo=playback.on_tempo,
-            **dict.fromkeys(PUNCH, witness.on_punch),
+            **dict.fromkeys(_PUNCH, self._on_punch),
         )
         self._on_song += self._add(
-            song, **dict.fromkeys(("is_playing", "is_counting_in"), witness.on_transport)
+            song,
+            **dict.fromkeys(("is_playing", "is_counting_in", "record_mode"), self._on_transport),
         )
         self.follow_tracks()
 
@@ -84,12 +88,19 @@ class Watch:
         self._edited_timelines.clear()
         return self._renumberings
 
+    def listen(
+        self, subject: object, callbacks: Mapping[str, Callable[[], None]]
+    ) -> Callable[[], None]:
+        self._on_others[key := object()] = self._add(subject, **callbacks)
+        return lambda: _remove(self._on_others.pop(key, []))
+
     def close(self) -> None:
-        for listeners in (self._on_song, *self._on_tracks.values()):
-            _remove(listeners)
+        for each in (self._on_song, *self._on_tracks.values(), *self._on_others.values()):
+            _remove(each)
+        self._on_others.clear()
         self._on_tracks.clear()
 
-    def _listen_to(self, ref: str, track: Live.Track.Track) -> list[Listener]:
+    def _listen_to(self, ref: str, track: Live.Track.Track) -> list[Subscription]:
         rerouted = partial(self._on_rerouted, ref)
         return self._add(
             track,
@@ -100,8 +111,8 @@ class Watch:
             arrangement_clips=partial(self._on_timeline_edited, ref),
         )
 
-    def _add(self, subject: object, **callbacks: Callable[[], None]) -> list[Listener]:
-        added: list[Listener] = []
+    def _add(self, subject: object, **callbacks: Callable[[], None]) -> list[Subscription]:
+        added: list[Subscription] = []
         for name, callback in callbacks.items():
             try:
                 getattr(subject, f"add_{name}_listener")(callback)
@@ -111,12 +122,21 @@ class Watch:
                 self.deaf = True
         return added
 
+    def _on_transport(self) -> None:
+        for listener in self._listeners:
+            listener.transport_changed()
+
+    def _on_punch(self) -> None:
+        for listener in self._listeners:
+            listener.punch_changed()
+
     def _on_change(self) -> None:
         self.changes += 1
 
     def _on_armed_or_launched(self, ref: str) -> None:
         self.changes += 1
-        self._witness.on_track(ref)
+        for listener in self._listeners:
+            listener.track_changed(ref)
 
     def _on_renumbered(self) -> None:
         self.changes += 1
@@ -133,11 +153,12 @@ class Watch:
     def _on_timeline_edited(self, ref: str) -> None:
         self.timeline_changes += 1
         self._edited_timelines.add(ref)
-        self._witness.on_track(ref)
+        for listener in self._listeners:
+            listener.track_changed(ref)
 
 
-def _remove(listeners: list[Listener]) -> None:
-    for subject, name, callback in listeners:
+def _remove(subscriptions: list[Subscription]) -> None:
+    for subject, name, callback in subscriptions:
         # A deleted object has taken its listeners with it.
         with suppress(Exception):
             getattr(subject, f"remove_{name}_listener")(callback)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..core import Catalogue, Effect
 from ..core.kernel.ports import Clock
 from ..core.live.bars import Locator
+from ..core.live.native import Listener, or_none
 from ..core.live.observations import (
     About,
     Audio,
     Clip,
-    Evidence,
     Motion,
     Music,
     Ports,
@@ -33,7 +33,6 @@ from .playback import Playback
 from .refs import Refs
 from .settling import Settling
 from .watch import Watch
-from .witness import Witness
 from .writing import Writer
 
 if TYPE_CHECKING:
@@ -56,18 +55,24 @@ class OpenSet(LiveWorld):
         self._find = Finder(song, self._refs)
         self._settling = Settling(clock)
         self._playback = Playback(song, clock)
-        self._witness = Witness(song, self._refs, self._playback, clock)
+        self._listeners: dict[object, Listener] = {}
         self._watch = Watch(
-            song, self._refs, self._playback, self._witness, self._settling.rerouted
+            song, self._refs, self._playback, self._listeners.values(), self._settling.rerouted
         )
         self._watched = _Watched(self, self._watch)
-        self.native = self._native = NativeSet(song, self._refs, self._find)
+        self.native = self._native = NativeSet(
+            song, self._refs, self._find, self._playback, self._watch, clock
+        )
         self.properties, self._calls = catalogue.properties, catalogue.calls
         self._writer = Writer(self._native, self._settling, self._playback)
+        self._listeners |= {
+            kind: kind(self) for each in catalogue.features for kind in each.listeners
+        }
 
     def tick(self) -> None:
         self._settling.tick()
-        self._witness.tick()
+        for listener in self._listeners.values():
+            listener.tick()
         self._native.begin_tick()
         self._watch.follow_tracks()
 
@@ -77,8 +82,8 @@ class OpenSet(LiveWorld):
     def perform(self, effect: Effect) -> None:
         self._watched.forget()
         self._native.before_write()
-        if effect.name == "set_record" and effect.arguments["on"]:
-            self._witness.begin()
+        for listener in self._listeners.values():
+            listener.performing(effect)
         if call := self._calls.get(effect.name):
             call(self.native, **effect.arguments)
         else:
@@ -126,7 +131,7 @@ class OpenSet(LiveWorld):
         # A whole reading keeps the count of stops up to date.
         with suppress(Exception):
             self.transport()
-        flag = partial(reading.or_none, self._song)
+        flag = partial(or_none, self._song)
         playing, counting_in = flag("is_playing"), flag("is_counting_in")
         session = (flag("session_record"), flag("session_record_status"))
         moving = playing is not False or bool(counting_in)
@@ -146,8 +151,8 @@ class OpenSet(LiveWorld):
         found = (Locator(cue.name, cue.time) for cue in self._song.cue_points)
         return tuple(sorted(found, key=lambda locator: locator.beats))
 
-    def evidence(self, *tracks: str) -> Evidence:
-        return self._witness.evidence(tracks, deaf=self._watch.deaf)
+    def listener(self, kind: type[T]) -> T:
+        return cast(T, self._listeners[kind])
 
     def overridden(self) -> bool:
         return self._song.back_to_arranger

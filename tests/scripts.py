@@ -28,6 +28,11 @@ SETTINGS = {
 }
 
 
+def settings(*beginnings):
+    """The defaults, and the settings whose names begin so."""
+    return {n: each for n, each in SETTINGS.items() if n.startswith(("defaults", *beginnings))}
+
+
 def check_scripts(path, machine, scenario_class):
     """Every scenario must come out as written, and together they must take every row."""
     written, played, taken = path.read_text("utf-8"), [], set()

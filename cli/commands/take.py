@@ -1,66 +1,107 @@
 """`punchin take`: record a range of the Arrangement."""
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...adapters.client.errors import Partial
+from ..arguments.places import PLACE
 from ..confirmation import NEGATIVE_NUMBERS, Review, reviewed
+from ..jobs import carry_out, preparable
 from ..render.receipts import captured, clips_made
 
 if TYPE_CHECKING:
     from ...adapters.client.live import Live
-    from ...adapters.client.live.takes import Take
+    from ...adapters.client.live.jobs import Job
+    from ...core.workflows.take.material import TakeInspection
+    from ...core.workflows.take.receipt import TakeReceipt
+
+_RECORDED = ("applied", "partial")
 
 
-class _Beat(click.ParamType):
-    name = "beat"
+def _describe_job(review: Review, job: "Job") -> "dict[str, TakeInspection | None]":
+    """The main lane holds the last pass, and its receipt lists the lanes of them all."""
+    from ...core.workflows.take.state import RECORD_TOOL
 
-    def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        try:
-            return float(value)
-        except ValueError:
-            self.fail(f"{value!r} is not a beat from 0, such as 64 for bar 17 in 4/4.", param, ctx)
+    ids = [s.command_id for s in job.steps if s.tool == RECORD_TOOL and s.outcome in _RECORDED]
+    with review.afterwards():
+        if ids and ids[-1]:
+            last = review.live.take(ids[-1])
+            return {"inspection": _describe(review, last, "")}
+    return {}
 
 
 @click.command(context_settings=NEGATIVE_NUMBERS)
-@click.argument("track")
-@click.argument("start", type=_Beat())
-@click.argument("end", type=_Beat())
+@click.argument("words", metavar="TRACK... [START END]", nargs=-1, required=True)
+@click.option("--section", metavar="LOCATOR", help="Record from this locator to the next.")
+@click.option("--meter", help="The meter to count bars in, such as 3/4, if they are refused.")
+@click.option("--pre-roll", type=PLACE, metavar="LENGTH", help='A run-up, such as "2 bars".')
+@click.option("--retake", is_flag=True, help="Record over Punchin's own unedited takes.")
+@click.option("--passes", type=int, metavar="N", help="Record N retakes, one after another.")
 @reviewed
-def take(live: "Live", review: Review, track: str, start: float, end: float) -> None:
-    """Record a take on the armed track.
+@partial(preparable, afterwards=_describe_job)
+def take(
+    live: "Live", review: Review, words: tuple[str, ...], passes: int | None, **options: Any
+) -> None:
+    """Record a take on one or more armed tracks.
 
-    START and END are beats of the song, counted from 0: in 4/4, bars 17 to 20 are 64 to 80.
+    START and END are bars such as 17.1.1, locators, or beats counted from 0. Earlier takes stay in
+    the track's take lanes.
     """
     from ...adapters.client.live.takes import Take
     from ..render.progress import explain_partial, follow
 
-    plan, page = live.plan_take(track, start=start, end=end), review.page
+    tracks, places = (words, ()) if options["section"] else (words[:-2], words[-2:])
+    if not tracks:
+        raise click.UsageError("Give a track, and then START and END or --section.")
+    arguments = (
+        tracks[0] if len(tracks) == 1 else list(tracks),
+        *(PLACE.convert(word, None, None) for word in places),
+    )
+    if passes is not None:
+        return carry_out(
+            review, live.plan_take(*arguments, passes=passes, **options), _describe_job
+        )
+    plan, page = live.plan_take(*arguments, **options), review.page
     review.show(plan)
     try:
         with review.carrying_out(plan):
             made = follow(plan.confirm(), page.out)
-    except Partial as partial:
-        made = partial.receipt_as(Take)
+    except Partial as failure:
+        made = failure.receipt_as(Take)
         explain_partial(page, made)
-        page.say("", clips_made(made))
+        _say_clips(review, made, "")
         _offer_to_restore(review, made)
         raise
-    page.say("done", clips_made(made))
-    inspection = None
-    with review.afterwards():
-        inspection = live.inspect_take(made.id)
-        if material := captured(inspection):
-            page.say("", material)
-        for finding in inspection.findings:
-            page.say("warning", finding)
+    inspection = _describe(review, made, "done")
     _offer_to_restore(review, made)
-    review.answer_with_receipt(made.id, inspection=inspection)
+    return review.answer_with_receipt(made.id, inspection=inspection)
 
 
-def _offer_to_restore(review: Review, made: "Take") -> None:
-    line = f"punchin restore {made.id[:8]}"
+def _describe(review: Review, made: "TakeReceipt", label: str) -> "TakeInspection | None":
+    _say_clips(review, made, label)
+    with review.afterwards():
+        inspection = review.live.inspect_take(made.take_id)
+        for track in inspection.tracks:
+            subject = repr(track.track_name) if len(inspection.tracks) > 1 else "It"
+            if material := captured(track, subject):
+                review.page.say("", material)
+        for finding in inspection.findings:
+            review.page.say("warning", finding)
+        return inspection
+    return None
+
+
+def _say_clips(review: Review, made: "TakeReceipt", label: str) -> None:
+    for track in made.tracks:
+        review.page.say(label, clips_made(track))
+        lanes = [each for each in made.lanes if each.track_ref == track.track_ref]
+        for each in lanes if len(lanes) > 1 else ():
+            which = "the new one" if each.take_id == made.take_id else "an earlier one"
+            review.page.say("", f"Take lane {each.lane} holds take {each.take_id}, {which}.")
+
+
+def _offer_to_restore(review: Review, made: "TakeReceipt") -> None:
+    line = f"punchin restore {made.take_id[:8]}"
     review.page.suggest("To put your loop and punch settings back:", line)

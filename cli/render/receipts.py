@@ -10,27 +10,29 @@ if TYPE_CHECKING:
     from ...core.workflows.hold.receipt import HoldReceipt
     from ...core.workflows.notes.receipt import NoteEditReceipt
     from ...core.workflows.return_tracks.receipt import ReturnReceipt
-    from ...core.workflows.take.material import TakeInspection
-    from ...core.workflows.take.receipt import TakeReceipt
+    from ...core.workflows.take.material import TakeInspection, TrackInspection
+    from ...core.workflows.take.receipt import TakeReceipt, TrackResult
     from ...core.workflows.writes.receipt import WriteReceipt
 
 
-def clips_made(take: "TakeReceipt") -> str:
+def clips_made(take: "TakeReceipt | TrackResult") -> str:
     spans = ", ".join(
         f"{beats(clip.start_beats, clip.end_beats)} ({clip.id})" for clip in take.clips
     )
     if not spans:
-        return "No new clip was seen."
+        return f"No new clip was seen on {take.track_name!r}."
     return f"{counted(len(take.clips), 'new clip')} on {take.track_name!r}, at beats {spans}."
 
 
-def captured(found: "TakeInspection") -> str:
+def captured(found: "TakeInspection | TrackInspection", subject: str = "It") -> str:
     notes = [clip.notes.count for clip in found.clips if clip.notes]
-    sentences = [f"It holds {counted(sum(notes), 'note')}."] if notes else []
+    sentences = [f"{subject} holds {counted(sum(notes), 'note')}."] if notes else []
     for audio in (clip.audio for clip in found.clips):
         if audio and audio.window_seconds and audio.peak:
             peak = f"{20 * math.log10(audio.peak):.1f} dBFS"
-            sentences.append(f"It holds {audio.window_seconds:.2f} s of audio, peaking at {peak}.")
+            sentences.append(
+                f"{subject} holds {audio.window_seconds:.2f} s of audio, peaking at {peak}."
+            )
     return " ".join(sentences)
 
 

@@ -24,7 +24,8 @@ class Feature:
 
     `subcommands` are workflows that only other commands may start. Each of the `calls` performs the
     effect of its own name, and `properties` read what its plans change, by the name in each
-    `Change`. The world says what both are called with.
+    `Change`. `listeners` hear of the world's changes between ticks. The world says what all three
+    are called with.
 
     `offer` is asked about any tool's refused plan, for one call that gets past all of its blockers.
 
@@ -37,6 +38,7 @@ class Feature:
     codes: tuple[Code, ...] = ()
     calls: tuple[Callable[..., object], ...] = ()
     properties: Mapping[str, Callable[..., object]] = field(factory=dict)
+    listeners: tuple[Callable[..., Any], ...] = ()
     offer: Callable[[Context[Any], NextCall, Sequence[Blocker]], NextCall | None] = lambda *_: None
     prompts: tuple[Prompt, ...] = ()
     instructions: str = ""

@@ -38,10 +38,6 @@ SLOT_OCCUPIED = Code("slot_occupied", "Choose an empty slot.", "list_clips")
 EMPTY_SLOT = Code("empty_slot", "Choose a slot that has a clip.", "list_clips")
 WRONG_KIND_OF_CLIP = Code("wrong_kind_of_clip", "Choose another of the track's clips.")
 
-TAKE_UNRESOLVED = Code(
-    "take_unresolved", "Wait for that take to end, or cancel it.", "get_arrangement_take"
-)
-TOO_MANY_TAKES = Code("too_many_takes", "Finish one of the takes that have ended, to free it.")
 TRACK_HELD = Code(
     "track_held",
     "Wait for that hold to end, or cancel it. A cancel also retries a failed release.",

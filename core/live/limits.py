@@ -5,7 +5,6 @@ MAX_SLOTS = 16_384
 MAX_CLIPS = 4096
 MAX_NOTES = 4096
 MAX_PASSAGE_BEATS = 512.0
-MAX_TAKE_SECONDS = 300.0
 MAX_BEATS_PAST_SONG = 8192.0
 # Live's song length reaches this far past the loop brace.
 BEATS_PAST_BRACE = 32.0

@@ -139,6 +139,10 @@ class Music:
     follows_others: bool
     link: bool = field(default=False, eq=False)
 
+    @property
+    def count_in_seconds(self) -> float:
+        return self.count_in_bars * self.numerator * 4 / self.denominator * 60 / self.tempo
+
 
 @frozen(kw_only=True)
 class Track:
@@ -286,40 +290,6 @@ class Span:
     start_bar: str | None = field(default=None, eq=False, metadata=SPARSE)
     end_bar: str | None = field(default=None, eq=False, metadata=SPARSE)
     locator: str | None = field(default=None, eq=False, metadata=SPARSE)
-
-
-@frozen(kw_only=True)
-class Sighting:
-    """A clip as it was first listed on a track that Live could record on, and the transport then.
-
-    `reached` is how far recording had got: None until playback began. `intact` is about now.
-    """
-
-    track: str
-    track_name: str
-    clip: Span
-    is_recording: bool
-    position: float
-    reached: float | None
-    tempo: float
-    record_starts: int
-    intact: bool = True
-
-
-@frozen(kw_only=True)
-class Evidence:
-    """What has been noticed since our last record request, during stalls too.
-
-    `slipped`: playback got less far than the time that passed. `unwatched`: there was a stall
-    while a listener was not working.
-    """
-
-    tempo: float
-    sightings: tuple[Sighting, ...] = ()
-    reached: float | None = None
-    punch_changed: bool = False
-    slipped: bool = False
-    unwatched: bool = False
 
 
 @frozen

@@ -63,11 +63,13 @@ def covers(spans: Sequence[Span], start: float, end: float) -> bool:
     return reached >= end - SPAN_TOLERANCE
 
 
-def occupants(world: LiveWorld, track: str, start: float, end: float) -> tuple[Span, ...]:
+def occupants(
+    world: LiveWorld, track: str, start: float, end: float, most: int = 4
+) -> tuple[Span, ...]:
     """The first few Arrangement clips that writing from `start` to `end` would cut, if barely."""
-    near = world.spans(track, start - 2 * SPAN_TOLERANCE, end + 2 * SPAN_TOLERANCE, most=4)
+    near = world.spans(track, start - 2 * SPAN_TOLERANCE, end + 2 * SPAN_TOLERANCE, most + 2)
     low, high = start + OVERWRITE_TOLERANCE, end - OVERWRITE_TOLERANCE
-    return tuple(span for span in near if span.end_beats > low and span.start_beats < high)
+    return tuple(span for span in near if span.end_beats > low and span.start_beats < high)[:most]
 
 
 def clip_in_slot(world: LiveWorld, track: str, slot: float) -> Clip | None:

@@ -15,7 +15,6 @@ from .observations import (
     About,
     Audio,
     Clip,
-    Evidence,
     Motion,
     Music,
     Ports,
@@ -71,8 +70,8 @@ class LiveWorld(World, Layout, Protocol):
         """In time order."""
         ...
 
-    def evidence(self, *tracks: str) -> Evidence:
-        """What happened under our last record request. `tracks` are looked at again first."""
+    def listener(self, kind: type[T]) -> T:
+        """This Set's one instance of a `Listener` that a feature declares."""
         ...
 
     def overridden(self) -> bool:

@@ -103,6 +103,8 @@ class Clip(LiveObject[model.Clip]):
 
     name = member(str, edit=True)
     muted = member(bool, edit=True)
+    color = member(int, edit=True)
+    groove = member()
     canonical_parent = member(read=_parent, observable=False)
     is_midi_clip = member(observable=False)
     is_audio_clip = member(read=lambda doc, clip: not clip.is_midi_clip, observable=False)
@@ -140,6 +142,10 @@ class Clip(LiveObject[model.Clip]):
     playing_status = Signal()
     notes = Signal()
 
+    gain = member(float, within=(0, 1), check=_check_audio, edit=True)
+    pitch_coarse = member(int, within=(-48, 48), check=_check_audio, edit=True)
+    pitch_fine = member(float, within=(-50, 49), check=_check_audio, edit=True)
+    warp_mode = member(int, within=(0, 6), check=_check_audio, edit=True)
     warping = member(bool, write=_write_warping, check=_check_audio, edit=True)
     warp_markers = member(read=lambda doc, clip: Vector(clip.warp_markers), check=_check_audio)
     file_path = member(check=_check_audio)

@@ -78,12 +78,18 @@ class Clip:
     launch_quantization: int = 0
     legato: bool = False
     muted: bool = False
+    color: int = 0
+    groove: str | None = None
     signature_numerator: int = 4
     signature_denominator: int = 4
     notes: list[Note] = field(default_factory=list, repr=False)
     next_note_id: int = 1
     selected_note_ids: frozenset[int] = field(default=frozenset(), repr=False)
     has_envelopes: bool = False
+    gain: float = 0.4
+    pitch_coarse: int = 0
+    pitch_fine: float = 0.0
+    warp_mode: int = 0
     warping: bool = True
     warp_markers: list[WarpMarker] = field(default_factory=list, repr=False)
     file_path: str = ""

@@ -74,3 +74,17 @@ def test_a_crash_while_a_set_closes_still_lets_the_next_one_open():
         s.reopen()
 
         assert s.run("play", "transport_play")["outcome"] == "applied"
+
+
+def test_losing_ownership_while_a_stop_lands_does_not_turn_record_off_twice():
+    with Scenario(generated_set(388398), switches=Switches(deferred_ticks=3)) as s:
+        s.prepare("take", "record_arrangement_take", trackId="track-2", startBeats=61, endBeats=69)
+        s.confirm("take")
+        s.wait(0.2)
+        s.user("add_arrangement_clip", "track-2", 62.7, 62.9, "Mine")
+        s.crawl(0.2)
+        s.user("launch", "track-2", 0)
+        s.wait(1)
+
+        sent = [call.args for call in s.simulator.calls if call.name == "Song.record_mode"]
+        assert sent == [(True,), (False,)]

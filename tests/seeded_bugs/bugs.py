@@ -61,7 +61,7 @@ BUGS = [
     Bug("stop_on_a_stopped_transport", TAKE,
         "    may_land = ", '    yield Effect("stop_playing", always=True)\n    may_land = '),
     Bug("stop_taken_as_seen", TAKE, "when=ask.stop_seen)", "when=lambda *_: True)"),
-    Bug("any_clip_covers_the_range", TAKE, "covers(", "(lambda clips, *_: any(clips))("),
+    Bug("any_clip_covers_the_range", TAKE, "= covers(", "= (lambda clips, *_: any(clips))("),
     Bug("take_overruns_its_end", TAKE,
         ">= take.end + overrun", ">= take.end + 8 + overrun"),
 
@@ -75,7 +75,7 @@ BUGS = [
     Bug("record_outlasts_the_punch", TAKE, " or ask.punch_changed(take, seen)", ""),
     Bug("record_off_for_an_added_scene", TAKE, "return called_off or ", "return True or "),
     Bug("record_of_the_user_turned_off", TAKE,
-        "return record_starts <= take.last_own_record_start", "return True"),
+        "return record_starts - take.record_starts <= 1", "return True"),
     Bug("record_left_on_at_unload", TAKE, " or request_stands(take, unload.seen)", ""),
     Bug("applied_despite_overwriting", TAKE, " and not state.data.overwritten", ""),
     Bug("overwriting_not_reported", TAKE, "overwritten=overwritten,", ""),

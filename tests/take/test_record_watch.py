@@ -4,21 +4,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
-from scripts import SETTINGS, writes
+from scripts import SETTINGS, settings, writes
 
 import punchin
 from punchin.simulator import LiveSet, Switches
 from punchin.testing.faults import FaultyStore
 
-every_setting = pytest.mark.parametrize("switches", SETTINGS.values(), ids=SETTINGS)
-WAYS_TO_LIST_A_CLIP = {
-    name: switches
-    for name, switches in SETTINGS.items()
-    if name.startswith(("defaults", "recorded_clip", "growing_clip", "recording_lag", "song_time"))
-}
-every_listing = pytest.mark.parametrize(
-    "switches", WAYS_TO_LIST_A_CLIP.values(), ids=WAYS_TO_LIST_A_CLIP
+LISTING = settings(
+    "recorded_clip", "growing_clip", "recording_lag", "song_time_lag", "song_time_age"
 )
+every_listing = pytest.mark.parametrize("switches", LISTING.values(), ids=LISTING)
+# All that bears on an Arrangement recording that is under way.
+RECORDING = LISTING | settings(
+    "live_version", "timer", "deferred", "pointers", "playing_notice", "punch_out", "stop_clears",
+    "lane_clips", "overwrite", "edited_clips", "random",
+)  # fmt: skip
+every_setting = pytest.mark.parametrize("switches", RECORDING.values(), ids=RECORDING)
 
 
 @contextmanager

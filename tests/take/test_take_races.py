@@ -3,20 +3,18 @@
 from contextlib import contextmanager, suppress
 
 import pytest
-from scripts import SETTINGS, writes
+from scripts import SETTINGS, settings, writes
 
 import punchin
 from punchin.simulator import Switches
 
-TRANSPORT_SETTINGS = {
-    name: switches
-    for name, switches in SETTINGS.items()
-    if any(word in name for word in ("default", "defer", "record", "count_in", "random", "lag"))
-}
+TRANSPORT_SETTINGS = settings(
+    "deferred", "record_starts", "recorded_clip", "count_in_reads", "count_in_moves", "stop_clears",
+    "song_time_lag", "start_restarts", "timer", "random",
+)  # fmt: skip
 # At this tempo a bar of count-in is a few dozen ticks.
 TEMPO = 960
 
-every_setting = pytest.mark.parametrize("switches", SETTINGS.values(), ids=SETTINGS)
 transport_settings = pytest.mark.parametrize(
     "switches", TRANSPORT_SETTINGS.values(), ids=TRANSPORT_SETTINGS
 )
@@ -71,9 +69,12 @@ def last_ticks(switches, count_in):
     return every_tick(switches, count_in)[-switches.deferred_ticks - 3 :]
 
 
-@every_setting
-@with_and_without_count_in
-def test_a_take_covers_its_range(switches, count_in):
+@pytest.mark.parametrize(
+    ("setting", "count_in"),
+    [*((name, 1) for name in SETTINGS), *((name, 0) for name in TRANSPORT_SETTINGS)],
+)
+def test_a_take_covers_its_range(setting, count_in):
+    switches = SETTINGS[setting]
     with taking(switches, count_in) as (_, sim, take):
         last = settled(sim, take)
 
@@ -82,12 +83,9 @@ def test_a_take_covers_its_range(switches, count_in):
         assert writes(sim.calls).count("start_playing()") == (not switches.record_starts_playback)
 
 
-@pytest.mark.parametrize(
-    ("setting", "count_in"),
-    [*((name, 1) for name in SETTINGS), *((name, 0) for name in TRANSPORT_SETTINGS)],
-)
-def test_a_cancel_at_any_tick_of_the_start_leaves_live_idle(setting, count_in):
-    switches = SETTINGS[setting]
+@transport_settings
+@with_and_without_count_in
+def test_a_cancel_at_any_tick_of_the_start_leaves_live_idle(switches, count_in):
     for ticks in every_tick(switches, count_in):
         with taking(switches, count_in) as (live, sim, take):
             # Planning takes a tick of its own, so the first case cancels with no plan.

@@ -101,6 +101,10 @@ def _calls_of(step: object) -> Iterable[Reply]:
     return [{"tool": tool, "arguments": arguments}]
 
 
+async def plan_repeated(live: Planning, step: AnyStep, times: int) -> AsyncPlan[AsyncJob]:
+    return await _plan_steps(live, steps=list(_calls_of(step)) * times)
+
+
 async def _plan_steps(live: Planning, /, **arguments: Any) -> AsyncPlan[AsyncJob]:
     return await live._plan_with(RUN_STEPS, partial(AsyncJob.of, live._requester), **arguments)
 
@@ -120,6 +124,8 @@ async def _plan_prepared(live: Planning, refused: Refused, restore: bool) -> Asy
 
 
 class _Preparable(Protocol[P, R_co, J_co]):
+    @overload
+    def __call__(self, *args: object, passes: int, **kwargs: object) -> J_co: ...
     @overload
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R_co: ...
     @overload

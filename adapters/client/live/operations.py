@@ -1,6 +1,6 @@
 """Every feature's methods together, and those that span the features."""
 
-from ....core.kernel.codec import Reply, to_wire
+from ....core.kernel.codec import Reply
 from ....core.kernel.prompts import PromptReader
 from ....core.kernel.refusals import Blocker
 from ....core.live.results import Inspection
@@ -17,14 +17,14 @@ from .jobs import AsyncJob, Jobs
 from .notes import Notes
 from .overview import Overviews
 from .reverts import Reverts
-from .take_inspection import inspect_take
-from .takes import AsyncTake, Takes
+from .take_inspection import InspectedTakes
+from .takes import AsyncTake
 from .writes import Writes
 
 spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})
 
 
-class LiveOperations(Takes, Holds, Notes, Reverts, Writes, Jobs, Overviews):
+class LiveOperations(InspectedTakes, Holds, Notes, Reverts, Writes, Jobs, Overviews):
     """A track is a `Track`, or a name, ID or ref."""
 
     @operation
@@ -52,7 +52,3 @@ class LiveOperations(Takes, Holds, Notes, Reverts, Writes, Jobs, Overviews):
         if tool in CATALOGUE and isinstance(declared := CATALOGUE[tool], PromptReader):
             return declared.answer(arguments)
         return await super()._answer(tool, arguments)
-
-    async def _answer_inspect_arrangement_take(self, arguments: Reply) -> Reply:
-        found = await inspect_take(self, arguments)
-        return {**to_wire(found), "stateVersion": self._requester.protocol.state_version}

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
 
 from attrs import evolve
 
-from ....core.kernel.codec import from_wire, parse_arguments
+from ....core.kernel.codec import Reply, from_wire, parse_arguments, to_wire
 from ....core.kernel.ports import locate
 from ....core.live import codes
 from ....core.live.observations import Range, Span
@@ -18,12 +17,13 @@ from ....core.workflows.take.material import (
     CapturedNotes,
     FileState,
     TakeInspection,
+    TrackInspection,
     WhichTake,
     Window,
     file_seconds,
     windows,
 )
-from ....core.workflows.take.receipt import TakeReceipt
+from ....core.workflows.take.receipt import TakeReceipt, TrackResult
 from ..errors import Refused
 from .audio_files import measure
 from .reading import Clip
@@ -46,7 +46,13 @@ _WHY_UNMEASURED: dict[FileState, str] = {
 }
 
 
-async def inspect_take(live: Takes, arguments: dict[str, Any]) -> TakeInspection:
+class InspectedTakes(Takes):
+    async def _answer_inspect_arrangement_take(self, arguments: Reply) -> Reply:
+        found = await _inspect(self, arguments)
+        return {**to_wire(found), "stateVersion": self._requester.protocol.state_version}
+
+
+async def _inspect(live: Takes, arguments: Reply) -> TakeInspection:
     """Live finishes an audio file a moment after the take, so an unfinished one is waited for."""
     take_id = parse_arguments(arguments, WhichTake).take_id
     driver = live._requester.driver
@@ -63,33 +69,52 @@ async def inspect_take(live: Takes, arguments: dict[str, Any]) -> TakeInspection
 async def _look(live: Takes, take_id: str, *, shares_files: bool) -> TakeInspection:
     """Look at a take's clips as they are now. No other clip ever stands in for one of them."""
     take = await live.take(take_id)
-    song = Range(take.start_beats, take.end_beats)
-    report = partial(
-        TakeInspection,
+    # Receipts of the first release name their one track, and list no `tracks`.
+    named = take.tracks or (take,)
+    tracks = [await _look_at_track(live, take, each, shares_files) for each in named]
+    return TakeInspection(
         take_id=take.take_id,
         status=take.status,
         outcome=take.outcome,
         start_beats=take.start_beats,
         end_beats=take.end_beats,
+        empty=_any(track.empty for track in tracks),
+        silent=_any(track.silent for track in tracks),
+        short=_any(track.short for track in tracks),
+        findings=tuple(
+            f"On {track.track_name!r}: {finding}" if len(tracks) > 1 else finding
+            for track in tracks
+            for finding in track.findings
+        ),
+        clips=tuple(clip for track in tracks for clip in track.clips),
+        tracks=tuple(tracks),
     )
+
+
+async def _look_at_track(
+    live: Takes, take: TakeReceipt, result: TrackResult | TakeReceipt, shares_files: bool
+) -> TrackInspection:
+    song = Range(take.start_beats, take.end_beats)
+    report = partial(TrackInspection, track_ref=result.track_ref, track_name=result.track_name)
     try:
-        track = await live.track(take.track_ref)
+        track = await live.track(result.track_ref)
     except Refused as refused:
         if refused.code != codes.UNKNOWN_TRACK.name:
             raise
-        return report(findings=(await _why_no_track(live, take),))
+        return report(findings=(await _why_no_track(live, take, result.track_name),))
     if await _may_be_recording(live, take):
         return report(findings=("It may still be recording. Inspect it once that has ended.",))
 
     spans = {span.ref: span for span in await live.spans(track)}
-    made = await _clips_made(live, take)
+    made = await _clips_made(live, take, result)
     found = [spans.pop(each.ref, None) for each in made]
+    gone = (_gone(take, track.ref),)
     clips = [
         await _captured(
             live, Clip(now.id, now.ref, now.name, track, None), now, then, song, shares_files
         )
         if now
-        else CapturedClip(id=None, ref=then.ref, name=then.name, findings=("It is gone.",))
+        else CapturedClip(id=None, ref=then.ref, name=then.name, findings=gone)
         for then, now in zip(made, found, strict=True)
     ]
     findings = [f"Clip {clip.name!r}: {finding}" for clip in clips for finding in clip.findings]
@@ -111,11 +136,18 @@ async def _look(live: Takes, take_id: str, *, shares_files: bool) -> TakeInspect
     )
 
 
-async def _why_no_track(live: Takes, take: TakeReceipt) -> str:
+def _gone(take: TakeReceipt, track: str) -> str:
+    for each in take.lanes:
+        if (each.take_id, each.track_ref) == (take.take_id, track):
+            return f"It is gone. When the take ended, take lane {each.lane} held it too."
+    return "It is gone."
+
+
+async def _why_no_track(live: Takes, take: TakeReceipt, name: str) -> str:
     if take.outcome == "unknown":
         return (
             f"Live or the script ended without warning while the take was {take.status!r}, so its "
-            f"outcome is unknown. Look at {take.track_name!r} in Live for what it left."
+            f"outcome is unknown. Look at {name!r} in Live for what it left."
         )
     run, _ = locate(take.take_id) or ("", 0)
     if run == (await live.call("ping"))["run"]:
@@ -129,10 +161,11 @@ async def _may_be_recording(live: Takes, take: TakeReceipt) -> bool:
     return take.status not in _OVER
 
 
-async def _clips_made(live: Takes, take: TakeReceipt) -> list[Span]:
+async def _clips_made(live: Takes, take: TakeReceipt, now: TrackResult | TakeReceipt) -> list[Span]:
     """A handle drops a clip that was deleted or moved away; the journal remembers it."""
     on_record = from_wire((await live.receipt(take.take_id)).observed, TakeReceipt)
-    return list({clip.ref: clip for clip in (*take.clips, *on_record.clips)}.values())
+    then = [c for each in on_record.tracks if each.track_ref == now.track_ref for c in each.clips]
+    return list({clip.ref: clip for clip in (*now.clips, *then)}.values())
 
 
 async def _captured(

@@ -1,22 +1,28 @@
 """Recording into the Arrangement."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any, cast
 
 from attrs import field, frozen
 
 from ....core.kernel.codec import Reply
-from ....core.kernel.refusals import OUTCOME_UNKNOWN
 from ....core.live.observations import Track
 from ....core.workflows.take.material import TakeInspection
 from ....core.workflows.take.receipt import TakeReceipt
+from ....core.workflows.take.state import RECORD_TOOL
+from ..arguments import mistaken
 from ..following import Following, Kind
 from ..handles import AsyncReceiptHandle
 from ..methods import operation
 from ..plan import AsyncPlan
 from ..requester import Requester
+from ..spelling import spells
+from .jobs import plan_repeated, preparable
 from .planning import Planning
 
 INSPECT_TAKE = "inspect_arrangement_take"
+_MOST_PASSES = 16
 
 
 @frozen(kw_only=True)
@@ -27,12 +33,11 @@ class AsyncTake(TakeReceipt, AsyncReceiptHandle):
     requester: Requester = field(eq=False, repr=False)
 
     receipt_class = TakeReceipt
-    unseen_end = OUTCOME_UNKNOWN
     kind = Kind(
         "take",
         "get_arrangement_take",
         "finish_arrangement_take",
-        ("cleanup_failed", "ownership_lost"),
+        ("start_unverified", "recording", "cleanup_failed", "ownership_lost"),
     )
 
     @property
@@ -51,18 +56,43 @@ class Take(TakeReceipt, Following):
 
 
 class Takes(Planning):
-    @operation
-    async def plan_take(self, track: Track | str, start: float, end: float) -> AsyncPlan[AsyncTake]:
-        """Record the one armed track from beat `start` to beat `end` of the song."""
-        take, track = partial(AsyncTake.of, self._requester), await self._track(track)
-        return await self._plan_with(
-            "record_arrangement_take", take, track=track, start=start, end=end
-        )
+    @preparable
+    async def plan_take(
+        self,
+        track: Track | str | Sequence[Track | str],
+        start: float | str | None = None,
+        end: float | str | None = None,
+        *,
+        section: str | None = None,
+        meter: str | None = None,
+        pre_roll: float | str | None = None,
+        retake: bool = False,
+        passes: int | None = None,
+    ) -> AsyncPlan[AsyncTake]:
+        """Record an armed track, or a list of them, from `start` to `end` or over a `section`.
+
+        `pre_roll` is the run-up. A `retake` replaces Punchin's own takes, which stay in take lanes.
+        With `passes`, the plan is a job of that many retakes.
+        """
+        one = isinstance(track, str) or not isinstance(track, Sequence)
+        tracks = {"track_id": await self._track(track)} if one else {"track_ids": track}
+        where = {"start": start, "end": end, "section": section, "meter": meter}
+        given = {**tracks, **where, "pre_roll_beats": pre_roll, "retake": retake or None}
+        if passes is None:
+            return await self._plan_with(
+                RECORD_TOOL, partial(AsyncTake.of, self._requester), **given
+            )
+        if type(passes) is not int or not 1 <= passes <= _MOST_PASSES:
+            raise mistaken(passes, f"1 to {_MOST_PASSES} passes", "Give a whole number.")
+        each_pass = (RECORD_TOOL, {**given, "retake": True})
+        # `preparable` gives this form of the call its type.
+        return cast(Any, await plan_repeated(self, each_pass, passes))
 
     @operation
     async def takes(self) -> tuple[AsyncTake, ...]:
         return await AsyncTake.read_all(self._requester)
 
+    @spells("get_arrangement_take", "live.take({takeId}).wait()")
     @operation
     async def take(self, take_id: str) -> AsyncTake:
         return await AsyncTake.read(self._requester, take_id)

@@ -15,6 +15,8 @@ _MOMENT_TICKS = 5
 # How far the playhead, as read, may trail what Live has recorded.
 _LAG_BEATS = 0.25
 _LONGEST_LEAD_IN_BEATS = 64.0
+# How long a finished pass gets to show in its take lane.
+_LANE_SECONDS = 1.0
 
 
 # What is ours
@@ -43,7 +45,7 @@ def why_not_ours(take: Take, seen: TakeSeen) -> str | None:
 
 def punch_changed(take: Take, seen: TakeSeen) -> bool:
     """A change that was put back during a stall counts too."""
-    noticed = seen.evidence is not None and seen.evidence.punch_changed
+    noticed = seen.evidence is not None and seen.evidence.punch_changed_at is not None
     return noticed or bool(controls.differing(seen.transport.setup, take.setup, PUNCH_CONTROLS))
 
 
@@ -65,7 +67,10 @@ def our_playback(take: Take, seen: TakeSeen) -> bool:
 
 
 def clip_began(take: Take, look: Look) -> bool:
-    return not take.growing and rolling(take, look) and bool(own_clips(take, look.seen))
+    begun = len(take.clips_begun)
+    return (
+        begun < len(take.tracks) and rolling(take, look) and len(own_clips(take, look.seen)) > begun
+    )
 
 
 def own_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
@@ -81,7 +86,8 @@ def finished_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
 
 
 def range_covered(take: Take, seen: TakeSeen) -> bool:
-    return covers(finished_clips(take, seen), take.start, take.end)
+    clips = finished_clips(take, seen)
+    return all(covers(seen.on_track(take, t, clips), take.start, take.end) for t in take.track_refs)
 
 
 def _position_lags(take: Take, look: Look) -> bool:
@@ -98,7 +104,7 @@ def _user_turned_record_off(take: Take, seen: TakeSeen) -> bool:
     transport = seen.transport
     if transport.recording or take.stop_requested or transport.stop_pending:
         return False
-    recorded_to = seen.clips[-1].end_beats if seen.clips else transport.position
+    recorded_to = max((clip.end_beats for clip in seen.clips), default=transport.position)
     return record_landed(take, seen) and recorded_to < take.end - _LAG_BEATS
 
 
@@ -160,8 +166,8 @@ def user_stopped(take: Take, look: Look) -> bool:
 
 def before_the_range(take: Take, look: Look) -> bool:
     transport = look.seen.transport
-    lead_in = take.start if take.playhead is None else take.playhead
-    earliest = max(lead_in, take.start - _LONGEST_LEAD_IN_BEATS) - _LAG_BEATS
+    lead_in = take.play_from if take.playhead is None else take.playhead
+    earliest = max(lead_in, take.play_from - _LONGEST_LEAD_IN_BEATS) - _LAG_BEATS
     early = transport.position < earliest and not _position_lags(take, look)
     plays = transport.playing and not transport.counting_in
     return early and plays and record_landed(take, look.seen)
@@ -173,6 +179,11 @@ def moved_back(take: Take, look: Look) -> bool:
     # Lost time alone may be a dropout, which is no reason to end a performance.
     hidden = provenance.may_have_jumped(take, seen) and range_filled(take, look)
     return (hidden or seen.transport.rewinds != take.rewinds) and record_landed(take, seen)
+
+
+def cannot_see(take: Take, look: Look) -> bool:
+    """What cannot be read could be an armed track or a clip that Live is about to record over."""
+    return bool(look.seen.unread) and record_landed(take, look.seen)
 
 
 def count_in_over(take: Take, look: Look) -> bool:
@@ -235,8 +246,10 @@ def stop_seen(take: Take, look: Look) -> bool:
 
 def clips_settled(take: Take, look: Look) -> bool:
     """Live may list the new clip, or its final length, a little after the stop."""
-    more_to_come = take.ending == "stopped" or (
-        take.past_count_in and not own_clips(take, look.seen)
-    )
+    if look.seen.awaits_lane and not (a_moment_passed(look) and look.waited >= _LANE_SECONDS):
+        return False
+    recorded = take.past_count_in and provenance.punched_in(take, look.seen)
+    missing = len(own_clips(take, look.seen)) < len(take.tracks)
+    more_to_come = take.ending == "stopped" or (recorded and missing)
     waited = unanswered(take, look) if more_to_come else a_moment_passed(look)
     return waited or range_covered(take, look.seen)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ... import Change, Explanation, Projection
 from ...live import leftovers
+from .native import LANE_CLIPS
 
 
 def _unproven(recorded: Projection) -> Iterator[str]:
@@ -25,5 +26,8 @@ EXPLANATION = Explanation(
     may_be_left_on="Record may still be on, and so may its punch and loop settings.",
     leftovers=(leftovers.RECORDING, leftovers.SETUP),
     also_changes=_setup,
-    fact_names={"timeline.filling": "the range in the Arrangement"},
+    fact_names={
+        "timeline.filling": "the range in the Arrangement",
+        LANE_CLIPS: "the clips in its take lanes",
+    },
 )

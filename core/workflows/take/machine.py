@@ -18,9 +18,9 @@ from ... import (
 )
 from ...live import controls
 from . import conditions as ask
-from . import facts as learn
 from . import record_watch as watch
 from . import setup
+from . import updates as learn
 from .state import Ending, Look, Take, TakeSeen
 
 # Effects
@@ -43,8 +43,8 @@ def move_playhead(take: Take, look: Look) -> Iterator[Effect]:
 def move_marker(take: Take, look: Look) -> Iterator[Effect]:
     """Even if the playhead seems to have dragged it there, the write is what makes it ours."""
     markers = (take.setup.start_marker, look.seen.transport.setup.start_marker)
-    if any(marker != take.start for marker in markers):
-        yield controls.set_control("start_marker", take.start)
+    if any(marker != take.play_from for marker in markers):
+        yield controls.set_control("start_marker", take.play_from)
 
 
 def record(*_: object) -> Iterator[Effect]:
@@ -120,6 +120,8 @@ TAKE = Machine("take", Take, [
         do=stop, cleanup=True, facts=learn.stopping_as("interrupted", "moved_before_range")),
     Row(_REQUESTED, Observed, "moved_back", "sending_stop", when=ask.moved_back,
         do=stop, cleanup=True, facts=learn.stopping_as("interrupted", "moved_back")),
+    Row(_REQUESTED, Observed, "set_unreadable", "calling_off",
+        when=ask.cannot_see, facts=learn.set_unreadable),
     Row(ROLLING, Observed, "clip_began", when=ask.clip_began, facts=learn.clip_began),
     Row(_UNDER_WAY, Observed, "range_filled", "calling_off",
         when=ask.range_filled, facts=learn.range_filled),
@@ -151,7 +153,7 @@ TAKE = Machine("take", Take, [
 
     # Recording.
     Row(("recording", "watching"), Observed, "count_in_ended",
-        when=ask.count_in_over, facts=learn.count_in_ended),
+        when=ask.count_in_over, facts=learn.note(past_count_in=True)),
     Row("recording", Observed, "stood_still", "not_advancing",
         when=ask.standing_still, facts=learn.note(reason="transport_not_advancing")),
     Row("not_advancing", Observed, "advanced", "recording",

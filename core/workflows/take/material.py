@@ -59,9 +59,23 @@ class CapturedClip:
 
 
 @frozen(kw_only=True)
+class TrackInspection:
+    """What a take captured on one of its tracks. The flags are those of `TakeInspection`."""
+
+    track_ref: str
+    track_name: str
+    empty: bool | None = None
+    silent: bool | None = None
+    short: bool | None = None
+    findings: tuple[str, ...]
+    clips: tuple[CapturedClip, ...] = ()
+
+
+@frozen(kw_only=True)
 class TakeInspection:
     """`empty`: no note or audio in the range. `silent`: nothing there that could sound.
     `short`: the clips, or their files, do not fill the range. None means that it is not known.
+    With several `tracks`, a flag is true if it is true of any.
     """
 
     take_id: str
@@ -74,6 +88,7 @@ class TakeInspection:
     short: bool | None = None
     findings: tuple[str, ...]
     clips: tuple[CapturedClip, ...] = ()
+    tracks: tuple[TrackInspection, ...] = ()
     performance_verified: bool = False
 
 

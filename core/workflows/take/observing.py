@@ -1,6 +1,6 @@
 """How a take looks at Live: in full, or at a glance on a quiet tick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,21 +9,27 @@ from attrs import evolve
 from ... import State
 from ...kernel.refusals import describe
 from ...live import guards
-from ...live.observations import NOTHING_FIRED, Evidence, Span, Track
+from ...live.observations import NOTHING_FIRED, Span, Track
 from ...live.world import LiveContext, LiveWorld
-from . import plan
+from . import plan, provenance
+from .conditions import finished_clips
 from .machine import ROLLING, TAKE
-from .state import Surroundings, Take, TakeSeen
+from .receipt import LaneTake
+from .recording_log import RecordingLog
+from .state import RECORD_TOOL, Evidence, Surroundings, Take, TakeSeen
 
 _MOST_CLIPS = 64
 # Enough to see past the clip that Live is recording.
 _NEXT_CLIPS = 3
 _OWNS_NOTHING = (*TAKE.ended, "collecting")
+_WINDING_UP = ("collecting", "withdrawing")
+
+_Spans = Callable[[str, float, float, int], tuple[Span, ...]]
 
 
 class _Survey(NamedTuple):
+    track_ids: dict[str, str]
     surroundings: Surroundings = Surroundings()
-    track_id: str | None = None
     unread: str | None = None
     also_armed: tuple[str, ...] = ()
     session_active: bool = False
@@ -31,15 +37,19 @@ class _Survey(NamedTuple):
 
 def observe(context: LiveContext, state: State[Take]) -> TakeSeen:
     world, take = context.world, state.data
+    if state.phase == "preparing":
+        world.listener(RecordingLog).expect(take)
     if state.phase in _OWNS_NOTHING:
-        seen = _see_own_track(world, state)
+        seen = _see_own_tracks(world, state)
     else:
         survey = _survey(world, take)
-        seen = _see(world, take, survey, world.spans, (take.track.ref, *survey.also_armed))
-    if state.phase in ("collecting", "withdrawing"):
-        with suppress(Exception):
-            midi = (clip.ref for clip in seen.clips if clip.type == "midi")
-            return evolve(seen, note_counts={ref: world.notes(ref, 0, 0)[0] for ref in midi})
+        seen = _see(world, take, survey, world.spans, (*take.track_refs, *survey.also_armed))
+    if state.phase not in _WINDING_UP:
+        return seen
+    seen = _with_lanes(context, take, seen, [each.take_id for each in take.replaces])
+    with suppress(Exception):
+        midi = (clip.ref for clip in seen.clips if clip.type == "midi")
+        return evolve(seen, note_counts={ref: world.notes(ref, 0, 0)[0] for ref in midi})
     return seen
 
 
@@ -47,38 +57,72 @@ def glance(context: LiveContext, state: State[Take]) -> TakeSeen:
     """Reads the transport, and the rest only if a listener has marked a change."""
     world, take, watched = context.world, state.data, context.world.watched()
     if state.phase in _OWNS_NOTHING:
-        return _see_own_track(world, state)
-    key = f"take/{take.track.ref}"
+        seen = _see_own_tracks(world, state)
+        return seen if state.phase in TAKE.ended else _with_lanes(context, take, seen, ())
+    key = f"take/{'+'.join(take.track_refs)}"
     survey = watched.keep(key, lambda: _survey(world, take), lambda found: not found.unread)
     # No listener says that a clip has grown, which matters only once the recording is over.
     return _see(world, take, survey, watched.spans if state.phase in ROLLING else world.spans, ())
 
 
-def _see_own_track(world: LiveWorld, state: State[Take]) -> TakeSeen:
+def _see_own_tracks(world: LiveWorld, state: State[Take]) -> TakeSeen:
     """Once it owns nothing, a take's receipt must not depend on other tracks."""
-    take, track = state.data, world.find_track(state.data.track.ref)
-    return TakeSeen(
+    take, ended = state.data, state.phase in TAKE.ended
+    ids = {track.ref: track.id for track in map(world.find_track, take.track_refs) if track}
+    seen = TakeSeen(
         world.transport(),
-        clips=world.spans(track.ref, take.start, take.end, _MOST_CLIPS) if track else (),
-        track_id=track.id if track else None,
-        evidence=None if state.phase in TAKE.ended else _evidence(world, take, (take.track.ref,)),
+        track_ids=ids,
+        evidence=None if ended else _evidence(world, take, take.track_refs),
     )
+    return _with_clips(world, take, seen, world.spans)
+
+
+def _with_clips(world: LiveWorld, take: Take, seen: TakeSeen, spans: _Spans) -> TakeSeen:
+    found = {ref: spans(ref, take.start, take.end, _MOST_CLIPS) for ref in seen.track_ids}
+    clips = [clip for on_track in found.values() for clip in on_track]
+    if take.replaces:
+        gives_way = world.listener(RecordingLog).own_takes.gives_way
+        earlier = {each.take_id for each in take.replaces}
+        clips = [clip for clip in clips if not gives_way(clip.ref, earlier)]
+    tracks = {clip.ref: t.ref for t in take.more_tracks for clip in found.get(t.ref, ())}
+    return evolve(seen, clips=tuple(clips), clip_tracks=tracks)
+
+
+def _with_lanes(
+    context: LiveContext, take: Take, seen: TakeSeen, read_again: Collection[str]
+) -> TakeSeen:
+    """Once record is off, note the take's clips for a later retake, and find it in the lanes."""
+    if seen.transport.recording or not take.recording_requested:
+        return seen
+    log, lanes = context.world.listener(RecordingLog), list[LaneTake]()
+    # Only one take runs at a time.
+    take_id = next(each.id for each in context.commands.running() if each.tool == RECORD_TOOL)
+    # If anything else has touched the range, it is not certain which clips are the take's.
+    own = () if provenance.overwritten(take, seen) else finished_clips(take, seen)
+    try:
+        for track in seen.track_ids:
+            log.keep(take_id, track, [clip.ref for clip in seen.on_track(take, track, own)])
+            lanes += log.own_takes.in_lanes(track, take.start, take.end, read_again)
+    except Exception:
+        return evolve(seen, lanes=(), awaits_lane=True)
+    return evolve(seen, lanes=tuple(lanes), awaits_lane=log.own_takes.awaits_lane(take_id))
 
 
 def _survey(world: LiveWorld, take: Take) -> _Survey:
     """As much as can be read: a stop needs only the transport."""
-    found = _Survey()
+    found = _Survey({})
     try:
-        tracks, scenes, target = world.tracks(), world.scenes(), take.track.ref
+        tracks, scenes, targets = world.tracks(), world.scenes(), take.track_refs
         ordinary = [track for track in tracks if not track.is_group]
+        ids = {track.ref: track.id for track in tracks}
         found = _Survey(
+            {ref: ids[ref] for ref in targets if ref in ids},
             plan.surroundings(tracks, scenes),
-            track_id=next((track.id for track in tracks if track.ref == target), None),
             unread=next((b.message for track in ordinary for b in guards.readable(track)), None),
-            also_armed=tuple(t.ref for t in ordinary if t.armed and t.ref != target),
+            also_armed=tuple(t.ref for t in ordinary if t.armed and t.ref not in targets),
             session_active=any(map(_in_session, ordinary)),
         )
-        ports = plan.ports(world.routing(target)) if found.track_id else ""
+        ports = plan.ports(map(world.routing, found.track_ids))
         return found._replace(surroundings=evolve(found.surroundings, routing=ports))
     except Exception as error:
         return found._replace(unread=describe(error))
@@ -91,31 +135,26 @@ def _in_session(track: Track) -> bool:
 
 
 def _see(
-    world: LiveWorld,
-    take: Take,
-    survey: _Survey,
-    spans: Callable[..., tuple[Span, ...]],
-    look_again: tuple[str, ...],
+    world: LiveWorld, take: Take, survey: _Survey, spans: _Spans, look_again: tuple[str, ...]
 ) -> TakeSeen:
-    transport, unread = world.transport(), survey.unread
-    here = take.start if transport.counting_in else max(transport.position, take.start)
-    try:
-        clips = spans(take.track.ref, take.start, take.end, _MOST_CLIPS) if survey.track_id else ()
-        armed = survey.also_armed if here < take.end else ()
-        others = [clip for ref in armed for clip in world.spans(ref, here, take.end, _NEXT_CLIPS)]
-    except Exception as error:
-        clips, others, unread = (), [], describe(error)
-    return TakeSeen(
+    transport = world.transport()
+    seen = TakeSeen(
         transport,
         survey.surroundings,
-        clips,
-        track_id=survey.track_id,
-        unread=unread,
+        track_ids=survey.track_ids,
+        unread=survey.unread,
         session_active=survey.session_active,
-        other_clips=tuple(others),
         evidence=_evidence(world, take, look_again),
     )
+    here = take.start if transport.counting_in else max(transport.position, take.start)
+    try:
+        armed = survey.also_armed if here < take.end else ()
+        others = [clip for ref in armed for clip in world.spans(ref, here, take.end, _NEXT_CLIPS)]
+        seen = _with_clips(world, take, seen, spans)
+        return evolve(seen, other_clips=tuple(others)) if others else seen
+    except Exception as error:
+        return evolve(seen, unread=describe(error))
 
 
 def _evidence(world: LiveWorld, take: Take, look_again: tuple[str, ...]) -> Evidence | None:
-    return world.evidence(*look_again) if take.recording_requested else None
+    return world.listener(RecordingLog).evidence(look_again) if take.recording_requested else None

@@ -13,11 +13,13 @@ get_transport_recording_context. Mention the count-in, the metronome and any rec
 quantization. Resampling records the whole mix, not a stem. A chosen input does not show that a \
 signal arrives, or that the player hears it.
 3. Plan record_arrangement_take. It needs an empty range of 1 to 512 beats and at most 300 s, on \
-the only armed track, which is not frozen, with the transport stopped. No track may be playing, \
+the only armed tracks, none of them frozen, with the transport stopped. No track may be playing, \
 awaiting or overridden by a Session clip, since Live would record that too; the backing comes from \
 the Arrangement. Do not clear the way step by step: plan the take first, and if it is refused, \
 plan its fixAll. That changes the user's work, so say what and ask. \
-Nothing is ever recorded over: a retake needs empty space, or create_track if they ask for it.
+Give a player a run-up with preRollBeats. If they ask to go again, use retake: true; it replaces \
+only Punchin's own unedited takes, and the receipt's lanes say where each is kept. Only they can \
+choose among the lanes, in Live. Anything else needs empty space, or create_track if they ask.
 4. Say that recording is about to begin, and confirm once they are ready. Keep the takeId.
 5. Call get_arrangement_take with waitSeconds until the take ends. Starting and stopping mean \
 wait, not retry. Live stops the take itself, even if you disconnect or cancel a request. If you \

@@ -6,15 +6,15 @@ the take's recording would.
 
 from collections.abc import Iterator
 
+from ... import Target
 from ...live.limits import MAX_SONG_BEATS, SPAN_TOLERANCE
-from ...live.observations import Sighting, Span
+from ...live.observations import Span
 from ...live.properties import same
 from .receipt import Overwrite, OverwriteCause
-from .state import Take, TakeSeen
+from .state import LEAD_SECONDS, Sighting, Take, TakeSeen
 
-# How far a recorded clip's end may trail the playhead, and how far it may lead it as read.
+# How far a recorded clip's end may trail the playhead.
 _TRAIL_SECONDS = 0.4
-_LEAD_SECONDS = 0.1
 # On another track less is forgiven, since a mistake would cut a clip of the user's.
 _STALE_SECONDS = 0.025
 # How long after it began a growing clip may be listed.
@@ -23,10 +23,7 @@ _MOST_OVERWRITES = 32
 
 
 def is_our_record(take: Take, record_starts: int) -> bool:
-    """Record may read off during a count-in, and so come on twice for one request."""
-    if take.last_own_record_start is not None:
-        return record_starts <= take.last_own_record_start
-    return record_starts - take.record_starts <= (2 if take.count_in_seconds else 1)
+    return record_starts - take.record_starts <= 1
 
 
 def own_refs(take: Take, seen: TakeSeen) -> set[str]:
@@ -44,10 +41,10 @@ def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
     here = max(transport.position, take.start)
     if here >= take.end:
         return ()
-    others = (each for each in _sightings(take, seen) if each.track != take.track.ref)
+    others = (each for each in _sightings(take, seen) if each.track not in take.track_refs)
     growing = own_refs(take, seen) | {each.clip.ref for each in others if _just_begun(take, each)}
     own_names = {each.clip.name for each in _own(take, seen)}
-    lead, jumped = seen.beats(_LEAD_SECONDS), may_have_jumped(take, seen)
+    lead, jumped = seen.beats(LEAD_SECONDS), may_have_jumped(take, seen)
 
     def lies_ahead(clip: Span) -> bool:
         if clip.ref in growing:
@@ -68,6 +65,14 @@ def may_have_jumped(take: Take, seen: TakeSeen) -> bool:
     return slipped or restarted or transport.rewinds != take.rewinds
 
 
+def punched_in(take: Take, seen: TakeSeen) -> bool:
+    """Whether playback may have got through the run-up."""
+    reached = max(seen.transport.position, take.play_from)
+    if seen.evidence:
+        reached = max(reached, seen.evidence.reached or 0.0)
+    return reached + seen.beats(LEAD_SECONDS) >= take.start
+
+
 def is_unfinished(clip: Span) -> bool:
     """Live may give a clip that it is still recording an end beyond any song's."""
     return clip.end_beats > MAX_SONG_BEATS
@@ -79,30 +84,62 @@ def overwritten(take: Take, seen: TakeSeen) -> tuple[Overwrite, ...]:
     if evidence is None or evidence.reached is None:
         return ()
     own = _own(take, seen)
+    found = [*_clips_lost(take, seen, own), *_takes_lost(take, seen)]
+    for track in take.tracks:
+        found += _recorded_astray(take, seen, track, evidence.reached, bool(own))
+    if not found:
+        spoiled = (t for t in take.tracks if evidence.unwatched or _broken(take, seen, t, own))
+        found += (_overwrite("unaccounted", track, take.start, take.end) for track in spoiled)
+    return tuple(found[:_MOST_OVERWRITES])
+
+
+def _overwrite(cause: OverwriteCause, track: Target, start: float, end: float) -> Overwrite:
+    return Overwrite(cause=cause, track_name=track.name, start_beats=start, end_beats=end)
+
+
+def _recorded_astray(
+    take: Take, seen: TakeSeen, track: Target, reached: float, made_a_clip: bool
+) -> Iterator[Overwrite]:
+    assert seen.evidence
     jumped = may_have_jumped(take, seen) if take.jumped is None else take.jumped
-    found = [*_clips_lost(take, seen, own)]
-
-    def add(cause: OverwriteCause, start: float, end: float) -> None:
-        track = take.track.name
-        found.append(Overwrite(cause=cause, track_name=track, start_beats=start, end_beats=end))
-
+    if jumped and (made_a_clip or reached >= take.start or seen.evidence.slipped):
+        yield _overwrite("recorded_twice", track, take.start, take.end)
+    if (changed_at := seen.evidence.punch_changed_at) is None:
+        return
     if jumped:
-        add("recorded_twice", take.start, take.end)
-    if evidence.punch_changed and (jumped or evidence.reached > take.end):
-        add("punch_changed", 0.0 if jumped else take.end, max(evidence.reached, take.end))
-    cut = [each for each in _sightings(take, seen) if _in_range(take, each) and _cuts(each)]
+        yield _overwrite("punch_changed", track, 0.0, max(reached, take.end))
+        return
+    if changed_at < min(reached, take.start):
+        yield _overwrite("punch_changed", track, changed_at, min(reached, take.start))
+    if reached > take.end:
+        yield _overwrite("punch_changed", track, take.end, reached)
+
+
+def _broken(take: Take, seen: TakeSeen, track: Target, own: list[Sighting]) -> bool:
+    own = [each for each in own if each.track == track.ref]
+    on_track = (each for each in _sightings(take, seen) if each.track == track.ref)
+    cut = [each for each in on_track if _in_range(take, each) and _cuts(each)]
     unbroken = all(each in own and same(each.clip.start_beats, take.start) for each in cut)
     listed = {clip.ref for clip in seen.clips}
     restarted = max(sum(map(_is_growing, own)), sum(each.clip.ref in listed for each in own)) > 1
-    if not found and (evidence.unwatched or restarted or not unbroken):
-        add("unaccounted", take.start, take.end)
-    return tuple(found[:_MOST_OVERWRITES])
+    return restarted or not unbroken
+
+
+def _takes_lost(take: Take, seen: TakeSeen) -> Iterator[Overwrite]:
+    """The earlier takes that a retake replaced, and that no longer read back from a lane."""
+    if seen.lanes is None:
+        return
+    kept = {(each.take_id, each.track_ref, each.start_beats) for each in seen.lanes}
+    for each in take.replaces:
+        if (each.take_id, each.track_ref, each.start_beats) not in kept:
+            track = take.tracks[take.track_refs.index(each.track_ref)]
+            yield _overwrite("take_not_in_lane", track, each.start_beats, each.end_beats)
 
 
 def _clips_lost(take: Take, seen: TakeSeen, own: list[Sighting]) -> Iterator[Overwrite]:
     named = list[Sighting]()
     for each in _sightings(take, seen):
-        clip, elsewhere = each.clip, each.track != take.track.ref
+        clip, elsewhere = each.clip, each.track not in take.track_refs
         made_by_live = each in own or (elsewhere and _just_begun(take, each))
         if made_by_live or any(_is_piece_of(earlier, each) for earlier in named):
             continue
@@ -129,9 +166,9 @@ def _own(take: Take, seen: TakeSeen) -> list[Sighting]:
     for each in _sightings(take, seen):
         if not _in_range(take, each) or each.reached is None:
             continue
-        if own:
+        if before := [earlier for earlier in own if earlier.track == each.track]:
             # Live may swap the growing clip for a finished one.
-            ours = any(not earlier.intact and _succeeds(take, earlier, each) for earlier in own)
+            ours = any(not earlier.intact and _succeeds(take, earlier, each) for earlier in before)
         else:
             ours = same(each.clip.start_beats, take.start) and _ends_at_playhead(take, each)
         if ours or _is_growing(each):
@@ -142,7 +179,7 @@ def _own(take: Take, seen: TakeSeen) -> list[Sighting]:
 def _in_range(take: Take, sighting: Sighting) -> bool:
     clip, margin = sighting.clip, SPAN_TOLERANCE
     inside = clip.end_beats > take.start + margin and clip.start_beats < take.end - margin
-    return inside and sighting.track == take.track.ref
+    return inside and sighting.track in take.track_refs
 
 
 def _cuts(sighting: Sighting) -> bool:
@@ -155,9 +192,13 @@ def _is_growing(sighting: Sighting) -> bool:
 
 
 def _ends_at_playhead(take: Take, sighting: Sighting) -> bool:
-    places = (sighting.position, sighting.reached or 0.0)
+    places = [max(place, take.play_from) for place in (sighting.position, sighting.reached or 0.0)]
+    # Live records nothing during the run-up.
+    places = [
+        place for place in places if (take.start - place) * 60 / sighting.tempo <= LEAD_SECONDS
+    ]
     gaps = (min(max(place, take.start), take.end) - sighting.clip.end_beats for place in places)
-    return any(-_LEAD_SECONDS <= gap * 60 / sighting.tempo <= _TRAIL_SECONDS for gap in gaps)
+    return any(-LEAD_SECONDS <= gap * 60 / sighting.tempo <= _TRAIL_SECONDS for gap in gaps)
 
 
 def _just_begun(take: Take, sighting: Sighting) -> bool:

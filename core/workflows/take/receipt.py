@@ -12,8 +12,9 @@ TakeStatus = Literal[
     "cancelled", "interrupted", "start_failed", "ownership_lost",
 ]  # fmt: skip
 OverwriteCause = Literal[
-    "recorded_over", "clip_put_over_take", "recorded_twice", "punch_changed", "unaccounted"
-]
+    "recorded_over", "clip_put_over_take", "recorded_twice", "punch_changed", "unaccounted",
+    "take_not_in_lane",
+]  # fmt: skip
 
 
 @frozen(kw_only=True)
@@ -28,8 +29,36 @@ class Overwrite:
 
 
 @frozen(kw_only=True)
+class LaneTake:
+    """A take that read back whole from a take lane. A track's lanes count from 1."""
+
+    take_id: str
+    track_ref: str
+    lane: int
+    lane_name: str
+    start_beats: float
+    end_beats: float
+
+
+@frozen(kw_only=True)
+class TrackResult:
+    """What a take made on one of its tracks."""
+
+    track_id: str | None
+    track_ref: str
+    track_name: str
+    clips: tuple[Span, ...]
+    range_covered: bool
+    empty: bool | None
+
+
+@frozen(kw_only=True)
 class TakeReceipt:
-    """`range_covered` compares clip spans; it says nothing of notes, signal or sound."""
+    """`range_covered` compares clip spans; it says nothing of notes, signal or sound.
+
+    It names the first track, and sums up all of `tracks`. `lanes` are this take and Punchin's
+    earlier ones in its range, oldest first, as they were when it ended.
+    """
 
     take_id: str
     track_id: str | None
@@ -40,6 +69,7 @@ class TakeReceipt:
     reason: str | None
     start_beats: float
     end_beats: float
+    pre_roll_beats: float = 0.0
     position_beats: float | None
     recording_requested: bool
     recording_verified: bool
@@ -47,6 +77,8 @@ class TakeReceipt:
     cancel_requested: bool
     clips: tuple[Span, ...]
     range_covered: bool = field(metadata=MUST_HOLD)
+    tracks: tuple[TrackResult, ...] = ()
+    lanes: tuple[LaneTake, ...] = ()
     overwritten: tuple[Overwrite, ...] = ()
     watching_record: bool = False
     empty: bool | None = None

@@ -12,8 +12,8 @@ from .state import Look, Take, TakeSeen
 # How long before it would reach a clip record is turned off.
 _WARNING_SECONDS = 0.25
 _MOST_WITHDRAWALS = 3
-# How long a cancel waits for an unreadable transport, which it would rather stop as well.
-_BLIND_CANCEL_TICKS = 3
+# How many ticks record stays on while the transport cannot be read.
+_BLIND_TICKS = 2
 
 
 def _was_requested(take: Take) -> bool:
@@ -43,7 +43,9 @@ def record_went_off(take: Take, look: Look) -> bool:
 def withdrawal_due(take: Take, look: Look) -> bool:
     if not (playback_lost(take, look) and _may_withdraw(take, look.seen)):
         return False
-    if take.disowned and take.withdrawals:
+    # A stop turns record off too, and that may still be on its way.
+    stopping = take.stop_requested and not take.cancel_requested
+    if stopping or (take.disowned and take.withdrawals):
         return ask.a_moment_passed(look)
     called_off = take.cancel_requested or take.ending is not None
     over = not ask.rolling(take, look) or ask.passed_the_end(take, look)
@@ -53,7 +55,8 @@ def withdrawal_due(take: Take, look: Look) -> bool:
 def failed_stop_endangers_work(take: Take, look: Look) -> bool:
     """Only a cancel retries a stop, but record cannot wait for one."""
     waited = _may_withdraw(take, look.seen) and ask.a_moment_passed(look)
-    return waited and look.seen.transport.playing and _endangers_work(take, look)
+    danger = bool(look.seen.unread) or _endangers_work(take, look)
+    return waited and look.seen.transport.playing and danger
 
 
 def _may_withdraw(take: Take, seen: TakeSeen) -> bool:
@@ -90,7 +93,7 @@ def withdrawal_failed(take: Take, look: Look) -> bool:
 
 def must_withdraw_blind(take: Take, blind: Unreadable) -> bool:
     """Nothing shows any more that the punch bounds what Live writes."""
-    due = blind.overdue or (take.cancel_requested and blind.ticks >= _BLIND_CANCEL_TICKS)
+    due = blind.ticks >= _BLIND_TICKS
     return due and _was_requested(take) and not (take.disowned and take.withdrawals)
 
 

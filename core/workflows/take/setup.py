@@ -17,10 +17,10 @@ def next_brace_write(take: Take, look: Look) -> dict[str, float]:
 
 
 def next_aim(take: Take, look: Look) -> float:
-    """Where to send the playhead: the start, then ever further back while it snaps past it."""
+    """Where to send the playhead: to `play_from`, then further back while it snaps past that."""
     if take.aimed is None:
-        return take.start
-    step = max(take.start - take.aimed[0], look.seen.transport.position - take.start, 0.25)
+        return take.play_from
+    step = max(take.play_from - take.aimed[0], look.seen.transport.position - take.play_from, 0.25)
     return max(take.aimed[0] - step, 0.0)
 
 
@@ -38,7 +38,7 @@ def playhead_to_move(take: Take, look: Look) -> bool:
     if not _placing_playhead(take, look):
         return False
     if take.aimed is None:
-        return not same(look.seen.transport.position, take.start)
+        return not same(look.seen.transport.position, take.play_from)
     return take.aimed[0] > 0 and not _leads_in(take, look)
 
 
@@ -66,4 +66,4 @@ def _placing_playhead(take: Take, look: Look) -> bool:
 
 def _leads_in(take: Take, look: Look) -> bool:
     position = look.seen.transport.position
-    return position < take.start or same(position, take.start)
+    return position < take.play_from or same(position, take.play_from)

@@ -1,16 +1,20 @@
 """What a take knows, and what it sees."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from attrs import field, frozen
 
 from ... import Observed, Target
-from ...live.observations import Evidence, Setup, Span, Transport
-from .receipt import Overwrite
+from ...live.observations import Setup, Span, Transport
+from .receipt import LaneTake, Overwrite
 
 Ending = Literal["stopped", "cancelled", "interrupted", "start_failed"]
 
+RECORD_TOOL = "record_arrangement_take"
 UNKNOWN = "?"
+# How far what Live has recorded may lead the playhead as read.
+LEAD_SECONDS = 0.1
 
 
 @frozen
@@ -30,8 +34,14 @@ class Surroundings:
 @frozen(kw_only=True)
 class Take:
     track: Target
+    # Recorded in the same pass.
+    more_tracks: tuple[Target, ...] = ()
     start: float
     end: float
+    # The earlier takes that it records over, as they read back from their lanes beforehand.
+    replaces: tuple[LaneTake, ...] = ()
+    # How many clips each track's take lanes held in the range, for a job to plan later steps on.
+    lane_clips: tuple[int, ...] = ()
     # What we have asked of the controls so far, on the way to `wanted`.
     setup: Setup
     wanted: Setup
@@ -43,15 +53,13 @@ class Take:
 
     # Where we last sent the playhead, and where it stood then.
     aimed: tuple[float, float] | None = None
-    # Where it came to rest: on the start, or on a grid line before it.
+    # Where it came to rest: where playback starts, or on a grid line before that.
     playhead: float | None = None
 
     # The transport's counts, as they were when we asked for record.
     stops: int = 0
     record_starts: int = 0
     rewinds: int = 0
-    # The count of record starts once ours are all in. Any more are the user's.
-    last_own_record_start: int | None = None
     recording_requested: bool = False
     play_requested: bool = False
     # A request that has neither read back nor been given up.
@@ -83,34 +91,91 @@ class Take:
     # Whether playback may have jumped back before record was turned off. None until then.
     jumped: bool | None = None
 
-    # Refs: of the clip being recorded, of clips that the user put in the range, and of the take's
+    # Refs: of the clips being recorded, of clips that the user put in the range, and of the take's
     # own once it has ended.
-    growing: str | None = None
+    clips_begun: tuple[str, ...] = ()
     users_clips: tuple[str, ...] = ()
     clips: tuple[str, ...] | None = None
     range_covered: bool = False
     overwritten: tuple[Overwrite, ...] = ()
-    empty: bool | None = None
+    # By track ref, for MIDI tracks that have a clip.
+    notes_recorded: dict[str, int] = field(factory=dict)
+    lanes: tuple[LaneTake, ...] = ()
+
+    @property
+    def tracks(self) -> tuple[Target, ...]:
+        return (self.track, *self.more_tracks)
+
+    @property
+    def track_refs(self) -> tuple[str, ...]:
+        return tuple([track.ref for track in self.tracks])
+
+    @property
+    def play_from(self) -> float:
+        """The punch-in, less any run-up."""
+        return self.wanted.start_marker
+
+
+@frozen(kw_only=True)
+class Sighting:
+    """A clip as it was first listed on a track that Live could record on, and the transport then.
+
+    `reached` is how far recording had got: None until playback began. `intact` is about now.
+    """
+
+    track: str
+    track_name: str
+    clip: Span
+    is_recording: bool
+    position: float
+    reached: float | None
+    tempo: float
+    record_starts: int
+    intact: bool = True
+
+
+@frozen(kw_only=True)
+class Evidence:
+    """What has been noticed since our last record request, during stalls too.
+
+    `slipped`: playback got less far than the time that passed. `unwatched`: there was a stall
+    while a listener was not working.
+    """
+
+    tempo: float
+    sightings: tuple[Sighting, ...] = ()
+    reached: float | None = None
+    punch_changed_at: float | None = None
+    slipped: bool = False
+    unwatched: bool = False
 
 
 @frozen
 class TakeSeen:
-    """`clips` are those in the take's range, which was empty when it began.
+    """`clips` are those in the take's range, but for the earlier takes that a retake replaces.
 
-    `unread` says what could not be read beside the transport. That holds up a start, not a stop.
+    `unread` says what could not be read beside the transport. That ends a recording.
     `other_clips` are the next few on the other armed tracks. With no `evidence`, as when a take is
-    driven by hand, the clip at the punch-in is taken to be its own.
+    driven by hand, the clip at the punch-in is taken to be its own. `lanes` are read only once
+    record is off.
     """
 
     transport: Transport
     surroundings: Surroundings = Surroundings()
     clips: tuple[Span, ...] = ()
-    track_id: str | None = field(default=None, kw_only=True)
+    # By ref: the IDs of the take's tracks, and the track of each clip that is not on the first.
+    track_ids: dict[str, str] = field(factory=dict, kw_only=True)
+    clip_tracks: dict[str, str] = field(factory=dict, kw_only=True)
     unread: str | None = field(default=None, kw_only=True)
     session_active: bool = field(default=False, kw_only=True)
     other_clips: tuple[Span, ...] = field(default=(), kw_only=True)
     evidence: Evidence | None = field(default=None, kw_only=True)
     note_counts: dict[str, int] = field(factory=dict, kw_only=True)
+    lanes: tuple[LaneTake, ...] | None = field(default=None, kw_only=True)
+    awaits_lane: bool = field(default=False, kw_only=True)
+
+    def on_track(self, take: Take, track: str, clips: Iterable[Span]) -> tuple[Span, ...]:
+        return tuple(c for c in clips if self.clip_tracks.get(c.ref, take.track.ref) == track)
 
     def beats(self, seconds: float) -> float:
         return seconds * (self.evidence.tempo if self.evidence else 120.0) / 60

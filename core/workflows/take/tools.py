@@ -9,20 +9,24 @@ from ... import (
     HandleRules,
     Snapshot,
     State,
+    Target,
     Workflow,
     handle_finisher,
     handle_reader,
 )
 from ...kernel.refusals import UNREADABLE
-from ...live import codes, controls, guards
+from ...live import controls, guards
 from ...live.guards import Blockers
-from . import plan, provenance
-from .conditions import finished_clips, range_covered
+from ...live.properties import covers
+from ...live.reverting import revert_recording
+from . import plan, provenance, refusals
+from .arguments import RecordTake
+from .conditions import finished_clips
 from .explanation import EXPLANATION
 from .machine import DISOWNED, ROLLING, TAKE
 from .observing import glance, observe
-from .receipt import Overwrite, TakeReceipt
-from .state import Take, TakeSeen
+from .receipt import Overwrite, TakeReceipt, TrackResult
+from .state import RECORD_TOOL, Take, TakeSeen
 
 _STATUS: dict[str, Any] = {
     **dict.fromkeys(("idle", "setting_up", "preparing", "requesting"), "starting"),
@@ -44,6 +48,7 @@ _OVERWRITES = {
     "recorded twice.",
     "punch_changed": "The punch changed, so {place} may have been recorded over.",
     "unaccounted": "Something other than the take touched, or may have touched, {place}.",
+    "take_not_in_lane": "The earlier take at {place} no longer reads back from a take lane.",
 }
 
 
@@ -52,9 +57,11 @@ def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
     watching = take.disowned and under_way and not take.record_seen_off
     rolling = now.phase in ROLLING or watching
     overwritten = provenance.overwritten(take, seen) if seen and under_way else take.overwritten
+    tracks = tuple(_result(take, seen, track, rolling) for track in take.tracks)
+    empties = {track.empty for track in tracks}
     return TakeReceipt(
         take_id=now.id,
-        track_id=seen.track_id if seen else None,
+        track_id=tracks[0].track_id,
         track_ref=take.track.ref,
         track_name=take.track.name,
         status=_STATUS.get(now.phase, now.phase),
@@ -62,20 +69,39 @@ def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
         reason=take.reason,
         start_beats=take.start,
         end_beats=take.end,
+        pre_roll_beats=take.start - take.play_from,
         position_beats=seen.transport.position if seen else None,
         recording_requested=take.recording_requested,
         recording_verified=take.recording_verified,
         counting_in=bool(seen and rolling and seen.transport.counting_in),
         cancel_requested=take.cancel_requested,
-        clips=finished_clips(take, seen) if seen and not rolling else (),
-        range_covered=range_covered(take, seen) if seen and not rolling else take.range_covered,
+        clips=tuple(clip for track in tracks for clip in track.clips),
+        range_covered=all(track.range_covered for track in tracks),
+        tracks=tracks,
+        lanes=take.lanes,
         overwritten=overwritten,
         watching_record=watching,
-        empty=take.empty,
+        empty=True in empties or (None if None in empties else False),
         error=take.error,
         cleanup_errors=take.cleanup_errors,
         setup_requested=take.setup,
         note=" ".join(filter(None, (_NOTES.get(now.phase), *map(_in_words, overwritten)))) or None,
+    )
+
+
+def _result(take: Take, seen: TakeSeen | None, track: Target, rolling: bool) -> TrackResult:
+    clips, covered = (), take.range_covered
+    if seen and not rolling:
+        clips = seen.on_track(take, track.ref, finished_clips(take, seen))
+        covered = covers(clips, take.start, take.end)
+    notes = take.notes_recorded.get(track.ref)
+    return TrackResult(
+        track_id=seen.track_ids.get(track.ref) if seen else None,
+        track_ref=track.ref,
+        track_name=track.name,
+        clips=clips,
+        range_covered=covered,
+        empty=None if notes is None else not notes,
     )
 
 
@@ -95,8 +121,8 @@ def _succeeded(state: State[Take]) -> bool:
 
 def _busy(take: Snapshot[Take, TakeSeen]) -> Blocker:
     doing = "watching its record request" if take.data.disowned else report(take).status
-    found = f"The take on {take.data.track.name!r} is still {doing}."
-    return codes.TAKE_UNRESOLVED(found, takeId=take.id)
+    found = f"The take on {plan.names(take.data.tracks)} is still {doing}."
+    return refusals.TAKE_UNRESOLVED(found, takeId=take.id)
 
 
 def _transport_resolved(take: Snapshot[Take, TakeSeen]) -> Blockers:
@@ -109,19 +135,20 @@ def _transport_resolved(take: Snapshot[Take, TakeSeen]) -> Blockers:
 
 
 RECORD_TAKE = Workflow(
-    name="record_arrangement_take",
+    name=RECORD_TOOL,
     description=(
-        "Record one armed track into an empty Arrangement range, from a stopped transport with "
+        "Record armed tracks into an empty Arrangement range, from a stopped transport with "
         "no other track armed and no Session playback. It starts as soon as it is confirmed, and "
         "stops by itself. Keep observed.takeId, and read get_arrangement_take with waitSeconds "
         "until it ends. After a lost reply, never plan it again."
     ),
-    arguments=plan.RecordTake,
+    arguments=RecordTake,
     result=TakeReceipt,
     bind=plan.bind,
     guard=plan.guard,
     propose=plan.propose,
     claims=lambda _: Claims([EVERYTHING], [EVERYTHING]),
+    also_leaves=plan.also_leaves,
     also_holds=_also_holds,
     machine=TAKE,
     seen=TakeSeen,
@@ -130,11 +157,12 @@ RECORD_TAKE = Workflow(
     report=report,
     succeeded=_succeeded,
     explanation=EXPLANATION,
+    revert=revert_recording,
     attention=("start_unverified", "not_advancing", "cleanup_failed", "watching", "ownership_lost"),
     handle=HandleRules(
         noun="take",
         busy=_busy,
-        full=codes.TOO_MANY_TAKES,
+        full=refusals.TOO_MANY_TAKES,
         most_running=1,
         release_guard=_transport_resolved,
     ),

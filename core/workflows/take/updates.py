@@ -1,4 +1,4 @@
-"""What a take learns from each event of its table."""
+"""How each event of its table updates what a take knows."""
 
 from collections.abc import Callable
 from typing import Any
@@ -34,7 +34,7 @@ def playhead_aimed(take: Take, look: Look) -> Facts:
 
 
 def playhead_placed(take: Take, look: Look) -> Facts:
-    marked = evolve(take.setup, start_marker=take.start)
+    marked = evolve(take.setup, start_marker=take.play_from)
     return {"playhead": look.seen.transport.position, "setup": marked}
 
 
@@ -62,11 +62,7 @@ def play_requested(take: Take, look: Look) -> Facts:
 def started(take: Take, look: Look) -> Facts:
     seen = {"record_landed": True, "recording_verified": True, "awaiting": None, "reason": None}
     clip = clip_began(take, look) if ask.clip_began(take, look) else {}
-    return seen | clip | ({} if look.seen.transport.counting_in else count_in_ended(take, look))
-
-
-def count_in_ended(_: Take, look: Look) -> Facts:
-    return {"past_count_in": True, "last_own_record_start": look.seen.transport.record_starts}
+    return seen | clip | {"past_count_in": not look.seen.transport.counting_in}
 
 
 def start_raised(take: Take, performed: Performed) -> Facts:
@@ -82,7 +78,7 @@ def setup_unseen(_: Take, look: Look) -> Facts:
 
 
 def clip_began(take: Take, look: Look) -> Facts:
-    return {"growing": ask.own_clips(take, look.seen)[0].ref}
+    return {"clips_begun": tuple(clip.ref for clip in ask.own_clips(take, look.seen))}
 
 
 def range_filled(take: Take, look: Look) -> Facts:
@@ -92,6 +88,10 @@ def range_filled(take: Take, look: Look) -> Facts:
         "reason": "range_occupied",
         "users_clips": tuple(clip.ref for clip in theirs),
     }
+
+
+def set_unreadable(_: Take, look: Look) -> Facts:
+    return {"ending": "interrupted", "reason": "live_unreadable", "error": look.seen.unread}
 
 
 def _jumps(take: Take, look: Look) -> Facts:
@@ -133,17 +133,21 @@ def collected(take: Take, look: Look) -> Facts:
 
 
 def _last_known(take: Take) -> Facts:
-    return {"clips": (take.growing,) if take.growing else ()}
+    return {"clips": take.clips_begun}
 
 
 def _found(take: Take, seen: TakeSeen) -> Facts:
-    refs = tuple(clip.ref for clip in ask.own_clips(take, seen))
-    notes = [seen.note_counts.get(ref) for ref in refs]
+    clips, notes = ask.own_clips(take, seen), dict[str, int]()
+    for track in take.track_refs:
+        refs = [clip.ref for clip in seen.on_track(take, track, clips)]
+        if refs and all(ref in seen.note_counts for ref in refs):
+            notes[track] = sum(seen.note_counts[ref] for ref in refs)
     return {
-        "clips": refs,
+        "clips": tuple(clip.ref for clip in clips),
         "range_covered": ask.range_covered(take, seen),
         "overwritten": provenance.overwritten(take, seen),
-        "empty": None if None in notes or not notes else not any(notes),
+        "notes_recorded": notes,
+        "lanes": seen.lanes or (),
     }
 
 

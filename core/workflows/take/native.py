@@ -1,0 +1,106 @@
+"""What only a take reads from Live: all that can be seen of a recorded clip, and take lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...kernel.codec import digest
+from ...live.limits import SPAN_TOLERANCE
+from ...live.native import Native, or_none, text
+from ...live.properties import same
+from ...live.world import LiveWorld
+
+if TYPE_CHECKING:
+    import Live
+
+LANE_CLIPS = "lanes.clips"
+PUNCH = ("loop", "punch_in", "punch_out", "loop_start", "loop_length")
+PLACEMENT = (
+    "start_time", "end_time", "looping", "loop_start", "loop_end", "start_marker", "end_marker",
+)  # fmt: skip
+# A lane's clip need not share these with its copy, so only a change of them says anything.
+UNCOMPARED = ("color", "groove")
+_SETTINGS = ("name", "muted", "has_envelopes", "signature_numerator", "signature_denominator")
+_AUDIO_SETTINGS = ("file_path", "gain", "pitch_coarse", "pitch_fine", "warping", "warp_mode")
+# Copies give their notes other IDs.
+_NOTE = attrgetter(
+    "start_time", "pitch", "duration", "velocity", "velocity_deviation", "release_velocity",
+    "probability", "mute",
+)  # fmt: skip
+
+
+class Placement(NamedTuple):
+    """A clip's edges in the song, and which part of its content plays between them."""
+
+    start: float
+    end: float
+    looping: bool
+    loop_start: float
+    loop_end: float
+    start_marker: float
+    end_marker: float
+
+    def matches(self, other: Placement) -> bool:
+        return all(map(same, self, other))
+
+    def plays_in_step_with(self, other: Placement) -> bool:
+        """Whether both play the same content at each beat that they share."""
+        return all(map(same, self._alignment, other._alignment))
+
+    @property
+    def _alignment(self) -> tuple[bool | float, ...]:
+        if self.looping:
+            return True, self.start - self.start_marker, self.loop_start, self.loop_end
+        return False, self.start - self.loop_start, self.end - self.loop_end
+
+
+class LaneClip(NamedTuple):
+    number: int
+    lane_name: str
+    ref: str
+
+
+def placement(clip: Live.Clip.Clip) -> Placement:
+    return Placement(*attrgetter(*PLACEMENT)(clip))
+
+
+def content_properties(clip: Live.Clip.Clip) -> tuple[str, ...]:
+    return (*_SETTINGS, *(("notes",) if clip.is_midi_clip else (*_AUDIO_SETTINGS, "warp_markers")))
+
+
+def content(clip: Live.Clip.Clip) -> str:
+    """A digest of what a clip holds, which cutting or copying it leaves the same."""
+    if clip.is_midi_clip:
+        material = sorted(map(_NOTE, clip.get_all_notes_extended()))
+    else:
+        markers = [(marker.beat_time, marker.sample_time) for marker in clip.warp_markers]
+        material = (attrgetter(*_AUDIO_SETTINGS)(clip), markers)
+    return digest((attrgetter(*_SETTINGS)(clip), material))
+
+
+def shows_take_lanes(world: LiveWorld) -> bool:
+    return tuple(map(int, world.about().live_version.split("."))) >= (12, 2)
+
+
+def count_lane_clips(world: LiveWorld, track: str, start: float, end: float) -> int:
+    return sum(1 for _ in lane_clips(world.native, track, start, end))
+
+
+def lane_clips(live: Native, track: str, start: float, end: float) -> Iterator[LaneClip]:
+    """The clips in a track's take lanes that reach into a stretch of the song."""
+    for number, lane in enumerate(getattr(live.find("track", track), "take_lanes", ()), 1):
+        for clip in lane.arrangement_clips:
+            if clip.end_time > start + SPAN_TOLERANCE and clip.start_time < end - SPAN_TOLERANCE:
+                yield LaneClip(number, text(lane.name), live.ref("clip", clip))
+
+
+def may_record(track: Live.Track.Track) -> bool:
+    """Live records an armed track's input, and any track's Session clips."""
+    if track.is_foldable:
+        return False
+    if any(or_none(track, arm) is not False for arm in ("arm", "implicit_arm")):
+        return True
+    slots = (or_none(track, name) for name in ("playing_slot_index", "fired_slot_index"))
+    return any(slot is None or slot >= 0 for slot in slots)

@@ -1,0 +1,181 @@
+"""What happens under a record request of ours, noted by listeners as it happens.
+
+A clip that is recorded over during a stall has gone by the next tick, so it is read at its notice.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from attrs import evolve
+
+from ... import Effect
+from ...kernel.inputs import is_overdue
+from ...live.limits import SPAN_TOLERANCE
+from ...live.native import Listener, or_none, text
+from ...live.world import LiveWorld
+from . import native
+from .own_takes import Cut, OwnTakes
+from .state import LEAD_SECONDS, Evidence, Sighting, Take
+
+_MOST_CLIPS_A_TRACK = 64
+_STALL_SECONDS = 0.5
+
+
+class RecordingLog(Listener):
+    def __init__(self, world: LiveWorld):
+        self._world, self._live, self._song = world, world.native, world.native.song
+        self.own_takes = OwnTakes(world, self.track_changed)
+        self._next: Take | None = None
+        self._listening = False
+        self._punch: list[object] = []
+        self._range = (0.0, 0.0)
+        # The tracks that a retake records on, and the IDs of the takes that it replaces.
+        self._retaken: Collection[str] = ()
+        self._replaced: Collection[str] = ()
+        self._older_lane_clips: set[str] | None = None
+        self._forget()
+
+    def expect(self, take: Take) -> None:
+        """The next record request is this take's."""
+        self._next = take
+
+    def performing(self, effect: Effect) -> None:
+        if self._next and effect.name == "set_record" and effect.arguments["on"]:
+            take, self._next = self._next, None
+            self._begin(take)
+
+    def tick(self) -> None:
+        """Stop listening once no take asks any more."""
+        if self._listening:
+            self._ticks_unasked += 1
+            self._listening = not is_overdue(self._live.now() - self._asked, self._ticks_unasked)
+
+    def transport_changed(self) -> None:
+        if self._listening:
+            with self._noting_failure():
+                self._follow()
+
+    def track_changed(self, track: str) -> None:
+        with self._noting_failure():
+            if (found := self._live.find("track", track)) is None:
+                return
+            if self._listening and native.may_record(found):
+                self._sight(track, *self._range)
+            else:
+                self.own_takes.follow(track, self._cut(track))
+
+    def punch_changed(self) -> None:
+        """Without the punch, Live can write wherever it plays."""
+        if not self._listening or self._punch_changed_at is not None:
+            return
+        with self._noting_failure():
+            song = self._song
+            if self._read_punch() != self._punch and (song.record_mode or song.is_counting_in):
+                position = or_none(song, "current_song_time") or 0.0
+                self._punch_changed_at = max(position, self._play_from)
+                start = min(position, song.loop_start)
+                for track in filter(native.may_record, song.tracks):
+                    self._sight(self._live.ref("track", track), start, math.inf)
+
+    def evidence(self, tracks: Iterable[str]) -> Evidence:
+        """What has been noticed since our last record request. `tracks` are looked at again."""
+        now, playback = self._live.now(), self._live.playback
+        self._unwatched |= (self._live.deaf or self._failed) and now - self._asked > _STALL_SECONDS
+        self._listening, self._failed, self._asked, self._ticks_unasked = True, False, now, 0
+        self.transport_changed()
+        for ref in tracks:
+            with self._noting_failure():
+                self._sight(ref, *self._range)
+        return Evidence(
+            tempo=playback.tempo,
+            sightings=tuple(map(self._as_it_stands, self._sightings.values())),
+            reached=self._reached,
+            punch_changed_at=self._punch_changed_at,
+            slipped=playback.slips != self._slips,
+            unwatched=self._unwatched,
+        )
+
+    def keep(self, take_id: str, track: str, clips: Collection[str]) -> None:
+        """These are what the last request recorded, which a later retake may replace."""
+        if self._older_lane_clips is not None:
+            self.own_takes.add(take_id, track, clips, self._older_lane_clips)
+
+    def _begin(self, take: Take) -> None:
+        self._forget()
+        self._listening, self._range = True, (take.start, take.end)
+        self._play_from = take.play_from
+        self._retaken = {each.track_ref for each in take.replaces}
+        self._replaced = {each.take_id for each in take.replaces}
+        self._punch = self._read_punch()
+        self._older_lane_clips = None
+        with suppress(Exception):
+            if native.shows_take_lanes(self._world):
+                lanes = (native.lane_clips(self._live, t, *self._range) for t in take.track_refs)
+                self._older_lane_clips = {clip.ref for clips in lanes for clip in clips}
+
+    def _forget(self) -> None:
+        self._sightings: dict[tuple[str, str], Sighting] = {}
+        self._reached: float | None = None
+        self._punch_changed_at: float | None = None
+        self._play_from = self._cut_to = 0.0
+        self._recording = self._record_ended = self._unwatched = self._failed = False
+        self._slips = self._live.playback.slips
+        self._asked, self._ticks_unasked = self._live.now(), 0
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            self._failed = True
+
+    def _read_punch(self) -> list[object]:
+        return [getattr(self._song, name) for name in native.PUNCH]
+
+    def _follow(self) -> float:
+        song = self._song
+        position, record = song.current_song_time, song.record_mode
+        rolling = song.is_playing and not song.is_counting_in
+        if rolling:
+            self._reached = max(self._reached or 0.0, position if record else 0.0)
+        # The reading that finds the recording over still says how far it got.
+        if not self._record_ended and (self._recording or (rolling and record)):
+            lead = LEAD_SECONDS * self._live.playback.tempo / 60
+            self._cut_to = max(self._cut_to, position + lead)
+            self._recording, self._record_ended = True, not (rolling and record)
+        return position
+
+    def _cut(self, track: str) -> Cut | None:
+        start, end = self._range
+        cuts = self._listening and track in self._retaken and self._cut_to > start
+        return Cut(start, min(self._cut_to, end)) if cuts else None
+
+    def _sight(self, ref: str, start: float, end: float) -> None:
+        track, position = self._live.find("track", ref), self._follow()
+        if track is None:
+            return
+        self.own_takes.follow(ref, self._cut(ref))
+        room = _MOST_CLIPS_A_TRACK - sum(of == ref for of, _ in self._sightings)
+        for clip in self._world.spans(ref, start, end, room):
+            if (key := (ref, clip.ref)) in self._sightings:
+                continue
+            if not (ref in self._retaken and self.own_takes.gives_way(clip.ref, self._replaced)):
+                self._sightings[key] = Sighting(
+                    track=ref,
+                    track_name=text(track.name),
+                    clip=clip,
+                    is_recording=bool(or_none(self._live.clip(clip.ref), "is_recording")),
+                    position=position,
+                    reached=self._reached,
+                    tempo=self._live.playback.tempo,
+                    record_starts=self._live.playback.record_starts,
+                )
+
+    def _as_it_stands(self, sighting: Sighting) -> Sighting:
+        was = sighting.clip
+        with suppress(Exception):
+            now = self._live.clip(was.ref)
+            if max(now.start_time - was.start_beats, was.end_beats - now.end_time) < SPAN_TOLERANCE:
+                return sighting
+        return evolve(sighting, intact=False)
