@@ -1,7 +1,6 @@
 """Small pieces of text that plans, pages and the terminal share."""
 
 import re
-from collections.abc import Mapping
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _QUOTED = r"(?<!\w)'(?:\\.|[^'\\])*'" + r'|"(?:\\.|[^"\\])*"'
@@ -11,13 +10,6 @@ _PITCHES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
 def printable(text: object) -> str:
     """Control characters are spelled out, so that a name can neither hide nor act."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], str(text))
-
-
-def reworded(text: str, words: Mapping[str, str]) -> str:
-    """Swap whole words and phrases, the longest first. Quoted names are the user's, and stay."""
-    phrases = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    pattern = rf"{_QUOTED}|\b(?:{phrases})\b"
-    return re.sub(pattern, lambda found: words.get(found[0], found[0]), text)
 
 
 def shortened(text: str, most: int) -> str:

@@ -7,7 +7,7 @@ import attrs
 
 from ...core.kernel.codec import MUST_HOLD, from_wire, refusal_to_wire
 from ...core.kernel.refusals import STARTED, Blocker, NextCall, Outcome, Refusal
-from .spelling import call_in_python, respelled, snake_case
+from .spelling import remedy_in_python, respelled, snake_case
 
 T = TypeVar("T")
 
@@ -64,8 +64,8 @@ class CommandError(PunchinError):
         yield f"{message} {blocker.remedy} [{blocker.code}]"
         for name, value in arguments.items():
             yield f"    See {name}=" if value is None else f"    Pass {name}={value!r}"
-        if blocker.next_call:
-            yield f"    {call_in_python(blocker.next_call)}"
+        if call := remedy_in_python(blocker):
+            yield f"    {call}"
 
 
 class Refused(CommandError):

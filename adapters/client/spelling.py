@@ -11,6 +11,7 @@ M = TypeVar("M")
 
 # By a tool and the exact names of the arguments that the spelling takes.
 _SPELLINGS: dict[tuple[str, frozenset[str]], str] = {}
+_BY_CODE: dict[str, str] = {}
 _GUARDED: dict[str, bool] = {}
 
 
@@ -21,12 +22,22 @@ def spells(tool: str, spelling: str) -> Callable[[M], M]:
     return lambda method: method
 
 
+def clears(code: str, spelling: str) -> Callable[[M], M]:
+    """Mark a method that carries out a remedy for which there is no tool."""
+    _BY_CODE[code] = spelling
+    return lambda method: method
+
+
 def spells_generically(guarded: Mapping[str, bool]) -> None:
     """Name the tools that `live.plan` (the guarded ones) and `live.call` reach."""
     _GUARDED.update(guarded)
 
 
-def call_in_python(call: NextCall) -> str:
+def remedy_in_python(blocker: Blocker) -> str | None:
+    return _call(blocker.next_call) if blocker.next_call else _BY_CODE.get(blocker.code)
+
+
+def _call(call: NextCall) -> str:
     tool, arguments = call.tool, dict(call.arguments)
     if spelling := _SPELLINGS.get((tool, frozenset(arguments))):
         return spelling.format_map({name: repr(value) for name, value in arguments.items()})

@@ -3,7 +3,6 @@
 from attrs import evolve
 
 from .. import CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS, Catalogue
-from . import prompt_notes
 from .hold.feature import FEATURE as HOLD
 from .inspection.feature import FEATURE as INSPECTION
 from .jobs.feature import FEATURE as JOBS
@@ -27,7 +26,7 @@ CATALOGUE = Catalogue(
     QUERIES,
     TAKE,
     HOLD,
-    evolve(NOTES, prompts=(prompt_notes.PROMPT,)),
+    NOTES,
     RETURN,
     WRITES,
     JOBS,

@@ -25,7 +25,7 @@ def test_a_return_can_wait_for_a_queued_launch_or_stop(live):
 
     for step, plays in ((live.plan_launch, True), (live.plan_stop_clip, False)):
         assert step(clip).confirm().launch_pending
-        with pytest.raises(punchin.Refused, match=r"launch_pending"):
+        with pytest.raises(punchin.Refused, match=r"live\.wait_for_launches\(\)"):
             live.plan_return("Keys")
         live.wait_for_launches("Drums", timeout=0)
         with pytest.raises(punchin.StillRunning, match="'Keys' still waits"):

@@ -163,8 +163,11 @@ def test_the_python_that_a_refusal_shows_runs(live, sim, code):
     lines = [line.strip() for line in str(caught.value).splitlines()]
     calls = [line for line in lines if line.startswith("live.")]
 
-    assert len(calls) == sum(bool(each.next_call) for each in caught.value.blockers)
-    assert not calls or eval(calls[0], {"live": live})
+    assert len(calls) == sum(
+        bool(b.next_call) or b.code == "launch_pending" for b in caught.value.blockers
+    )
+    for call in calls[:1]:
+        eval(call, {"live": live})
 
 
 def test_a_suggested_argument_is_spelled_as_a_keyword_and_planned_as_the_fix(live, sim):

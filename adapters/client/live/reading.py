@@ -20,7 +20,7 @@ from ..operations import Operations
 from ..places import things
 from ..places.calls import resolved
 from ..places.reads import Reads
-from ..spelling import spells
+from ..spelling import clears, spells
 
 T = TypeVar("T")
 
@@ -125,6 +125,7 @@ class Reading(Operations):
         notes = (note for page in pages for note in page.notes)
         return tuple(sorted(notes, key=lambda note: (note.start, note.pitch)))
 
+    @clears(codes.LAUNCH_PENDING.name, "live.wait_for_launches()")
     @operation
     async def wait_for_launches(
         self, *tracks: Track | str | Iterable[Track | str], timeout: float | None = 30.0

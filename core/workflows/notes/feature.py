@@ -1,7 +1,7 @@
 """All that editing notes adds to Punchin."""
 
 from ... import Code, Feature, Tool, declared_in
-from . import native, placing, refusals, tools
+from . import native, placing, prompts, refusals, tools
 
 FEATURE = Feature(
     name="notes",
@@ -9,4 +9,5 @@ FEATURE = Feature(
     codes=declared_in(Code, refusals),
     offer=placing.without_the_slot,
     calls=(native.edit_notes,),
+    prompts=(prompts.PROMPT,),
 )

@@ -1,8 +1,8 @@
 """What an edit of notes reports."""
 
-from attrs import frozen
+from attrs import field, frozen
 
-from ... import Target
+from ... import MUST_HOLD, Target
 from ...live.observations import Range
 
 
@@ -30,7 +30,7 @@ class NoteEditReceipt:
 
     write_requested: bool
     native_returned: bool
-    verified: bool | None = None
+    verified: bool | None = field(default=None, metadata=MUST_HOLD)
     target_identity_preserved: bool | None = None
     note_ids_preserved: bool | None = None
     unrequested_notes_preserved: bool | None = None

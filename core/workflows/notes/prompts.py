@@ -4,23 +4,23 @@ import re
 
 from attrs import frozen
 
-from .. import Prompt, Refusal, argument
-from ..kernel.refusals import INVALID_ARGUMENTS
-from ..live.prompts import Request, briefing
+from ... import Prompt, Refusal, argument
+from ...kernel.refusals import INVALID_ARGUMENTS
+from ...live.prompts import Request, briefing
 
 _STEPS = """\
 Reverse a phrase in a MIDI clip of the open Live Set.
 
-1. Settle the clip and the window. Read get_clip_timing and every page of \
-get_midi_clip_notes_extended. The window is at most 1024 beats, in the clip's own beats: not song \
-time, and not counted from the loop's start. Before you plan, compare it with the loop and the \
-markers: a window that reaches past them can move notes to where they are never played.
-2. Plan reverse_midi_phrase. Without noteIds it takes the notes inside the window; an empty list \
-never means all. Each note's whole span is mirrored, so in a window from 0 to 4 a one-beat note at \
-0 moves to 3. Durations, other notes, the loop and the markers stay. A note that crosses the \
-window's edge, or a new overlap at one pitch, refuses: ask, and never trim.
+1. Settle the clip. Leave the window out to reverse its loop. A window is at most 1024 beats, in \
+the clip's own beats, not song time. One that reaches past the loop can move notes to where they \
+are never played, so read get_clip_timing before you choose one.
+2. Plan reverse_midi_phrase; you need not read the notes first. It takes the notes in the window, \
+or only some with pitches, selected or noteIds. Each note's whole span is mirrored, so in a window \
+from 0 to 4 a one-beat note at 0 moves to 3. For drums, mirror: "onsets" keeps hits on the grid. \
+No note is trimmed: one that crosses the window's edge by a hair is slid inside, and for one that \
+crosses by more, ask what edges should do. A new overlap at one pitch refuses.
 3. Confirm. Read writeRequested, nativeReturned, reversalVerified, each of the preserved flags, \
-error and observationError as separate facts, then read the notes again. A symmetric phrase needs \
+error and observationError as separate facts. A symmetric phrase needs \
 no write.
 4. Reversing twice puts the notes back, so never plan it again after a lost reply. A partial \
 result may leave a copy, or some notes moved: read the notes before you plan anything more.
