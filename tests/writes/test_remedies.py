@@ -13,7 +13,6 @@ from punchin.core.kernel import refusals
 from punchin.core.kernel.codec import parse_arguments
 from punchin.core.live import codes, destinations
 from punchin.core.workflows.catalogue import CATALOGUE
-from punchin.core.workflows.notes import selection
 from punchin.core.workflows.return_tracks import plan as return_plan
 from punchin.core.workflows.writes import tracks
 
@@ -26,8 +25,8 @@ def codes_in(*modules):
 
 CLIENT = walk_packages(punchin.adapters.client.__path__, "punchin.adapters.client.")
 EVERY_CODE = codes_in(refusals, codes, *(import_module(module.name) for module in CLIENT))
-EVERY_CODE |= {code.name: code for each in CATALOGUE.features for code in each.codes}
-VARIANTS = codes_in(destinations, selection, return_plan, tracks)
+EVERY_CODE = {c.name: c for each in CATALOGUE.features for c in each.codes[::-1]} | EVERY_CODE
+VARIANTS = codes_in(destinations, return_plan, tracks)
 
 
 def take(live, track="Bass", start=64):
