@@ -80,7 +80,10 @@ def test_slots_inside_a_list_of_objects_are_resolved(live, sim):
     variants = [{"clip_id": 2, "name": "B"}, {"clip_id": "selected", "name": "C"}]
 
     live.plan(
-        "duplicate_midi_clip_variations", track_id="keys", source_clip_id="phrase", variants=variants
+        "duplicate_midi_clip_variations",
+        track_id="keys",
+        source_clip_id="phrase",
+        variants=variants,
     ).confirm()
 
     assert [slot.name for slot in live.slots("Keys")[:4]] == ["Phrase", None, "B", "C"]

@@ -63,7 +63,10 @@ def test_40_tracks_and_400_clips_fit_16_kb_and_every_cut_is_counted(name):
     tracks, cut = result.structured_content["tracks"], " ".join(result.structured_content["cut"])
     for track in tracks:
         listed = len(track.get("sessionClips", ())), len(track.get("arrangementClips", ()))
-        assert [a + b for a, b in zip(listed, track.get("moreClips", (0, 0)), strict=True)] == [5, 5]
+        assert [a + b for a, b in zip(listed, track.get("moreClips", (0, 0)), strict=True)] == [
+            5,
+            5,
+        ]
     assert f"{sum(track.get('moreClips', (0, 0))[1] for track in tracks)} Arrangement clips" in cut
     assert len(tracks) == 40 or f"{40 - len(tracks)} tracks" in cut
     assert len(tracks) == 40 or len(name) > 40
@@ -90,7 +93,9 @@ def test_status_draws_the_arrangement_and_tells_clips_apart(home):
     lines = status(home, song).splitlines()
 
     assert "3: [0] Swell, [1], [2] Swell" in next(line for line in lines if "track-4" in line)
-    ruler, locators = (next(x for x in lines if x.startswith(start)) for start in ("Bar", "Locator"))
+    ruler, locators = (
+        next(x for x in lines if x.startswith(start)) for start in ("Bar", "Locator")
+    )
     assert lines[-1].index("[0=") == locators.index("|Verse") == ruler.index("5")
     assert lines[-1].index("[1=") == locators.index("|Chorus") == ruler.index("9")
 
