@@ -30,7 +30,7 @@ def test_a_confirm_takes_its_plans_track_after_a_click_elsewhere(live, sim):
 
     live.simulation.connect().call("arm_track", confirm)
 
-    assert (sim.set.track("Keys").armed, sim.set.track("Pad").armed) == (True, False)
+    assert (sim.set.track("Keys").arm, sim.set.track("Pad").arm) == (True, False)
 
 
 def test_a_new_mcp_server_gives_the_stored_receipt_after_everything_is_renamed(live, sim):

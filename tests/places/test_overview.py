@@ -15,13 +15,13 @@ from punchin.testing.server import serve_simulator
 
 
 def large(tracks, session, arrangement, name=""):
-    song = LiveSet()
+    song = LiveSet(scenes=session)
     for number in range(tracks):
         track = song.add_track(f"{name} {number}")
         for slot in range(session):
             track.add_clip(slot, name)
         for index in range(arrangement):
-            track.add_arrangement_clip(index * 16, 8, name)
+            track.add_arrangement_clip(index * 16, index * 16 + 8, name)
         song.add_locator(number * 4, name)
     return song
 
@@ -88,7 +88,7 @@ def test_status_draws_the_arrangement_and_tells_clips_apart(home):
     pad = song.track("Pad")
     for slot, name in ((1, ""), (2, "Swell")):
         pad.add_clip(slot, name)
-        pad.add_arrangement_clip(16 * slot, 8, "")
+        pad.add_arrangement_clip(16 * slot, 16 * slot + 8, "")
 
     lines = status(home, song).splitlines()
 

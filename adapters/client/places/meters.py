@@ -12,7 +12,7 @@ from ....core.workflows.overview.results import SongPlaces
 from .names import quoted
 
 # They travel with a request, and are read in one of Live's ticks.
-MAX_METERS = 1000
+MAX_METERS = 500
 
 _METER = re.compile(r"\s*([0-9]{1,2})\s*/\s*([0-9]{1,2})\s*")
 
@@ -37,7 +37,7 @@ def saved_bars(song: SongPlaces) -> Bars | str:
         stat = os.stat(song.file_path)  # noqa: PTH116
     except (OSError, ValueError):
         return f"The Set's file {song.file_path!r} is not on this computer, or cannot be read."
-    bars = _bars_in(song.file_path, (stat.st_mtime_ns, stat.st_size, stat.st_ino))
+    bars = _bars_in(song.file_path, (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
     if isinstance(bars, str):
         return bars
     saved, shown = bars.meter_at(song.position_beats), f"{song.numerator}/{song.denominator}"

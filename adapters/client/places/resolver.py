@@ -25,6 +25,7 @@ from ....core.live.meanings import (
     START,
     TRACK,
 )
+from ..errors import Refused
 from .names import folded
 from .reads import Reads
 from .song import Song
@@ -68,7 +69,10 @@ class Resolver:
         stated = [song for meter, song in self._songs.items() if meter != repr(None)]
         if not self._wants_bars or len(stated) > 1:
             return {}
-        bars = await (stated or [*self._songs.values()])[0].bars()
+        try:
+            bars = await (stated or [*self._songs.values()])[0].bars()
+        except Refused:  # They are only for wording, so the call goes on without them.
+            return {}
         return {"bars": to_wire(bars)} if isinstance(bars, Bars) else {}
 
     async def _members(
