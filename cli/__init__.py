@@ -18,6 +18,7 @@ _COMMANDS = {
     "notes": "notes.notes",
     "take": "take.take",
     "hold": "hold.hold",
+    "stutter": "hold.stutter",
     "reverse": "reverse.reverse",
     "edit": "edit.edit",
     "return": "return_tracks.return_tracks",

@@ -29,6 +29,7 @@ class Playback:
         self.plain_stops = 0
         self.record_starts = 0
         self.rewinds = 0
+        self.played = 0.0
         # Readings that found playback further on, but by less than the time that had passed.
         self.slips = 0
         self._song, self._clock = song, clock
@@ -89,8 +90,10 @@ class Playback:
         """Record going off at our own word is no sign of a restart."""
         self._record_off_sent = not on
 
-    def follow(self, position: float, *, rolling: bool, recording: bool, punched_out: bool) -> None:
-        """Take in one reading of the transport."""
+    def follow(
+        self, position: float, *, rolling: bool, recording: bool, lap: float, punched_out: bool
+    ) -> None:
+        """Take in one reading of the transport. `lap` is the loop's length, if that is on."""
         now = self._clock.now()
         if self._doubt_until is not None:
             record_dropped = self._was_recording and not (
@@ -107,6 +110,7 @@ class Playback:
         elif self._last or position != self._rested_at:
             self.rewinds += bool(self._last and position < self._last[1] - _JITTER_BEATS)
             self.slips += self._slipped(position, now)
+            self.played += self._travelled(position, now, lap)
             self._last = (now, position)
         self._slowest = self.tempo
 
@@ -114,6 +118,16 @@ class Playback:
         """A flag that cannot be read is taken to have changed, as its notice says."""
         value = or_none(self._song, flag)
         return not was if value is None else bool(value)
+
+    def _travelled(self, position: float, now: float, lap: float) -> float:
+        """By the position where the clock bears it out, and by the clock across a jump."""
+        if self._last is None:
+            return 0.0
+        (then, was), beats_a_second = self._last, self.tempo / 60
+        moved, expected = position - was, (now - then) * beats_a_second
+        if lap:
+            moved += lap * round((expected - moved) / lap)
+        return moved if abs(moved - expected) <= _DRIFT_SECONDS * beats_a_second else expected
 
     def _slipped(self, position: float, now: float) -> bool:
         if self._last is None or now - self._last[0] <= _SLIP_SECONDS:

@@ -109,6 +109,7 @@ class OpenSet(LiveWorld):
             position,
             rolling=rolling,
             recording=record or counting_in,
+            lap=setup.loop_length * setup.loop,
             punched_out=setup.punch_out and position >= setup.loop_end,
         )
         return Transport(
@@ -123,6 +124,7 @@ class OpenSet(LiveWorld):
             stops=playback.stops,
             record_starts=playback.record_starts,
             rewinds=playback.rewinds,
+            played=playback.played,
             stop_pending=self._settling.stop_pending(playing or counting_in, playback.plain_stops),
             standing_still=self._settling.standing_still(rolling, position),
         )

@@ -7,6 +7,7 @@ import attrs
 from attrs import field, frozen
 
 from ..kernel import composition
+from ..kernel.codec import SPARSE
 from ..kernel.context import CommandView, Context
 from ..kernel.inputs import Confirmed, Observed, Performed, Unreadable, overdue
 from ..kernel.machine import Effect, Facts, Machine, Row, State
@@ -18,6 +19,11 @@ from .handles import id_argument, noun_of, view_handle
 
 
 @frozen
+class LetGo:
+    """End early, but as planned. A machine with rows for it gives its finisher `release`."""
+
+
+@frozen
 class Finishing:
     """`last_look` is the handle's receipt just before it was released."""
 
@@ -26,6 +32,7 @@ class Finishing:
     release: bool
     succeeded: bool = False
     last_look: dict[str, Any] | None = None
+    let_go: bool = False
 
 
 @frozen
@@ -55,6 +62,8 @@ def none_is_pending(_: Finishing, look: Observed[Handles]) -> bool:
 def cancel(finishing: Finishing, _: Confirmed) -> Iterator[Effect]:
     for handle in finishing.handles if finishing.cancel else ():
         yield composition.cancel(handle, emergency=not finishing.release)
+    for handle in finishing.handles if finishing.let_go else ():
+        yield composition.send(handle, LetGo())
 
 
 def release(finishing: Finishing, _: Observed[Handles]) -> Iterator[Effect]:
@@ -105,21 +114,31 @@ def handle_finisher(
         id: str = id_argument(noun, "From the receipt that started it.")
         cancel: bool = argument("End it early, or retry a failed ending.", default=False)
 
+    @frozen
+    class FinishOrLetGo(FinishHandle):
+        release: bool = argument("End it now, as complete.", default=False, metadata=SPARSE)
+
+    def lets_go(arguments: FinishHandle) -> bool:
+        return isinstance(arguments, FinishOrLetGo) and arguments.release and not arguments.cancel
+
+    def ends_it(arguments: FinishHandle) -> bool:
+        return arguments.cancel or lets_go(arguments)
+
     def guard(arguments: FinishHandle, handle: CommandView) -> Iterator[Blocker]:
         if not handle.of_this_run:
             yield HANDLE_LOST(f"This {noun} is from before a restart.", commandId=handle.id)
-        elif not arguments.cancel:
+        elif not ends_it(arguments):
             if not handle.ended:
                 yield HANDLE_NOT_ENDED(f"This {noun} has not ended.")
             yield from handle.release_blockers
 
     def propose(arguments: FinishHandle, handle: CommandView) -> Proposal[Finishing]:
-        verb = "Cancel" if arguments.cancel else "Release the handle of"
+        verb = "Let go of" if lets_go(arguments) else "Release the handle of"
         return Proposal(
-            summary=f"{verb} {noun} {handle.id}.",
+            summary=f"{'Cancel' if arguments.cancel else verb} {noun} {handle.id}.",
             leaves_alone=f"Whatever the {noun} has already made or set.",
             details={f"{noun}Id": handle.id},
-            data=Finishing((handle.id,), arguments.cancel, release=True),
+            data=Finishing((handle.id,), arguments.cancel, release=True, let_go=lets_go(arguments)),
         )
 
     def report(snapshot: Snapshot[Finishing, Handles]) -> dict[str, Any]:
@@ -135,14 +154,14 @@ def handle_finisher(
     return Workflow(
         name=name,
         description=description,
-        arguments=FinishHandle,
+        arguments=FinishOrLetGo if LetGo in workflow.machine.inputs else FinishHandle,
         follows=noun,
         result=attrs.frozen(result, auto_attribs=False),
         bind=lambda context, arguments: view_handle(context, arguments.id, workflow.name),
         guard=guard,
         propose=propose,
         report=report,
-        is_stop=lambda arguments: arguments.cancel,
+        is_stop=ends_it,
         **_FINISHING,
     )
 

@@ -108,6 +108,10 @@ def _name_or_number(raw: Any, _: object) -> int | str | None:
     return raw if raw is None else _text(raw) if type(raw) is str else _integer(raw)
 
 
+def _word_or_number(raw: Any, kind: object) -> float | str | None:
+    return raw if raw is None else _text(raw) if type(raw) is str else _number(raw, kind)
+
+
 def _one_of(raw: Any, literal: Any) -> Any:
     if not any(type(raw) is type(option) and raw == option for option in get_args(literal)):
         raise ValueError(f"must be one of {list(get_args(literal))}, not {brief(raw)}")
@@ -130,6 +134,7 @@ _STRICT.register_structure_hook(bytes, _base64)
 _STRICT.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _one_of)
 _STRICT.register_structure_hook_factory(lambda kind: get_origin(kind) is tuple, _list_of)
 _STRICT.register_structure_hook(int | str | None, _name_or_number)
+_STRICT.register_structure_hook(float | str | None, _word_or_number)
 
 
 def to_wire(value: object) -> Any:

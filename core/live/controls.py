@@ -33,7 +33,7 @@ _LAUNCH_BARS = {"none": 0, "8_bars": 8, "4_bars": 4, "2_bars": 2}
 
 def link_wait_seconds(music: Music) -> float:
     """How long a Link peer can hold up a start: one period of the launch quantization."""
-    bar = 4 * music.numerator / music.denominator
+    bar = music.bar_length
     # Any other setting is one bar, or at most a half note.
     bars = _LAUNCH_BARS.get(music.launch_quantization.name)
     beats = max(bar, 2.0) if bars is None else bars * bar

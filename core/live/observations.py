@@ -67,7 +67,7 @@ class Transport:
 
     `rewinds` counts readings that found playback further back than the one before. `stop_pending`
     is a stop of ours that has not read back. `standing_still` is playback whose position has not
-    moved for some seconds.
+    moved for some seconds. `played` counts beats of playback, through loops and jumps.
     """
 
     playing: bool = False
@@ -82,6 +82,7 @@ class Transport:
     rewinds: int = field(default=0, eq=False)
     stop_pending: bool = field(default=False, eq=False)
     standing_still: bool = field(default=False, eq=False)
+    played: float = field(default=0.0, eq=False)
 
     @property
     def moving(self) -> bool:
@@ -141,7 +142,11 @@ class Music:
 
     @property
     def count_in_seconds(self) -> float:
-        return self.count_in_bars * self.numerator * 4 / self.denominator * 60 / self.tempo
+        return self.count_in_bars * self.bar_length * 60 / self.tempo
+
+    @property
+    def bar_length(self) -> float:
+        return 4 * self.numerator / self.denominator
 
 
 @frozen(kw_only=True)

@@ -165,15 +165,14 @@ def test_rival_holds_on_one_track_give_one_press_and_one_refusal(live, sim, swel
 
 
 @pytest.mark.parametrize("mode", ["trigger", "toggle"])
-def test_a_wrong_mode_is_remedied_in_an_order_that_works(live, sim, swell, pad, mode):
+def test_a_wrong_mode_is_remedied_without_stopping_the_music(live, sim, swell, pad, mode):
     sim.user.set_clip(pad, launch_mode=mode)
     with pytest.raises(punchin.Refused) as caught:
         live.plan_hold(swell, seconds=1)
 
-    assert caught.value.codes == ["transport_running", "wrong_launch_mode"]
+    assert caught.value.codes == ["wrong_launch_mode"]
     for blocker in caught.value.blockers:
         live.plan_remedy(blocker).confirm()
-    live.plan_play().confirm()
 
     assert live.plan_hold(swell, seconds=1).confirm().wait().playback_observed
 
@@ -186,7 +185,7 @@ def test_a_hold_that_ends_before_its_launch_says_so(live, sim, swell, pad):
     hold = plan.confirm().wait()
 
     assert "finer launch quantization" in plan.warnings[0]
-    assert not hold.playback_observed and "stop_clip" in hold.note
+    assert not hold.playback_observed and "may yet start" in hold.note
 
 
 def test_following_the_remedies_gives_a_short_hold_that_plays(live):

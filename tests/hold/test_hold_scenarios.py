@@ -1,18 +1,22 @@
+from contextlib import suppress
 from pathlib import Path
 
 from scripts import Scenario, check_scripts
 
+from punchin import Refused
 from punchin.core.workflows.hold.machine import HOLD
+from punchin.testing import FaultyStore
 
 
 class HoldScenario(Scenario):
     def given(self, **switches):
+        self.store = FaultyStore()
         super().given(**switches)
         self.swell = self.sim.set.track("Pad").slots[0]
         self.sim.user.play()
 
-    def hold(self, seconds=1):
-        plan = self.live.plan_hold(self.live.clip("Pad", "Swell"), seconds=seconds)
+    def hold(self, seconds=1, **timing):
+        plan = self.live.plan_hold(self.live.clip("Pad", "Swell"), seconds=seconds, **timing)
         try:
             plan.confirm()
         finally:
@@ -22,6 +26,19 @@ class HoldScenario(Scenario):
         """A hold whose clip has been seen playing."""
         self.hold()
         self.hush()
+
+    def cued(self):
+        """A hold of two beats that waits for the next bar."""
+        self.hold(None, beats=2, at="next bar")
+        self.hush()
+
+    def release(self):
+        self.handle.release()
+
+    def break_journal(self):
+        self.store.fail("unwritable")
+        with suppress(Refused):
+            self.live.plan_arm("Bass").confirm()
 
     def truth(self):
         button = "pressed" if self.swell.is_pressed else "up"

@@ -18,6 +18,7 @@ _WIRE_NAMES = {
     "start": "startBeats",
     "end": "endBeats",
     "seconds": "durationSeconds",
+    "beats": "durationBeats",
     "to_slot": "destinationClipId",
     "to_beat": "destinationStartBeats",
 }

@@ -1,4 +1,4 @@
-"""A hold from its press to its release."""
+"""A hold from its wait for a line to its release."""
 
 from collections.abc import Callable, Iterator
 from typing import get_args
@@ -16,6 +16,8 @@ from ... import (
     Unreadable,
     a_call_failed,
 )
+from ...builtin.cancellation import LetGo
+from ...live import cues
 from ...live.limits import MAX_CLEANUP_ERRORS
 from ...live.observations import NOTHING_FIRED
 from .state import Ending, Hold, HoldSeen, Look
@@ -47,7 +49,48 @@ def interrupted(hold: Hold, look: Look) -> bool:
 
 
 def time_is_up(hold: Hold, look: Look) -> bool:
-    return look.now >= hold.due
+    return look.now >= hold.due or _beats_over(hold, look) >= 0
+
+
+def _beats_over(hold: Hold, look: Look) -> float:
+    return -1.0 if hold.beats is None else look.seen.transport.played - hold.played - hold.beats
+
+
+def was_let_go(hold: Hold, _: Look) -> bool:
+    return hold.let_go
+
+
+def line_is_ahead(hold: Hold, _: Confirmed) -> bool:
+    return hold.cue is not None and hold.pressed_beats is None
+
+
+def _obstacle(hold: Hold, look: Look) -> str | None:
+    """What the plan's guards would refuse, had it happened before the confirm."""
+    track = look.seen.track
+    launched = track and track.has_launched(look.seen.clip and look.seen.clip.slot)
+    by_hand = track and (track.waits_to_launch or (launched and not hold.may_retrigger))
+    return interruption(hold, look.seen) or ("track_taken_over" if by_hand else None)
+
+
+def cannot_be_pressed(hold: Hold, look: Look) -> bool:
+    return _obstacle(hold, look) is not None
+
+
+def _verdict(hold: Hold, seen: HoldSeen) -> str:
+    assert hold.cue and seen.clip
+    return seen.playhead.verdict(hold.cue, [cues.launch_grid(seen.clip, seen.playhead.music)])
+
+
+def line_was_missed(hold: Hold, look: Look) -> bool:
+    return _verdict(hold, look.seen) == "missed"
+
+
+def line_has_come(hold: Hold, look: Look) -> bool:
+    return _verdict(hold, look.seen) == "due"
+
+
+def never_attempted(_: Hold, performed: Performed) -> bool:
+    return not any(call.attempted for call in performed.calls)
 
 
 def first_seen_playing(hold: Hold, look: Look) -> bool:
@@ -71,7 +114,7 @@ def first_error(hold: Hold, _: Unreadable) -> bool:
 # Effects
 
 
-def press(hold: Hold, _: Confirmed) -> Iterator[Effect]:
+def press(hold: Hold, _: object) -> Iterator[Effect]:
     yield Effect("press_clip", {"clip": hold.clip.ref})
 
 
@@ -104,12 +147,36 @@ def _last_look(hold: Hold, look: Look) -> Facts:
     return {"playback_observed": played, "clip_deleted": look.seen.clip is None}
 
 
+def _releasing(hold: Hold, look: Look) -> Facts:
+    when = {} if hold.pressed_beats is None else {"released_beats": look.seen.transport.position}
+    return _last_look(hold, look) | when
+
+
+def _dropped_as(reason: str) -> Callable[[Hold, object], Facts]:
+    return lambda *_: {"reason": reason}
+
+
+def _not_pressed(_: Hold, performed: Performed) -> Facts:
+    return {"reason": "journal_failed", "error": performed.error, "pressed_beats": None}
+
+
+def _unseen(_: Hold, unreadable: Unreadable) -> Facts:
+    return {"reason": "live_unreadable", "error": unreadable.error}
+
+
+def _let_go(hold: Hold, look: Look) -> Facts:
+    return _attempt(hold, "complete", "released") | _releasing(hold, look)
+
+
 def _interrupted(hold: Hold, look: Look) -> Facts:
-    return _attempt(hold, "interrupted", interruption(hold, look.seen)) | _last_look(hold, look)
+    return _attempt(hold, "interrupted", interruption(hold, look.seen)) | _releasing(hold, look)
 
 
 def _time_up(hold: Hold, look: Look) -> Facts:
-    return _attempt(hold, "complete", "duration_passed") | _last_look(hold, look)
+    facts = _attempt(hold, "complete", "duration_passed") | _releasing(hold, look)
+    if (over := _beats_over(hold, look)) >= 0:
+        facts["beats_late_seconds"] = look.seen.playhead.seconds(over)
+    return facts
 
 
 def _read_raised(_: Hold, unreadable: Unreadable) -> Facts:
@@ -145,7 +212,22 @@ def _ends_as(ending: Ending) -> Row:
 
 # fmt: off
 HOLD = Machine("hold", Hold, [
+    Row("idle", Confirmed, "wait_began", "waiting", when=line_is_ahead),
     Row("idle", Confirmed, "press_requested", "pressing", do=press),
+
+    # Waiting for a line: every way out but the press writes nothing.
+    Row("waiting", Observed, "cue_dropped", "dropped", when=cannot_be_pressed,
+        facts=lambda hold, look: {"reason": _obstacle(hold, look)}),
+    Row("waiting", Observed, "line_missed", "dropped", when=line_was_missed,
+        facts=_dropped_as("line_missed")),
+    Row("waiting", Observed, "press_requested", "pressing", when=line_has_come, do=press,
+        facts=lambda hold, look: hold.timing_from(look.seen.playhead)),
+    Row("waiting", Unreadable, "lost_sight", "dropped", facts=_unseen),
+    Row("waiting", LetGo, "let_go", "dropped", facts=_dropped_as("released")),
+    Row("waiting", Cancel, "cancel_requested", "dropped", facts=_dropped_as("cancelled")),
+    Row("waiting", Unload, "unloading", "dropped", facts=_dropped_as("script_unloaded")),
+
+    Row("pressing", Performed, "not_pressed", "dropped", when=never_attempted, facts=_not_pressed),
     # A press that raised may have taken effect all the same.
     Row("pressing", Performed, "press_raised", "releasing",
         when=a_call_failed, do=release, cleanup=True, facts=_press_raised),
@@ -156,6 +238,9 @@ HOLD = Machine("hold", Hold, [
         when=interrupted, do=release, cleanup=True, facts=_interrupted),
     Row("active", Observed, "time_up", "releasing",
         when=time_is_up, do=release, cleanup=True, facts=_time_up),
+    Row("active", LetGo, "let_go", facts=lambda *_: {"let_go": True}),
+    Row("active", Observed, "ended_early", "releasing",
+        when=was_let_go, do=release, cleanup=True, facts=_let_go),
     Row("active", Observed, "playback_seen", when=first_seen_playing, facts=_last_look),
     Row("active", Unreadable, "lost_sight", "releasing",
         do=release, cleanup=True, facts=_lost_sight),
@@ -177,5 +262,5 @@ HOLD = Machine("hold", Hold, [
     # Waiting for a cancel to retry.
     Row("cleanup_failed", Observed, "clip_deleted", when=first_seen_deleted, facts=_last_look),
     Row("cleanup_failed", Unreadable, "read_raised", when=first_error, facts=_read_raised),
-], ended=get_args(Ending))
+], ended=(*get_args(Ending), "dropped"))
 # fmt: on

@@ -2,28 +2,38 @@
 
 from collections.abc import Iterator
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ... import Blocker, Change, Proposal, argument
-from ...live import codes, guards
+from ...kernel.codec import SPARSE
+from ...kernel.refusals import INVALID_ARGUMENTS
+from ...live import codes, cues, guards
+from ...live.cues import Playhead
 from ...live.guards import Blockers
 from ...live.limits import MAX_HOLD_SECONDS, MIN_HOLD_SECONDS
-from ...live.meanings import SESSION_CLIP, TRACK
+from ...live.meanings import LENGTH, SESSION_CLIP, TRACK
 from ...live.observations import Clip, Music, Track, Transport
+from ...live.ruler import Ruler, ruler_of
 from ...live.wording import label
 from ...live.world import LiveContext
 from . import refusals
-from .state import Hold
+from .state import Hold, length_in_words
 
-_BARS = {"8_bars": 8, "4_bars": 4, "2_bars": 2, "1_bar": 1}
+_OFF_GRID = evolve(cues.OFF_GRID, tool="set_clip_timing")
 
 
 @frozen
 class HoldClip:
     track_id: str = argument("An unarmed, unfrozen track.", means=TRACK)
     clip_id: str = argument("A Session clip in Gate or Repeat mode.", means=SESSION_CLIP)
-    duration_seconds: float = argument("From 0.25 to 8, on the wall clock.")
+    duration_seconds: float | None = argument("From 0.25 to 8.", default=None)
     allow_playing: bool = argument("Press it even if it is already playing.", default=False)
+    duration_beats: float | None = argument(
+        "Instead of seconds.", means=LENGTH, default=None, metadata=SPARSE
+    )
+    at: cues.At | None = argument(
+        '"next beat", "next bar" or a place.', means=cues.AT, default=None, metadata=SPARSE
+    )
 
 
 @frozen(kw_only=True)
@@ -34,9 +44,21 @@ class Bound:
     transport: Transport
     quantization: str
     music: Music = field(eq=False)
+    ruler: Ruler = field(eq=False)
+
+    @property
+    def playhead(self) -> Playhead:
+        return Playhead(self.transport, self.music)
+
+    @property
+    def grid(self) -> float:
+        return cues.launch_grid(self.clip, self.music)
 
 
 def bind(context: LiveContext, request: HoldClip) -> Bound:
+    if (request.duration_seconds is None) == (request.duration_beats is None):
+        found = "Give the hold's length once: in seconds, or in beats."
+        guards.require([INVALID_ARGUMENTS(found).about("durationSeconds", "durationBeats")])
     world = context.world
     track, music = world.track(request.track_id), world.music()
     clip = world.clip(track.ref, request.clip_id)
@@ -48,22 +70,23 @@ def bind(context: LiveContext, request: HoldClip) -> Bound:
         transport=world.transport(),
         quantization=music.launch_quantization.name if own == "global" else own,
         music=music,
+        ruler=ruler_of(context) if isinstance(request.at, float) else Ruler(),
     )
 
 
+def _seconds(request: HoldClip, bound: Bound) -> float:
+    beats = request.duration_beats
+    return (request.duration_seconds or 0.0) if beats is None else bound.playhead.seconds(beats)
+
+
 def guard(request: HoldClip, bound: Bound) -> Blockers:
-    track, clip, seconds = bound.track, bound.clip, request.duration_seconds
-    if not MIN_HOLD_SECONDS <= seconds <= MAX_HOLD_SECONDS:
-        limit = f"{MIN_HOLD_SECONDS:g} to {MAX_HOLD_SECONDS:g} s"
-        found = f"A hold lasts from {limit}, not {seconds:g} s."
-        yield codes.OUT_OF_RANGE(found).about("durationSeconds")
+    track, clip = bound.track, bound.clip
+    yield from _within_limits(request, bound)
     yield from guards.in_session(clip)
     yield from guards.editable(track)
-    if clip.slot is None or clip.launch_mode.name in ("gate", "repeat"):
-        yield from guards.not_recording(bound.transport)
-    else:
-        yield from guards.idle(bound.transport)
-        yield _wrong_launch_mode(request, bound)
+    yield from guards.not_recording(bound.transport)
+    if clip.slot is not None:
+        yield from _launch_settings(request, bound)
     yield from guards.unarmed(track)
     yield from guards.no_pending_launch(track)
     yield from guards.no_clip_playing(track, but=clip.slot)
@@ -71,23 +94,64 @@ def guard(request: HoldClip, bound: Bound) -> Blockers:
         found = f"Clip {label(clip)} is already launched."
         yield refusals.ALREADY_PLAYING(found).about(allowPlaying=True)
     yield from guards.playing(bound.transport)
+    if request.at is not None and bound.transport.playing:
+        yield from bound.playhead.blockers(request.at, [bound.grid * _on_grid(request, bound)])
 
 
-def _wrong_launch_mode(request: HoldClip, bound: Bound) -> Blocker:
-    """Both settings need a stopped transport, so the remedy makes both at once."""
-    clip, settings = bound.clip, {"launchMode": "gate"}
-    found = f"Clip {label(clip)} is in {clip.launch_mode.name} mode."
-    if _longest_wait(bound) >= request.duration_seconds:
-        found += " Its launch quantization could also outlast the hold, so it should be none."
-        settings["launchQuantization"] = "none"
-    return refusals.WRONG_LAUNCH_MODE(found, trackId=bound.track.ref, clipId=clip.ref, **settings)
+def _within_limits(request: HoldClip, bound: Bound) -> Blockers:
+    if MIN_HOLD_SECONDS <= (seconds := _seconds(request, bound)) <= MAX_HOLD_SECONDS:
+        return
+    found = f"A hold lasts from {MIN_HOLD_SECONDS:g} to {MAX_HOLD_SECONDS:g} s, not {seconds:g} s"
+    if request.duration_beats is None:
+        yield codes.OUT_OF_RANGE(f"{found}.").about("durationSeconds")
+    else:
+        length = f"{length_in_words(seconds, request.duration_beats)} at {bound.music.tempo:g} BPM"
+        yield codes.OUT_OF_RANGE(f"{found} ({length}).").about("durationBeats")
+
+
+def _on_grid(request: HoldClip, bound: Bound) -> bool:
+    return request.at is None or bound.playhead.includes(request.at, bound.grid)
+
+
+def _may_outlast(request: HoldClip, bound: Bound) -> bool:
+    return request.at is None and bound.playhead.seconds(bound.grid) >= _seconds(request, bound)
+
+
+def _launch_settings(request: HoldClip, bound: Bound) -> Iterator[Blocker]:
+    """One remedy makes every setting that is needed, without stopping the music."""
+    clip, remedy = bound.clip, dict[str, object](trackId=bound.track.ref, clipId=bound.clip.ref)
+    remedy |= {"duringPlayback": True} if bound.transport.playing else {}
+    if clip.launch_mode.name not in ("gate", "repeat"):
+        found = f"Clip {label(clip)} is in {clip.launch_mode.name} mode."
+        # Live would also put off the stop of a quantized Gate clip.
+        if _may_outlast(request, bound) or (request.at is not None and bound.grid):
+            found += " Its launch quantization could also outlast the hold, so it should be none."
+            remedy["launchQuantization"] = "none"
+        yield refusals.WRONG_LAUNCH_MODE(found, **remedy, launchMode="gate")
+    elif not _on_grid(request, bound):
+        found = f"Clip {label(clip)} launches on a {bound.quantization} grid, without that line."
+        yield _OFF_GRID(found, **remedy, launchQuantization="none")
 
 
 def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
-    track, clip, seconds = bound.track, bound.clip, request.duration_seconds
-    mode, stops = clip.launch_mode.name, bound.transport.stops
+    track, clip, seconds = bound.track, bound.clip, _seconds(request, bound)
+    mode, at, playhead = clip.launch_mode.name, request.at, bound.playhead
+    hold = Hold(
+        track=track.target,
+        clip=clip.target,
+        mode=mode,
+        duration=seconds,
+        beats=request.duration_beats,
+        cue=None if at is None else playhead.cue(at, [bound.grid]),
+        may_retrigger=request.allow_playing,
+        stops=bound.transport.stops,
+    )
+    if hold.cue is None or playhead.verdict(hold.cue, [bound.grid]) == "due":
+        hold = evolve(hold, **hold.timing_from(playhead))
+    when = "" if at is None else f" {cues.in_words(at, bound.ruler)}"
+    length = length_in_words(seconds, hold.beats)
     return Proposal(
-        summary=f"Hold {label(clip)} on {track.name!r} for {seconds:g} s, in {mode} mode. The "
+        summary=f"Hold {label(clip)} on {track.name!r} for {length}{when}, in {mode} mode. The "
         "track may stay out of the Arrangement afterwards.",
         targets=(track.target, clip.target),
         changes=(
@@ -95,28 +159,24 @@ def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
         ),
         leaves_alone="Transport, launch settings, mute, solo, routing and every other track.",
         warnings=tuple(_warnings(request, bound)),
-        details={"mode": mode, "durationSeconds": seconds, "quantization": bound.quantization},
-        data=Hold(track=track.target, clip=clip.target, mode=mode, duration=seconds, stops=stops),
+        details={
+            "mode": mode,
+            "durationSeconds": seconds,
+            "quantization": bound.quantization,
+            "at": at,
+        },
+        data=hold,
     )
 
 
 def _warnings(request: HoldClip, bound: Bound) -> Iterator[str]:
-    if (wait := _longest_wait(bound)) >= request.duration_seconds:
+    if _may_outlast(request, bound):
         yield (
-            f"Launch quantization can delay the launch by {wait:.3g} s, which may outlast the "
-            "hold: the clip may never sound, or be left playing. Hold it longer, or stop playback "
-            "and choose a finer launch quantization."
+            f"Launch quantization can delay the launch by {bound.playhead.seconds(bound.grid):.3g} "
+            "s, which may outlast the hold: the clip may never sound, or be left playing. Cue it "
+            "for a line, hold it longer, or choose a finer launch quantization."
         )
     if bound.clip.launch_mode.name == "repeat":
         yield "The release ends the repeats, but the clip may play on until it is stopped."
-
-
-def _longest_wait(bound: Bound) -> float:
-    quantization, music = bound.quantization, bound.music
-    if quantization in _BARS:
-        beats = _BARS[quantization] * music.numerator * 4 / music.denominator
-    elif quantization.startswith("1/"):
-        beats = 4 / int(quantization[2:].rstrip("T")) * (2 / 3 if quantization[-1] == "T" else 1)
-    else:
-        beats = 0.0
-    return beats * 60 / music.tempo
+    elif request.at is not None and bound.grid:
+        yield f"Once released it may sound on to the next line of its {bound.quantization} grid."

@@ -6,7 +6,16 @@ from attrs import field, frozen
 
 from ... import MUST_HOLD, Outcome
 
-HoldStatus = Literal["active", "cleanup_failed", "complete", "interrupted", "cancelled", "failed"]
+HoldStatus = Literal[
+    "waiting",
+    "active",
+    "cleanup_failed",
+    "complete",
+    "interrupted",
+    "cancelled",
+    "failed",
+    "missed",
+]
 
 
 @frozen(kw_only=True)
@@ -23,6 +32,10 @@ class HoldReceipt:
     mode: str
     duration_seconds: float
     elapsed_seconds: float
+    duration_beats: float | None = None
+    line_beats: float | None = None
+    press_beats: float | None = None
+    release_beats: float | None = None
     press_call_returned: bool
     release_requested: bool
     release_call_returned: bool = field(metadata=MUST_HOLD)

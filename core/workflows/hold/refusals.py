@@ -8,7 +8,7 @@ TOO_MANY_HOLDS = Code(
 )
 WRONG_LAUNCH_MODE = Code(
     "wrong_launch_mode",
-    "Set it to Gate or Repeat while playback is stopped, then play. Or launch it instead.",
+    "Set it to Gate or Repeat. Or launch it instead.",
     "set_clip_timing",
 )
 ALREADY_PLAYING = Code(

@@ -1,13 +1,19 @@
 """What a hold knows, and what it sees."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import frozen
 
 from ... import Observed, Target
-from ...live.observations import Clip, Track, Transport
+from ...live.cues import Cue, Playhead
+from ...live.limits import MAX_HOLD_SECONDS
+from ...live.observations import Clip, Music, Track, Transport
 
 Ending = Literal["complete", "cancelled", "failed", "interrupted"]
+
+
+def length_in_words(seconds: float, beats: float | None) -> str:
+    return f"{seconds:g} s" if beats is None else f"{beats:g} beat{'s' * (beats != 1)}"
 
 
 @frozen(kw_only=True)
@@ -16,8 +22,20 @@ class Hold:
     clip: Target
     mode: str
     duration: float
-    # The transport's count of stops, as it was at the press.
+    beats: float | None = None
+    cue: Cue | None = None
+    may_retrigger: bool = False
+    # The transport's count of stops, as it was at the confirm.
     stops: int = 0
+
+    # The seconds from the press to the line, and the count of beats played at that line.
+    lead: float = 0.0
+    played: float = 0.0
+    # Song times. Release 0.1 kept none.
+    pressed_beats: float | None = None
+    released_beats: float | None = None
+    beats_late_seconds: float | None = None
+    let_go: bool = False
 
     pressed_at: float = 0.0
     press_returned: bool = False
@@ -35,16 +53,33 @@ class Hold:
 
     @property
     def due(self) -> float:
-        return self.pressed_at + self.duration
+        """Beats follow the tempo, but never past the longest hold."""
+        longest = self.duration if self.beats is None else MAX_HOLD_SECONDS
+        return self.pressed_at + self.lead + longest
+
+    def timing_from(self, playhead: Playhead) -> dict[str, Any]:
+        """For a press that is made now."""
+        ahead = playhead.ahead(self.cue) if self.cue else 0.0
+        return {
+            "lead": playhead.seconds(ahead),
+            "played": playhead.transport.played + ahead,
+            "pressed_beats": playhead.transport.position,
+        }
 
 
 @frozen
 class HoldSeen:
-    """The track or the clip is None once it has been deleted."""
+    """The track or the clip is None once it has been deleted. Only beats need the `music`."""
 
     transport: Transport
     track: Track | None
     clip: Clip | None
+    music: Music | None = None
+
+    @property
+    def playhead(self) -> Playhead:
+        assert self.music
+        return Playhead(self.transport, self.music)
 
 
 Look = Observed[HoldSeen]

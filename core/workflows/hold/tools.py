@@ -1,5 +1,6 @@
 """How a hold is observed and reported, and its tools."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from ... import (
@@ -12,7 +13,7 @@ from ... import (
     handle_finisher,
     handle_reader,
 )
-from ...live import codes, controls
+from ...live import codes, controls, cues
 from ...live.observations import Clip
 from ...live.world import LiveContext
 from . import plan, refusals
@@ -22,6 +23,11 @@ from .receipt import HoldReceipt
 from .state import Hold, HoldSeen
 
 _STATUS: dict[str, Any] = dict.fromkeys(("idle", "pressing", "releasing"), "active")
+_DROPPED: dict[str | None, Any] = {
+    "line_missed": "missed",
+    "released": "missed",
+    "cancelled": "cancelled",
+}
 _STILL_PLAYING = {
     "gate": "It still plays. A released Gate clip stops a moment later, or at its quantization.",
     "repeat": "It still plays. A released Repeat clip may play on until it is stopped.",
@@ -30,27 +36,33 @@ _STILL_PLAYING = {
 
 def observe(context: LiveContext, state: State[Hold]) -> HoldSeen:
     world, hold = context.world, state.data
-    return HoldSeen(
-        world.transport(), world.find_track(hold.track.ref), world.find_clip(hold.clip.ref)
-    )
+    track, clip = world.find_track(hold.track.ref), world.find_clip(hold.clip.ref)
+    musical = state.phase == "waiting" or hold.beats is not None
+    return HoldSeen(world.transport(), track, clip, world.music() if musical else None)
 
 
 def report(now: Snapshot[Hold, HoldSeen]) -> HoldReceipt:
     hold, seen = now.data, now.seen
     track, clip = (seen.track, seen.clip) if seen else (None, None)
     until = now.now if hold.released_at is None else hold.released_at
-    late = round(max(until - hold.due, 0.0), 6)
+    late = round(hold.beats_late_seconds or max(until - hold.due, 0.0), 6)
+    unpressed = now.phase in ("waiting", "dropped")
+    status: Any = _STATUS.get(now.phase, now.phase)
     return HoldReceipt(
         hold_id=now.id,
         track_id=track.id if track else None,
         clip_id=clip.id if clip else None,
         name=hold.clip.name,
-        status=_STATUS.get(now.phase, now.phase),
+        status=_DROPPED.get(hold.reason, "interrupted") if status == "dropped" else status,
         outcome=now.outcome,
         reason=hold.reason,
         mode=hold.mode,
         duration_seconds=hold.duration,
-        elapsed_seconds=round(until - hold.pressed_at, 6),
+        elapsed_seconds=0.0 if unpressed else round(max(until - hold.pressed_at - hold.lead, 0), 6),
+        duration_beats=hold.beats,
+        line_beats=hold.cue.line if hold.cue else None,
+        press_beats=hold.pressed_beats,
+        release_beats=hold.released_beats,
         press_call_returned=hold.press_returned,
         release_requested=hold.release_attempts > 0,
         release_call_returned=hold.release_returned,
@@ -76,6 +88,14 @@ def _note(hold: Hold, clip: Clip | None) -> str | None:
     )
 
 
+def _never_pressed(state: State[Hold]) -> Iterator[Blocker]:
+    if state.phase == "dropped" and state.data.reason == "line_missed":
+        yield cues.LINE_MISSED(cues.MISSED)
+    elif state.phase == "dropped":
+        why = (state.data.reason or "").replace("_", " ")
+        yield cues.CUE_DROPPED(f"The wait for its line ended ({why}), so nothing was pressed.")
+
+
 def _busy(hold: Snapshot[Hold, HoldSeen]) -> Blocker:
     found = f"A hold on track {hold.data.track.name!r} is still {report(hold).status}."
     return codes.TRACK_HELD(found, holdId=hold.id)
@@ -91,9 +111,9 @@ HOLD_CLIP = Workflow(
     name="hold_session_clip",
     description=(
         "Press a Gate or Repeat Session clip and release it after a time, while Live plays and "
-        "is not recording. A stutter is Repeat mode with launchQuantization 1/8 or 1/16. Live "
-        "releases it even if you disconnect. Keep observed.holdId and read get_session_clip_hold. "
-        "After a lost reply, never plan it again."
+        "is not recording. Live keeps the time, even if you disconnect. A stutter is run_steps "
+        "with restore: set_clip_timing (repeat, 1/16, duringPlayback), then this. After a lost "
+        "reply, read get_session_clip_hold; never plan it again."
     ),
     arguments=plan.HoldClip,
     result=HoldReceipt,
@@ -106,6 +126,7 @@ HOLD_CLIP = Workflow(
     observe=observe,
     report=report,
     succeeded=lambda state: state.phase == "complete",
+    refused=lambda state: tuple(_never_pressed(state)),
     explanation=EXPLANATION,
     attention=("cleanup_failed",),
     handle=HandleRules(noun="hold", busy=_busy, full=refusals.TOO_MANY_HOLDS, most_running=4),
@@ -122,8 +143,8 @@ FINISH_HOLD = handle_finisher(
     HOLD_CLIP,
     name="finish_session_clip_hold",
     description=(
-        "Discard an ended hold's handle. With cancel: true, let go of the clip early, or retry a "
-        "failed release."
+        "Discard an ended hold's handle. release: true lets go early; cancel: true aborts, or "
+        "retries a failed release."
     ),
     released="handleReleased",
 )

@@ -1,28 +1,22 @@
-"""Steps on one clip: its launch settings, launching it and stopping it."""
+"""Launching and stopping one Session clip."""
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
-from ... import Change, Claims, Effect, Proposal, Refusal, argument
-from ...kernel.refusals import INVALID_ARGUMENTS
-from ...live import controls, guards, properties
-from ...live.choices import choose
+from ... import Change, Claims, Effect, Proposal, argument
+from ...live import controls, guards
 from ...live.destinations import clips_of
 from ...live.guards import Blockers
 from ...live.meanings import SESSION_CLIP, TRACK
 from ...live.observations import (
-    CLIP_QUANTIZATION,
-    LAUNCH_MODES,
     NOTHING_FIRED,
-    Choice,
     Clip,
     Track,
     Transport,
 )
 from ...live.wording import label
 from ...live.world import LiveContext
-from . import reverts
-from .declaring import edit, in_words, simple_write, write, writing
-from .machine import Write, Writes
+from .declaring import simple_write, write, writing
+from .machine import Writes
 
 
 @frozen
@@ -62,71 +56,12 @@ class OnClip:
         return Claims(held, [*held, controls.TRANSPORT])
 
 
-def _bind(context: LiveContext, request: WhichClip) -> OnClip:
+def bind(context: LiveContext, request: WhichClip) -> OnClip:
     world = context.world
     track, transport = world.track(request.track_id), world.transport()
     link_wait = 0.0 if transport.playing else controls.link_wait_seconds(world.music())
     clip = world.clip(track.ref, request.clip_id)
     return OnClip(track, clip, transport.playing, transport, link_wait)
-
-
-@frozen
-class SetClipTiming(WhichClip):
-    launch_mode: int | str | None = argument("trigger, gate, toggle or repeat.", default=None)
-    launch_quantization: int | str | None = argument(
-        "global, none, 8_bars, 4_bars, 2_bars, 1_bar, or 1/2 to 1/32, T for triplets.", default=None
-    )
-    launch_legato: bool | None = argument("Take over the last clip's position.", default=None)
-
-    def settings(self) -> dict[str, Choice | bool]:
-        settings = {
-            "launch_mode": choose("launchMode", LAUNCH_MODES, self.launch_mode),
-            "launch_quantization": choose(
-                "launchQuantization", CLIP_QUANTIZATION, self.launch_quantization
-            ),
-            "launch_legato": self.launch_legato,
-        }
-        if given := {name: value for name, value in settings.items() if value is not None}:
-            return given
-        settings = ("launchMode", "launchQuantization", "launchLegato")
-        raise Refusal(INVALID_ARGUMENTS("Nothing is given to set.").about(*settings))
-
-
-def _guard_timing(request: SetClipTiming, bound: OnClip) -> Blockers:
-    request.settings()  # A bad value is named before anyone stops playback for it.
-    yield from guards.in_session(bound.clip)
-    yield from guards.editable(bound.track)
-    yield from guards.idle(bound.transport)
-
-
-def _set_clip(clip: Clip, name: str, wanted: Choice | bool) -> Write:
-    before, value = properties.plain(getattr(clip, name)), properties.plain(wanted)
-    effect = Effect("set_clip", {"clip": clip.ref, "setting": name, "value": value})
-    return write([effect], Change(f"clip.{name}", before, value, clip.ref))
-
-
-def _propose_timing(request: SetClipTiming, bound: OnClip) -> Proposal[Writes]:
-    settings = request.settings()
-    return writing(
-        edit(*(_set_clip(bound.clip, *setting) for setting in settings.items())),
-        summary=f"For {bound.words}, set {in_words(settings)}.",
-        targets=(bound.track.target, bound.clip.target),
-        leaves_alone="Its notes, loop and markers. It is not launched.",
-    )
-
-
-SET_CLIP_TIMING = evolve(
-    simple_write(
-        name="set_clip_timing",
-        description="Set a Session clip's launch mode, quantization or legato, while stopped.",
-        arguments=SetClipTiming,
-        bind=_bind,
-        guard=_guard_timing,
-        propose=_propose_timing,
-        claims=OnClip.claims,
-    ),
-    revert=reverts.launch_settings,
-)
 
 
 def _may_fire(bound: OnClip) -> Blockers:
@@ -168,7 +103,7 @@ LAUNCH_CLIP = simple_write(
         "playing is left alone."
     ),
     arguments=WhichClip,
-    bind=_bind,
+    bind=bind,
     guard=_guard_launch,
     propose=_propose_launch,
     claims=_claims_launch,
@@ -202,7 +137,7 @@ STOP_CLIP = simple_write(
         "stays out of the Arrangement until return_tracks_to_arrangement."
     ),
     arguments=WhichClip,
-    bind=_bind,
+    bind=bind,
     guard=_guard_stop,
     propose=_propose_stop,
     claims=OnClip.claims,

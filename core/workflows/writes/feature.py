@@ -1,12 +1,24 @@
 """All that the simple writes add to Punchin."""
 
 from ... import Code, Feature, Tool, declared_in
-from . import audition, clips, copies, native, prompts, refusals, restore, stop, tracks, transport
+from . import (
+    audition,
+    clips,
+    copies,
+    launch_settings,
+    native,
+    prompts,
+    refusals,
+    restore,
+    stop,
+    tracks,
+    transport,
+)
 
 FEATURE = Feature(
     name="writes",
     tools=(
-        *declared_in(Tool, tracks, clips, copies, transport),
+        *declared_in(Tool, tracks, launch_settings, clips, copies, transport),
         audition.AUDITION,
         *declared_in(Tool, stop, restore),
     ),

@@ -30,7 +30,7 @@ def launch_settings(context: LiveContext, past: PastCommand) -> Reversion:
     if clip is None:
         return Reversion(kept=kept)
     settings = {camel_case(fact.removeprefix("clip.")): each.before for fact, each in ours.items()}
-    arguments = {"trackId": clip.track, "clipId": clip.ref, **settings}
+    arguments = {"trackId": clip.track, "clipId": clip.ref, **settings, "duringPlayback": True}
     return Reversion((Subcommand("set_clip_timing", arguments),), kept)
 
 
