@@ -14,7 +14,6 @@ from ..adapters.host.home import home
 from .confirmation import Review
 from .render.json_errors import reporting_as_json
 from .render.page import Page
-from .render.progress import is_open
 from .streams import ignore_output_failures
 
 T = TypeVar("T")
@@ -70,7 +69,7 @@ async def _under_way(live: AsyncLive) -> list[tuple[str, str]]:
             handles = [*map(typed_if_known, await live.handles())]
     except TimeoutError:
         raise NoAnswer("A Live does not answer.") from None
-    return [(each.id, each.label) for each in handles if is_open(each._blocking_form())]
+    return [(each.id, each.label) for each in handles if each.is_open]
 
 
 def _in_each(

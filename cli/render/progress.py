@@ -17,11 +17,10 @@ AnyHandle = Take | Hold | Handle[Any]
 H = TypeVar("H", bound=AnyHandle)
 
 _REFRESH_SECONDS = 0.1
-_NEEDS_ATTENTION = ("start_unverified", "recording")
 
 
 def is_open(handle: AnyHandle) -> bool:
-    return handle.is_open or (isinstance(handle, Take) and handle.status in _NEEDS_ATTENTION)
+    return handle.is_open
 
 
 def retained(live: Live) -> list[AnyHandle]:
