@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .adapters.client.live import Live, connect
     from .adapters.client.live.asynchronous import AsyncLive, connect_async
     from .adapters.client.live.holds import AsyncHold, Hold
+    from .adapters.client.live.jobs import AsyncJob, Job
     from .adapters.client.live.reading import Clip
     from .adapters.client.live.takes import AsyncTake, Take
     from .adapters.client.plan import AsyncPlan, Plan
@@ -41,6 +42,7 @@ _HOMES = {
     "AsyncEvents": ".adapters.client.events",
     "AsyncHandle": ".adapters.client.handles",
     "AsyncHold": ".adapters.client.live.holds",
+    "AsyncJob": ".adapters.client.live.jobs",
     "AsyncLive": ".adapters.client.live.asynchronous",
     "AsyncPlan": ".adapters.client.plan",
     "AsyncTake": ".adapters.client.live.takes",
@@ -50,6 +52,7 @@ _HOMES = {
     "Events": ".adapters.client.events",
     "Handle": ".adapters.client.handles",
     "Hold": ".adapters.client.live",
+    "Job": ".adapters.client.live.jobs",
     "JsonObject": ".adapters.client.arguments",
     "Live": ".adapters.client.live",
     "NoAnswer": ".adapters.client.errors",
@@ -81,6 +84,7 @@ __all__ = [
     "AsyncEvents",
     "AsyncHandle",
     "AsyncHold",
+    "AsyncJob",
     "AsyncLive",
     "AsyncPlan",
     "AsyncTake",
@@ -90,6 +94,7 @@ __all__ = [
     "Events",
     "Handle",
     "Hold",
+    "Job",
     "JsonObject",
     "Live",
     "NoAnswer",

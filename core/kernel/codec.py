@@ -133,6 +133,9 @@ _STRICT.register_structure_hook(str, _text)
 _STRICT.register_structure_hook(bytes, _base64)
 _STRICT.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _one_of)
 _STRICT.register_structure_hook_factory(lambda kind: get_origin(kind) is tuple, _list_of)
+_STRICT.register_structure_hook_func(
+    lambda kind: kind == dict[str, Any], lambda raw, _: _named_values(raw)
+)
 _STRICT.register_structure_hook(int | str | None, _name_or_number)
 _STRICT.register_structure_hook(float | str | None, _word_or_number)
 

@@ -303,3 +303,14 @@ def test_an_audition_that_never_set_the_loop_restores_nothing(live, sim):
     live.plan_restore(plan.command_id).confirm()
 
     assert sim.set.loop_start == 2
+
+
+def test_a_prepared_hold_gets_its_launch_mode_back(live, sim):
+    sim.user.play()
+    clip = sim.set.track("Keys").slots[0]
+    before = clip.launch_mode, clip.launch_quantization
+
+    plan = live.plan_hold(live.clip("Keys", 0), seconds=0.5, prepare=True, restore=True)
+
+    assert plan.confirm().wait().status == "complete" and sim.set.is_playing
+    assert (clip.launch_mode, clip.launch_quantization) == before
