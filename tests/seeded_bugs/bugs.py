@@ -124,5 +124,10 @@ BUGS = [
         "live.track(track).back_to_arranger", "live.song.back_to_arranger"),
     Bug("implicit_arm_overlooked", SCRIPT, "armed=arm or implicit or ",
         "armed=arm or "),
+
+    # Reverts.
+    Bug("revert_writes_over_the_users_change", LIVE,
+        "if not properties.same(now, change.intended):", "if False:"),
+    Bug("revert_arms_after_a_restart", LIVE, "elif not past.of_this_run:", "elif False:"),
 ]
 # fmt: on

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ....simulator import Call, Clip, LiveSet, Simulator, Track
 
@@ -62,6 +62,24 @@ def material(live_set: LiveSet) -> set[tuple[Any, ...]]:
     }
 
 
+SETTINGS = (
+    *("Track.arm", "Track.current_monitoring_state"),
+    *("Clip.launch_mode", "Clip.launch_quantization", "Clip.legato"),
+)
+
+
+def setting_of(name: str, target: Any) -> object:
+    return is_armed(target) if name == "Track.arm" else getattr(target, name.partition(".")[2])
+
+
+class SettingWritten(NamedTuple):
+    """What one command, with all its steps, found in a setting and left there."""
+
+    before: object
+    value: object
+    run: int
+
+
 class GroundTruth:
     """`tally` counts ticks, faults, cancels and actions; `written` keeps Song's past writes."""
 
@@ -70,6 +88,7 @@ class GroundTruth:
         self.tally = Counter[str]()
         self.refs: dict[str, object] = {}
         self.written = defaultdict[str, set[Any]](set)
+        self.settings_written = defaultdict[str, dict[tuple[str, object], SettingWritten]](dict)
         self._failed_reads = 0
         self._recent: list[tuple[int, int, Call]] = []
 
@@ -106,6 +125,11 @@ class GroundTruth:
     @property
     def recording(self) -> bool:
         return self.records_arrangement or self.set.session_record
+
+    def note_setting(self, command_id: str, call: Call) -> None:
+        written, key = self.settings_written[command_id], (call.name, call.target)
+        before = written[key].before if key in written else setting_of(*key)
+        written[key] = SettingWritten(before, call.args[0], self.tally["runs"])
 
     def note(self, call: Call) -> None:
         ticks = self.tally["ticks"]

@@ -10,7 +10,7 @@ from ....simulator import Call, Simulator
 from ...faults import FaultyStore
 from ..errors import Invariant
 from .engine import Command, EngineOracle, Message
-from .ground_truth import RECORD, STOP, GroundTruth, material
+from .ground_truth import RECORD, SETTINGS, STOP, GroundTruth, material
 from .spec import END_UNDO, Breaches, Findings, Spec, TimedSpec
 
 CANCEL_ALL = "cancel_all_workflows"
@@ -145,6 +145,9 @@ class LiveOracle(EngineOracle):
             self._forbid("guards_hold", what, self._rivals(spec, call))
             self._forbid("safe_stop", what, self._unsafe_stop(spec, call))
             self.wrote(spec.command, call)
+        while spec and call.name in SETTINGS:
+            truth.note_setting(spec.command.id, call)
+            spec = spec.parent
         truth.note(call)
 
     def after_call(self, call: Call) -> None:
