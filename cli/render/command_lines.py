@@ -33,11 +33,6 @@ def step_line(tool: str, arguments: Mapping[str, Any]) -> str:
     for words in _SPELLINGS.get(tool, ()):
         if signature(words).parameters.keys() == arguments.keys():
             return pasted(*words(**arguments))
-    match tool, dict(arguments):
-        case "get_command_receipt" | "inspect_command", {"commandId": command_id}:
-            return pasted("journal", "show", command_id)
-        case "get_command_receipt", _:
-            return pasted("journal", "list")
     return call_line(tool, arguments)
 
 

@@ -26,7 +26,6 @@ from ...journal.audit.pruning import UNRESOLVED
 from ...journal.audit.times import local
 from .command_lines import step_line
 from .page import Page
-from .remedies import in_shell_words
 from .terminal import console, one_line, short_name
 
 _COLOURS = {
@@ -61,7 +60,7 @@ def _row(command: Command, depth: int) -> str:
     names = [short_name(target.name) for target in command.targets[:_MOST_NAMES]]
     if len(command.targets) > _MOST_NAMES:
         names.append(f"{len(command.targets) - _MOST_NAMES} more")
-    simulated = "simulated" * bool(command.simulated and not depth)
+    simulated = "simulated" * bool(command.simulated)
     remark = ", ".join(filter(None, [wording.remark(command), simulated]))
     columns = (
         click.style(local(command.at), dim=True),
@@ -88,9 +87,9 @@ def warn_of(damage: Problem | None) -> None:
 def show_account(account: Account) -> None:
     page = Page(console())
     page.say("outcome", account.outcome, f"bold {_COLOURS.get(wording.category(account), '')}")
-    _say_all(page, "known", map(in_shell_words, account.known))
+    _say_all(page, "known", account.known)
     _say_all(page, "unproven", account.not_known)
-    page.say("next", in_shell_words(account.next_step), "cyan")
+    page.say("next", account.next_step, "cyan")
     _say_all(page, "", [step_line(call.tool, call.arguments) for call in account.next_calls])
     page.out.line()
     page.say("command", f"{account.command_id}  {account.tool}", "bold")
@@ -104,11 +103,7 @@ def show_account(account: Account) -> None:
     page.say("plan", account.summary)
     _say_all(page, "targets", [f"{short_name(each.name)} ({each.id})" for each in account.targets])
     _say_all(page, "changes", account.changes)
-    _say_all(
-        page,
-        "leaves",
-        [in_shell_words(str(alone))] if (alone := account.plan.get("leavesAlone")) else [],
-    )
+    _say_all(page, "leaves", filter(None, [account.plan.get("leavesAlone")]))
     _say_all(page, "warning", account.warnings)
     _show_work(page, account, account.at)
 

@@ -59,8 +59,9 @@ class Bench:
         return self.host.engine.index.find(command_id).outcome
 
     def commands(self):
-        """Oldest first."""
-        return [*Audit(self.store, self.catalogue).commands()][::-1]
+        """Oldest first, each followed by its subcommands."""
+        newest_first = [*Audit(self.store, self.catalogue).commands()]
+        return [each for command in newest_first[::-1] for each in command.family]
 
     def verifies(self):
         result = Audit(self.store, self.catalogue).verify()

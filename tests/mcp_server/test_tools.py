@@ -66,6 +66,7 @@ def test_every_tool_works_and_its_replies_fit_its_schemas(agent, sim):
 
     agent.do("arm_track", trackId=bass, armed=False)
     agent.do("set_track_routing", trackId=bass, monitoring="off")
+    agent.do("revert_command")
     agent.do("create_track", type="audio", name="Retake")
     agent.do("set_clip_timing", **pad, launchMode=3)
     agent.do("audition_arrangement_passage", trackIds=[bass], startBeats=0, endBeats=8)

@@ -15,6 +15,7 @@ import click
 
 from ...arguments.paths import TypedPath
 from ...failures import Exit
+from ...render.command_lines import spells
 from ...render.json_errors import reporting_as_json
 from ...render.terminal import one_line, print_json
 from ...streams import ignore_output_failures
@@ -35,6 +36,7 @@ def journal() -> None:
     """See what happened, with Live running or not."""
 
 
+@spells("get_command_receipt", lambda: ["journal", "list"])
 @journal.command("list")
 @filter_options
 @click.option("-n", "--limit", type=click.IntRange(1, 100_000), default=50, show_default=True)
@@ -73,6 +75,8 @@ def list_commands(limit: int, everything: bool, as_json: bool, **filters: Any) -
     display.warn_of(listing.damage)
 
 
+@spells("get_command_receipt", lambda commandId: ["journal", "show", commandId])
+@spells("inspect_command", lambda commandId: ["journal", "show", commandId])
 @journal.command()
 @click.argument("command_id", metavar="ID")
 @json_option

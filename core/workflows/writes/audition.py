@@ -26,6 +26,7 @@ from ...live.meanings import END, START, TRACK
 from ...live.observations import Setup, Track, Transport
 from ...live.ruler import Ruler, ruler_of
 from ...live.world import LiveContext
+from . import reverts
 from .machine import Attempt, unmet
 from .receipt import WriteReceipt
 from .setup import ON_THE_SETUP_MACHINE, Moving, moving
@@ -211,5 +212,6 @@ AUDITION = Workflow(
     report=_report,
     succeeded=_succeeded,
     refused=sequence.refusal,
+    revert=reverts.audition,
     explanation=Explanation(leftovers=(leftovers.SETUP,)),
 )

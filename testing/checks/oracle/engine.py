@@ -8,6 +8,7 @@ import msgpack
 from attrs import define, field
 
 from ....core import Catalogue, State
+from ....core.builtin.sequence import SEQUENCE
 from ....core.kernel.codec import to_wire
 from ....core.kernel.hints import HINTS, typed_digest
 from ....core.kernel.inputs import input_name
@@ -124,6 +125,8 @@ class EngineOracle:
             self.require(not command.writes, "honest_receipts", f"{said}, yet it wrote.")
             # One that starts others is refused after all if a later one is, and none has written.
             composes = any(r.kind == "input" and r.body.get("started") for r in command.records)
+            # A broken disk can hold that record back until after the reply.
+            composes |= "pending" in command.told and self._workflow(command).machine is SEQUENCE
             ran = _RAN - {"pending"} if composes else _RAN
             self.require(not command.told & ran, "honest_receipts", f"{said}.")
 
