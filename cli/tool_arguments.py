@@ -16,11 +16,16 @@ from ..core.workflows.catalogue import CATALOGUE
 _EXAMPLE = "trackId=track-0"
 
 
-def from_words(tool: str, words: Sequence[str]) -> dict[str, Any]:
-    """JSON is taken as it is; a VALUE gets the type that the tool declares. Raises ValueError."""
+def from_words(tool: str, words: Sequence[str], learned: Schema | None = None) -> dict[str, Any]:
+    """JSON is taken as it is; a VALUE gets the type that the tool declares. Raises ValueError.
+
+    `learned` is the schema of an extension's tool.
+    """
     is_json = len(words) == 1 and (words[0] == "-" or words[0].lstrip().startswith("{"))
     with suppress(RecursionError):
-        arguments = _from_json(words[0]) if is_json else _from_pairs(words, _schema(tool))
+        arguments = (
+            _from_json(words[0]) if is_json else _from_pairs(words, learned or _schema(tool))
+        )
         if _depth(arguments) <= MAX_NESTING:
             return arguments
     raise ValueError(f"one nests over {MAX_NESTING} deep")

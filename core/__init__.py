@@ -30,7 +30,7 @@ from .kernel.inputs import (
     after,
     overdue,
 )
-from .kernel.machine import Decision, Effect, Event, Facts, Machine, Row, State
+from .kernel.machine import Adjustment, Decision, Effect, Event, Facts, Machine, Row, State
 from .kernel.ports import Record, World
 from .kernel.projections import Projection
 from .kernel.prompts import Prompt
@@ -54,6 +54,7 @@ __all__ = [
     "GET_COMMAND_RECEIPT",
     "GET_EVENTS",
     "MUST_HOLD",
+    "Adjustment",
     "Blocker",
     "Call",
     "Cancel",

@@ -7,6 +7,7 @@ from typing import Any
 from ..adapters.host.home import home
 from ..adapters.host.resources import HostResources
 from ..core.version import VERSION
+from .extensions import LEFT_OUT, Extensions, installed
 from .script import Script
 from .surface import Surface
 
@@ -16,8 +17,8 @@ _DISPLAY_TICKS_A_RETRY = 10
 
 
 class Process:
-    def __init__(self, resources: HostResources):
-        self.resources = resources
+    def __init__(self, resources: HostResources, extensions: Extensions | None = None):
+        self.resources, self._extensions = resources, extensions or Extensions()
         self.script: Script | None = None
         self._surfaces: list[Surface] = []
         self._live: Any = None
@@ -53,9 +54,12 @@ class Process:
 
     def _start(self) -> None:
         surface = self._surfaces[-1]
-        self.script = Script(self._live, surface.c_instance.song(), self.resources, self._log)
+        song = surface.c_instance.song()
+        self.script = Script(self._live, song, self.resources, self._extensions, self._log)
         self._retry_ticks = 0
         surface.say(f"{VERSION} is ready.")
+        for fault in self._extensions.left_out():
+            surface.say(LEFT_OUT + fault)
 
     def _stop(self) -> None:
         script, self.script, self._retry_ticks = self.script, None, 0
@@ -73,4 +77,4 @@ class Process:
 @cache
 def this_process() -> Process:
     """Live keeps modules loaded when it opens another Set, so this outlives every run."""
-    return Process(HostResources.at(home()))
+    return Process(HostResources.at(home()), installed())

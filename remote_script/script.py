@@ -9,31 +9,44 @@ from ..adapters.host.host import Host
 from ..adapters.host.resources import HostResources
 from ..core import Catalogue
 from ..core.live.observations import About
-from ..core.workflows.catalogue import CATALOGUE
+from .extensions import Extensions
 from .sampling import SAMPLE_TICKS, SampledSet
 
-# The selftest's own tool is served, but is in no list for agents or in the reference.
-_TOOLS = Catalogue(*CATALOGUE.features, SAMPLE_TICKS)
 _TIMER_MILLISECONDS = 10
 _TIMER_SILENT_SECONDS = 0.06
 _MOST_FAULTS_LOGGED = 20
 
 
 class Script:
-    def __init__(self, live: Any, song: Any, resources: HostResources, log: Callable[[str], None]):
+    def __init__(
+        self,
+        live: Any,
+        song: Any,
+        resources: HostResources,
+        extensions: Extensions,
+        log: Callable[[str], None],
+    ):
         self.song = song
         self._clock, self._log = resources.clock, log
         self._ticking = False
         self._faults = 0
         self._last_timer_tick = resources.clock.now()
         about = _about(live.Application.get_application())
+        # The selftest's own tool is served, but is in no list for agents or in the reference.
+        tools = Catalogue(*extensions.catalogue.features, SAMPLE_TICKS)
         with ExitStack() as started:
             self.world = SampledSet(
-                song, CATALOGUE, about, resources.clock, f"{resources.ids.getrandbits(48):012x}"
+                song, tools, about, resources.clock, f"{resources.ids.getrandbits(48):012x}"
             )
             started.callback(self.world.close)
             self.host = Host(
-                _TOOLS, self.world, resources, title=song.name, simulated=about.simulated, log=log
+                tools,
+                self.world,
+                resources,
+                title=song.name,
+                simulated=about.simulated,
+                log=log,
+                also_describe=extensions.describe,
             )
             started.callback(self.host.close)
             self._timer = live.Base.Timer(self._timer_tick, _TIMER_MILLISECONDS, True, True)

@@ -13,6 +13,7 @@ from ..journal import DiskStore, JournalReader, MemoryStore, Store
 from ..remote_script.process import Process
 from ..remote_script.surface import Surface
 from ..simulator import LiveSet, NotALiveSet, Simulator, Switches, builtin_set, read_als
+from .extensions import Sources, load_extensions
 from .loopback import Loopback, LoopbackTransport
 
 SetSource = LiveSet | str | PathLike[str] | None
@@ -69,8 +70,10 @@ class Simulation:
         switches: Switches | None = None,
         store: Store | None = None,
         seed: int | None = None,
+        extensions: Sources = (),
     ):
         self.simulator = Simulator(open_set(live_set), switches or Switches())
+        self.extensions = load_extensions(extensions, self.simulator.live)
         self.store = MemoryStore() if store is None else store
         self.clock = VirtualClock(self.simulator, time.time() if seed is None else _SEEDED_EPOCH)
         self.loopback = Loopback(self.clock.now, lambda: self.simulator.step())
@@ -92,7 +95,7 @@ class Simulation:
         return Live(LoopbackTransport(self.loopback), archive=JournalReader(self.store))
 
     def start_script(self) -> None:
-        self.process = Process(self.resources)
+        self.process = Process(self.resources, self.extensions)
         load_punchin(self.simulator, self.process)
 
     def kill_script(self) -> None:
@@ -125,7 +128,13 @@ def simulate(
     switches: Switches | None = None,
     journal: Store | str | PathLike[str] | None = None,
     seed: int | None = None,
+    extensions: Sources = (),
 ) -> SimulatedLive:
-    """A client of a simulated Live. Its journal stays in memory unless `journal` names a folder."""
+    """A client of a simulated Live. Its journal stays in memory unless `journal` names a folder.
+
+    Each of the `extensions` is a file, a package's folder, a module or a `Feature`.
+    """
     store = DiskStore(Path(journal)) if isinstance(journal, str | PathLike) else journal
-    return SimulatedLive(Simulation(live_set, switches=switches, store=store, seed=seed))
+    return SimulatedLive(
+        Simulation(live_set, switches=switches, store=store, seed=seed, extensions=extensions)
+    )

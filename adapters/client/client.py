@@ -49,6 +49,11 @@ class Client(Operations, Blocking):
         """Whether the latest reply came from a simulator."""
         return self._protocol.simulated
 
+    @property
+    def run(self) -> str:
+        """The run that last answered, if any has. Each start of the script is a new one."""
+        return self._protocol.run
+
     def close(self) -> None:
         self.transport.close()
 

@@ -55,8 +55,9 @@ class Host:
         title: str = "",
         simulated: bool = False,
         log: Callable[[str], None] = lambda _: None,
+        also_describe: Callable[[], Reply] = dict,
     ):
-        self._clock, self._log = resources.clock, log
+        self._clock, self._log, self._also_describe = resources.clock, log, also_describe
         recovers = any(each.recovers for each in catalogue.workflows.values())
         locks = self._locks = resources.locks if recovers else None
         archive = JournalReader(resources.store)
@@ -149,7 +150,8 @@ class Host:
         if request.tool == "ping":
             return self._status()
         if request.tool == "describe":
-            return {**self.engine.catalogue.describe(), "stateVersion": self.engine.state_version}
+            described = self.engine.catalogue.describe() | self._also_describe()
+            return {**described, "stateVersion": self.engine.state_version}
         # A resend repeats both, and no other request has the same two.
         identity = None if request.deadline is None else (request.id, request.deadline)
         return self.engine.call(request.tool, request.arguments, self._deadline(request), identity)

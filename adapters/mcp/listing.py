@@ -28,16 +28,23 @@ def output_schema(tool: Tool) -> Schema:
 
 
 def listed_tool(tool: Tool) -> types.Tool:
+    takes, gives = input_schema(tool), output_schema(tool)
+    return listed_as(tool.name, tool.description, takes, gives, writes=tool.writes)
+
+
+def listed_as(
+    name: str, description: str, takes: Schema, gives: Schema = _OBJECT, *, writes: bool
+) -> types.Tool:
     # A plan writes nothing and a confirm runs once, so any call is safe to repeat. MCP gives the
     # two hints about writes no meaning on a tool that only reads.
-    writing = True if tool.writes else None
+    writing = True if writes else None
     return types.Tool(
-        name=tool.name,
-        description=tool.description,
-        input_schema=input_schema(tool),
-        output_schema=output_schema(tool),
+        name=name,
+        description=description,
+        input_schema=takes,
+        output_schema=gives,
         annotations=types.ToolAnnotations(
-            read_only_hint=not tool.writes,
+            read_only_hint=not writes,
             destructive_hint=writing,
             idempotent_hint=writing,
             open_world_hint=False,

@@ -28,7 +28,7 @@ _ONLY_IF_WANTED = "Each remedy is a step of its own: take it only if the user wa
 _SAID_IN_SUMMARY = ("targets", "changes")
 
 
-def success(tool: Tool, reply: Reply, *, simulated: bool) -> CallToolResult:
+def success(tool: Tool | None, reply: Reply, *, simulated: bool) -> CallToolResult:
     """A read that finds a partial or unknown command has itself worked, but says what it found."""
     data = _labelled(_without_the_plan_again(reply), simulated)
     # Many clients show a model the text alone, so it holds all that a model needs.

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, Literal, get_args
 
 from mcp import MCPError, types
-from mcp.server import Server, ServerRequestContext
+from mcp.server import NotificationOptions, Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from ...core import Catalogue, Code, Refusal, Tool
@@ -16,7 +16,9 @@ from ...core.kernel.prompts import Prompt, PromptReader
 from ...core.version import VERSION
 from ..client.asynchronous import awaitable, in_daemon
 from ..client.client import Client
+from ..schemas import Schema
 from . import results
+from .extensions import ExtensionTools
 from .listing import listed_prompt, listed_tool
 from .repairs import RecentPlans, repaired
 
@@ -55,7 +57,8 @@ def serve(catalogue: Catalogue, client: Client, **options: Any) -> None:
 
     async def run() -> None:
         async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+            notices = NotificationOptions(tools_changed=True)
+            await server.run(*streams, server.create_initialization_options(notices))
 
     # The SDK's read of stdin cannot be cancelled, so Ctrl-C needs a thread that is free to leave.
     serving = in_daemon(lambda: asyncio.run(run()))
@@ -82,31 +85,45 @@ def build_server(
     served = Catalogue(*(tool for tool in catalogue if writable or _only_reads(tool)))
     listed = [listed_tool(tool) for tool in served]
     schemas = {tool.name: tool.input_schema for tool in listed}
-    plans = RecentPlans()
+    plans, extensions = RecentPlans(), ExtensionTools(client)
     offered = {prompt.name: prompt for prompt in catalogue.prompts if writable}
 
     def is_simulated() -> bool:
         return simulated or client.simulated
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listed)
+        await extensions.learn()
+        added = (tool for tool in extensions.listed.values() if writable or _is_read_only(tool))
+        return types.ListToolsResult(tools=[*listed, *added])
+
+    async def declared(name: str) -> tuple[Tool | None, Schema]:
+        """An extension's tool has no declaration here."""
+        if name not in catalogue and (extensions.stale or name not in extensions.listed):
+            await extensions.learn()
+        added = extensions.listed.get(name)
+        if added and (writable or _is_read_only(added)):
+            return None, added.input_schema
+        if added or (name in catalogue and name not in served):
+            raise Refusal(READ_ONLY(f"This server is read-only, so it leaves out {name}."))
+        return served[name], schemas[name]
 
     async def call_tool(
         request: Request, call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         arguments = call.arguments or {}
         try:
-            if call.name in catalogue and call.name not in served:
-                raise Refusal(READ_ONLY(f"This server is read-only, so it leaves out {call.name}."))
-            tool = served[call.name]
-            arguments = repaired(arguments, schemas[tool.name])
+            tool, schema = await declared(call.name)
+            arguments = repaired(arguments, schema)
             if isinstance(tool, PromptReader):
                 return results.success(tool, tool.answer(arguments), simulated=is_simulated())
-            reply = await _with_progress(request, awaitable(client).call(tool.name, arguments))
+            reply = await _with_progress(request, awaitable(client).call(call.name, arguments))
         except Exception as error:
             fault = plans.explained(error, call.name, arguments)
             return results.failure(fault, catalogue, call.name, arguments, simulated=is_simulated())
         plans.note(reply)
+        # Live may have started, or restarted, since the tools were listed.
+        if extensions.stale and await extensions.learn():
+            await request.session.send_tool_list_changed()
         return results.success(tool, reply, simulated=is_simulated())
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
@@ -132,6 +149,10 @@ def build_server(
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
+
+
+def _is_read_only(tool: types.Tool) -> bool:
+    return bool(tool.annotations and tool.annotations.read_only_hint)
 
 
 def _only_reads(tool: Tool) -> bool:

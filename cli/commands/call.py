@@ -1,12 +1,13 @@
 """`punchin call`: any tool, with its reply as JSON."""
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 from rich.table import Table
 
-from ...adapters.client.errors import NotConnected, from_refusal
+from ...adapters.client.errors import NotConnected, PunchinError, from_refusal
 from ...core.kernel.codec import Reply
 from ..confirmation import interruptible
 from ..render.command_lines import call_line
@@ -17,6 +18,7 @@ from ..streams import ignore_output_failures, is_terminal
 
 if TYPE_CHECKING:
     from ...adapters.client.live import Live
+    from ...adapters.schemas import Schema
 
 
 @click.command()
@@ -40,13 +42,26 @@ def call(tool: str | None, words: tuple[str, ...], confirm: bool) -> None:
             _list_tools(_served(live))
         return
     try:
-        arguments = from_words(tool, words)
+        arguments = from_words(tool, words, _learned_schema(tool) if words else None)
     except ValueError as error:
         raise click.UsageError(one_line(f"Bad arguments: {error}.")) from None
     if confirm and arguments.get("dryRun") is True:
         raise click.UsageError("dryRun=true and --confirm ask for opposite things.")
     with reporting_as_json(), connect(lazy=True) as live:
         print_json(_answer(live, tool, arguments, confirm=confirm))
+
+
+def _learned_schema(tool: str) -> "Schema | None":
+    """An extension's tool is known only to the script. Without that, the call itself says so."""
+    from ...adapters.client.live import connect
+    from ...core.workflows.catalogue import CATALOGUE
+
+    if tool not in CATALOGUE:
+        with suppress(PunchinError), connect(lazy=True) as live:
+            for extension in live.call("describe").get("extensions", ()):
+                if tool in extension["schemas"]:
+                    return extension["schemas"][tool]
+    return None
 
 
 def _answer(live: "Live", tool: str, arguments: dict[str, Any], *, confirm: bool) -> Any:

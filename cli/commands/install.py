@@ -4,13 +4,18 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ...adapters.host.home import home, prepare_home
 from ...core.version import VERSION
+from ..arguments.extensions import with_option
 from ..render.command_lines import pasted
 from ..render.terminal import one_line
+
+if TYPE_CHECKING:
+    from ...remote_script.setup.bundle import Files
 
 _MOST_LISTED = 5
 
@@ -24,16 +29,31 @@ user_library_option = click.option(
 
 @click.command()
 @user_library_option
-def install(user_library: Path | None) -> None:
-    """Install or upgrade the Remote Script in Live's User Library."""
+@with_option
+@click.option("--without", multiple=True, metavar="NAME", help="Remove an installed extension.")
+def install(
+    user_library: Path | None, extensions: tuple[Path, ...], without: tuple[str, ...]
+) -> None:
+    """Install or upgrade the Remote Script in Live's User Library.
+
+    Extensions stay installed until you remove them. They are trusted: they can do all that you can.
+    """
     from ...remote_script.setup import bundle, doctor, errors, installer, places
 
     library = places.user_library(user_library)
     folder = places.script_folder(library)
     if sys.platform == "win32" and os.environ.get("PUNCHIN_HOME"):
         prepare_home(home())  # Live's own Python cannot make it owner-only.
-    left = installer.install(folder, bundle.bundle())
+    chosen = _chosen(installer.extensions_in(folder), extensions, without)
+    files = bundle.bundle() | {name: each[name] for each in chosen.values() for name in each}
+    if chosen:
+        from ...testing.extensions import try_in_bare_interpreter
+
+        try_in_bare_interpreter(files)
+    left = installer.install(folder, files)
     say(f"Installed Punchin {VERSION} in {folder}")
+    if chosen or without:
+        say(f"Extensions: {', '.join(sorted(chosen)) or 'none'}")
     _list("An earlier build left files that are in use or are not ours:", left)
     with suppress(errors.SetupError):
         if not (lives_own := places.user_library()).samefile(library):
@@ -60,6 +80,23 @@ def uninstall(user_library: Path | None) -> None:
     say(f"Removed Punchin from {folder.parent}")
     _list("These files are in use or are not ours, and stay:", left)
     say(f"An open Live runs the script until it quits. The journal stays, in {home()}")
+
+
+def _chosen(
+    installed: "dict[str, Files]", added: tuple[Path, ...], removed: tuple[str, ...]
+) -> "dict[str, Files]":
+    """Letter case tells no two extensions apart, since it may tell no two files apart."""
+    from ...remote_script.setup.bundle import extension_files, extension_name
+
+    kept = {name.casefold(): (name, files) for name, files in installed.items()}
+    for typed in removed:
+        if not kept.pop(extension_name(Path(typed).name).casefold(), None):
+            found = f"No extension is named {typed!r}. Installed: {', '.join(installed) or 'none'}."
+            raise click.UsageError(one_line(found))
+    new = {name.casefold(): (name, files) for name, files in map(extension_files, added)}
+    if len(new) < len(added):
+        raise click.UsageError("Two of those extensions have the same name. Rename one.")
+    return dict((kept | new).values())
 
 
 def for_same_library(command: str, user_library: Path | None) -> str:

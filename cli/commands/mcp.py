@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ...adapters.host.home import home
+from ..arguments.extensions import with_option
 from ..arguments.sets import read_set
 from ..failures import require_extra
 from ..render.terminal import print_json
@@ -35,16 +36,22 @@ _BUILT_IN = ""
     metavar="[SET.als]",
     help="Serve a simulated Live, with the built-in Set or this one, which is only read.",
 )
+@with_option
 @click.option("--print-config", is_flag=True, help="Print an MCP client's configuration, and exit.")
-def mcp(profile: str, simulate: str | None, print_config: bool) -> None:
+def mcp(
+    profile: str, simulate: str | None, extensions: tuple[Path, ...], print_config: bool
+) -> None:
     """Serve the tools to an AI agent: MCP on stdin and stdout."""
     require_extra("mcp", "mcp")
+    if extensions and simulate is None:
+        raise click.UsageError("--with needs --simulate. For Live, use `punchin install --with`.")
     set_file = Path(simulate).expanduser().absolute() if simulate else None
     live_set = None if simulate is None else read_set(set_file)
     if not print_config:
-        _serve(profile, live_set)
+        _serve(profile, live_set, extensions)
         return
     options = ["--profile", profile] * (profile != "all")
+    options += (word for each in extensions for word in ("--with", str(each.absolute())))
     if live_set:
         options += ["--simulate", *[str(set_file)] * bool(set_file)]
     # A desktop client has its own PATH and working folder; -P keeps that folder out of imports.
@@ -56,7 +63,7 @@ def mcp(profile: str, simulate: str | None, print_config: bool) -> None:
     print_json({"mcpServers": {"punchin-simulated" if live_set else "punchin": server}})
 
 
-def _serve(profile: str, live_set: "LiveSet | None") -> None:
+def _serve(profile: str, live_set: "LiveSet | None", extensions: tuple[Path, ...]) -> None:
     from ...adapters.client.live import connect
     from ...adapters.mcp import serve
     from ...core.workflows.catalogue import CATALOGUE
@@ -68,7 +75,7 @@ def _serve(profile: str, live_set: "LiveSet | None") -> None:
             from ...testing.server import serve_simulator
 
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="punchin-")))
-            stack.enter_context(serve_simulator(folder, live_set))
+            stack.enter_context(serve_simulator(folder, live_set, extensions=extensions))
             # The empty choice overrules PUNCHIN_LIVE, which names some other Live.
             client = connect(home=folder, instance="", lazy=True)
         else:

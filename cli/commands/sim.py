@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..arguments.extensions import with_option
 from ..arguments.paths import TypedPath
 from ..arguments.sets import read_set, scratch_set, set_argument
 from ..arguments.switches import switches_option
@@ -24,9 +25,14 @@ if TYPE_CHECKING:
     help="Host this Remote Script folder, in a bare interpreter like Live's.",
 )
 @click.option("--scratch", is_flag=True, help="Open a Set that `punchin selftest` accepts.")
+@with_option
 @switches_option
 def sim(
-    als: Path | None, script: Path | None, scratch: bool, switches: dict[str, Any] | None
+    als: Path | None,
+    script: Path | None,
+    scratch: bool,
+    extensions: tuple[Path, ...],
+    switches: dict[str, Any] | None,
 ) -> None:
     """Serve a simulated Live until stopped.
 
@@ -35,19 +41,22 @@ def sim(
     """
     if scratch and (als or script):
         raise click.UsageError("--scratch takes neither a Set nor --script.")
+    if script and extensions:
+        raise click.UsageError("A --script folder has the extensions that were installed in it.")
     if script:
         from ...testing.isolated import serve_script
 
         raise SystemExit(serve_script(script, als, switches=switches))
     live_set = scratch_set() if scratch else read_set(als)
-    _serve(live_set, switches or {})
+    _serve(live_set, switches or {}, extensions)
 
 
-def _serve(live_set: "LiveSet", switches: dict[str, Any]) -> None:
+def _serve(live_set: "LiveSet", switches: dict[str, Any], extensions: tuple[Path, ...]) -> None:
     from ...adapters.host.home import home
     from ...adapters.host.resources import HostResources
     from ...remote_script.process import Process
     from ...simulator import Simulator, Switches
+    from ...testing.extensions import load_extensions
     from ...testing.simulation import load_punchin
 
     # An exception from a handler could land between a write to Live and its record.
@@ -57,8 +66,9 @@ def _serve(live_set: "LiveSet", switches: dict[str, Any]) -> None:
 
     out = console()
     with Simulator(live_set, Switches(**switches)) as simulator:
+        loaded = load_extensions(extensions, simulator.live)
         try:
-            load_punchin(simulator, Process(HostResources.at(home())))
+            load_punchin(simulator, Process(HostResources.at(home()), loaded))
         except ValueError as error:
             raise click.ClickException(shown(error)) from None
         opened = f"{one_line(live_set.name)}, pid {os.getpid()}"

@@ -74,6 +74,7 @@ class Engine:
             self.index,
             planner,
             self._runner,
+            clock,
             is_over=lambda run: run in earlier_runs or is_over(run),
             log=log,
         )

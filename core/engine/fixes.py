@@ -8,7 +8,7 @@ from ..kernel.catalogue import Catalogue
 from ..kernel.codec import parse_arguments
 from ..kernel.context import Context
 from ..kernel.refusals import UNKNOWN_TOOL, Blocker, NextCall, Refusal
-from .planner import Planner, reading
+from .planner import Planner
 
 
 class Fixes:
@@ -25,8 +25,9 @@ class Fixes:
             if not (blockers := self._blockers_of(call)):
                 return call
         for feature in self._catalogue.features:
-            with suppress(Refusal):
-                offer = reading(feature.offer, self._context, call, blockers)
+            # A faulty offer must not hide the refusal itself.
+            with suppress(Exception):
+                offer = feature.offer(self._context, call, blockers)
                 if offer and not self._blockers_of(offer):
                     return offer
         return None

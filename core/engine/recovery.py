@@ -1,12 +1,13 @@
 """After a restart: finding the commands that dead runs left unfinished, and cleaning up."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 
 from ..kernel.catalogue import Catalogue
 from ..kernel.codec import stable_digest
 from ..kernel.inputs import Restarted
-from ..kernel.ports import Record
+from ..kernel.ports import Clock, Record
 from ..kernel.projections import project
 from ..kernel.proposals import Claims
 from ..kernel.records import FindingBody, MarkBody
@@ -16,6 +17,10 @@ from .commands import Command, CommandTable
 from .index import CommandIndex
 from .planner import Planner
 from .runner import Runner
+
+# A long journal is searched over many ticks. The newest records, which matter most, never wait.
+_SLICE_SECONDS = 0.002
+_RECORDS_AT_ONCE = 64
 
 
 class Recovery:
@@ -32,6 +37,7 @@ class Recovery:
         index: CommandIndex,
         planner: Planner,
         runner: Runner,
+        clock: Clock,
         is_over: Callable[[str], bool],
         log: Callable[[str], None],
     ):
@@ -39,7 +45,9 @@ class Recovery:
         self._world, self._index = table.context.world, index
         self._planner, self._runner = planner, runner
         self._is_over, self._log = is_over, log
-        self._due = bool(self._workflows)
+        self._clock, self._due = clock, bool(self._workflows)
+        self._searching: Iterator[None] = iter(())
+        self._read = count(1)
         self._settled: set[str] = set()
         self._left_by_mark: list[str] | None = None
 
@@ -51,12 +59,19 @@ class Recovery:
                 world = self._world.identity()
         if world is not None:
             self._due = False
-            self._search(world)
+            self._searching = self._search(world)
+        until = self._clock.now() + _SLICE_SECONDS
+        for _ in self._searching:
+            if self._clock.now() >= until:
+                break
 
-    def _search(self, world: str) -> None:
+    def _search(self, world: str) -> Iterator[None]:
+        """It yields wherever it can pause."""
         index, key = self._index, f"recovery:{stable_digest([world, sorted(self._workflows)])}"
-        runs = index.archive.runs()
-        left = [run for run in self._to_read(runs) if not self._clear(run, world, key)]
+        runs, left = index.archive.runs(), list[str]()
+        for run in self._to_read(runs):
+            if not (yield from self._clear(run, world, key)):
+                left.append(run)
         self._settled.clear()
         # The mark must not outlast the clean-ups, nor vouch for a folder that could not be listed.
         if index.journal.sync() and index.run in runs:
@@ -67,7 +82,7 @@ class Recovery:
             if run != self._index.run and (self._left_by_mark is None or run in self._left_by_mark):
                 yield run
 
-    def _clear(self, run: str, world: str, key: str) -> bool:
+    def _clear(self, run: str, world: str, key: str) -> Generator[None, None, bool]:
         """Start the clean-ups that a run needs. Returns whether it will never need another."""
         # Asked first: a run that ended during the reading may have written more.
         over = cleared = self._is_over(run)
@@ -75,6 +90,8 @@ class Recovery:
             for record in self._index.archive.backwards(run, "intent", "receipt", "mark"):
                 if self._is_unfinished(record, key) and over:
                     cleared &= self._clean_up(record, world)
+                if next(self._read) % _RECORDS_AT_ONCE == 0:
+                    yield
         except OSError as error:
             self._log(f"run {run} could not be searched for unfinished work: {describe(error)}")
             return False

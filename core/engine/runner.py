@@ -22,7 +22,7 @@ from ..kernel.inputs import (
     Unreadable,
     input_name,
 )
-from ..kernel.machine import Decision, Effect
+from ..kernel.machine import Adjustment, Decision, Effect
 from ..kernel.ports import Clock
 from ..kernel.records import CallBody, MarkBody, ReceiptBody
 from ..kernel.refusals import DEADLINE_PASSED, ILLEGAL_INPUT, Outcome, Refusal, describe
@@ -204,7 +204,7 @@ class Runner:
                     raise ValueError("After a restart a command may only clean up.")
                 getattr(self, f"_{effect.name}")(turn, **effect.arguments)
             else:
-                self.writes += 1
+                self.writes += not isinstance(effect, Adjustment)
                 self._table.context.world.perform(effect)
         except Exception as error:
             # The world may have acted before it raised. The engine refuses before it acts.

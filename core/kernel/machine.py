@@ -24,6 +24,11 @@ class Effect:
 
 
 @frozen
+class Adjustment(Effect):
+    """An effect that moves no ID, such as one step of a fade. It leaves the state version alone."""
+
+
+@frozen
 class Event:
     """What happened, under its stored name, and the fields of the data that it sets."""
 

@@ -12,7 +12,7 @@ from attrs import frozen
 from ..kernel.proposals import Change
 from . import notes
 from .limits import OVERWRITE_TOLERANCE, SPAN_TOLERANCE
-from .observations import NOTHING_FIRED, Clip, Span
+from .observations import NOTHING_FIRED, Clip, Routing, Setup, Span, Track, Transport
 from .world import LiveWorld
 
 AUDIO_PHRASE = "audio"
@@ -33,6 +33,12 @@ def read(world: LiveWorld, change: Change) -> Any:
     if special := _DERIVED.get(change.fact) or world.properties.get(change.fact):
         return special(world, change.target or "", *change.at)
     return plain(getattr(_SUBJECTS[kind](world, change.target or ""), name))
+
+
+def is_shared(fact: str) -> bool:
+    """Whether `read` knows it without a feature's help."""
+    kind, _, name = fact.partition(".")
+    return fact in _DERIVED or hasattr(_OBSERVATIONS.get(kind), name)
 
 
 def plain(value: object) -> Any:
@@ -124,6 +130,8 @@ _SUBJECTS: dict[str, Callable[[LiveWorld, str], object]] = {
     "routing": lambda world, ref: world.routing(ref),
     "clip": _clip,
 }
+
+_OBSERVATIONS = dict(zip(_SUBJECTS, (Transport, Setup, Track, Routing, Clip), strict=True))
 
 _DERIVED: dict[str, Callable[..., Any]] = {
     "song.track_count": lambda world, _: world.track_count(),

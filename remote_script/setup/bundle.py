@@ -5,12 +5,15 @@ absolute import of them becomes a relative one.
 """
 
 import ast
+import codecs
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..extensions import FOLDER
 from .errors import SetupError
 
 Files = dict[str, bytes]
@@ -21,7 +24,7 @@ _LIVES_PYTHON = (3, 11)
 _PACKAGE = Path(__file__).parents[2]
 _OURS = (
     "core/**/*.py", "journal/*.py", "adapters/__init__.py", "adapters/host/*.py",
-    "remote_script/*.py",
+    "adapters/schemas.py", "remote_script/*.py", "extension.py",
 )  # fmt: skip
 _DEPENDENCIES = {
     "attrs": ("attr", "attrs"),
@@ -50,7 +53,9 @@ _STAND_INS = {
         b'    return text if text.isascii() else __import__("unicodedata").normalize(form, text)\n'
     ),
 }
-_PRIVATE = {*_STAND_INS, *(module for modules in _DEPENDENCIES.values() for module in modules)}
+_PRIVATE = (*_STAND_INS, *(module for modules in _DEPENDENCIES.values() for module in modules))
+# Where each top-level module is, from the bundle's root.
+_HOMES = {module: f"{VENDOR}.{module}" for module in _PRIVATE}
 
 
 def bundle() -> Files:
@@ -115,35 +120,79 @@ def _relocated(sources: Iterator[tuple[str, Path]]) -> Files:
     return {name: with_private_imports(path.read_bytes(), name) for name, path in modules}
 
 
-def with_private_imports(source: bytes, name: str) -> bytes:
+def find_extension(given: Path) -> tuple[str, Path]:
+    """The name that an extension goes by, and its file or its package's folder."""
+    path = given.expanduser().resolve()
+    path = path.parent if path.name == "__init__.py" else path
+    is_file = path.is_file() and path.suffix.lower() == ".py"
+    if not (is_file or (path / "__init__.py").is_file()):
+        found = "is no extension" if path.exists() else "does not exist"
+        raise SetupError(f"{given} {found}.", "Give a .py file, or a folder with an __init__.py.")
+    name = extension_name(path.stem if is_file else path.name)
+    if not name or (not is_file and name in (*sys.stdlib_module_names, *_HOMES, "punchin")):
+        raise SetupError(f"An extension cannot be named {path.name!r}.", "Rename it.")
+    return name, path
+
+
+def extension_name(typed: str) -> str:
+    """A module's name. `My Mixer.py` is `My_Mixer`."""
+    return re.sub(r"\W", "_", re.sub(r"(?i)\.py$", "", typed)).lstrip("_")
+
+
+def extension_files(given: Path) -> tuple[str, Files]:
+    """An extension's name and files, with its imports of Punchin and of itself made relative."""
+    name, path = find_extension(given)
+    homes, paths = {**_HOMES, "punchin": ""}, {f"{FOLDER}/{name}.py": path}
+    if path.is_dir():
+        homes[name] = f"{FOLDER}.{name}"
+        inside = (each.relative_to(path) for each in path.rglob("*") if each.is_file())
+        kept = (p for p in inside if not any(part.startswith((".", "__pyc")) for part in p.parts))
+        paths = {f"{FOLDER}/{name}/{each.as_posix()}": path / each for each in kept}
+    files = {place: each.read_bytes() for place, each in paths.items()}
+    for place in (each for each in files if each.endswith(".py")):
+        try:
+            source = files[place].removeprefix(codecs.BOM_UTF8)
+            files[place] = with_private_imports(source, place, homes)
+        except (SyntaxError, ValueError) as error:
+            found = f"{paths[place]} cannot run in Live's Python 3.11: {error}."
+            raise SetupError(found, "Nothing was installed. Put that right first.") from None
+    return name, files
+
+
+def with_private_imports(source: bytes, name: str, homes: Mapping[str, str] = _HOMES) -> bytes:
     """Point the imports in the file `name` at the private copies. Line numbers do not change."""
-    vendor = "." * (name.count("/") + 1) + VENDOR
+    root = "." * (name.count("/") + 1)
+
+    def moved(module: str) -> str | None:
+        top, _, rest = module.partition(".")
+        return root + ".".join(filter(None, (homes[top], rest))) if top in homes else None
+
     lines = source.splitlines(keepends=True)
     nodes = ast.walk(ast.parse(source, name, feature_version=_LIVES_PYTHON))
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     for node in sorted(imports, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         line, start = lines[node.lineno - 1], node.col_offset
         if isinstance(node, ast.ImportFrom):
-            if node.level == 0 and _is_private(node.module or ""):
-                rest = re.sub(rb"from\s+", f"from {vendor}.".encode(), line[start:], count=1)
+            if node.level == 0 and (home := moved(node.module or "")):
+                rest = re.sub(rb"from\s+\S+", f"from {home}".encode(), line[start:], count=1)
                 lines[node.lineno - 1] = line[:start] + rest
-        elif any(_is_private(alias.name) for alias in node.names):
-            statements = "; ".join(_private_import(alias, vendor) for alias in node.names)
+        elif any(moved(alias.name) for alias in node.names):
+            statements = "; ".join(_private_import(alias, moved) for alias in node.names)
             lines[node.lineno - 1] = (
                 line[:start] + statements.encode() + line[node.end_col_offset :]
             )
     return b"".join(lines)
 
 
-def _is_private(module: str) -> bool:
-    return module.partition(".")[0] in _PRIVATE
+def _private_import(alias: ast.alias, moved: Callable[[str], str | None]) -> str:
+    def binding(module: str, name: str) -> str:
+        if not (parts := re.fullmatch(r"(\.+)(?:(.+)\.)?(\w+)", moved(module) or "")):
+            raise ValueError("import Punchin's names with `from punchin.extension import ...`")
+        return f"from {parts[1]}{parts[2] or ''} import {parts[3]} as {name}"
 
-
-def _private_import(alias: ast.alias, vendor: str) -> str:
-    if not _is_private(alias.name):
+    if not moved(alias.name):
         return f"import {ast.unparse(alias)}"
-    package, _, last = f"{vendor}.{alias.name}".rpartition(".")
-    if alias.asname or package == vendor:
-        return f"from {package} import {last} as {alias.asname or last}"
     top = alias.name.partition(".")[0]
-    return f"from {package} import {last} as {top}; from {vendor} import {top}"
+    if alias.asname or top == alias.name:
+        return binding(alias.name, alias.asname or top)
+    return f"{binding(alias.name, top)}; {binding(top, top)}"

@@ -21,6 +21,7 @@ from ...adapters.host.router import LOOPBACK
 from ...core.version import PROTOCOL, VERSION
 from ...journal import DiskStore
 from ...journal.audit.files import Files
+from ..extensions import Extension
 from . import installer, places
 from .bundle import own_files
 from .errors import SetupError
@@ -60,6 +61,7 @@ class Pulse:
     round_trip_ms: float
     ticks_per_second: float
     journal_fault: str | None
+    extensions: tuple[Extension, ...] = ()
 
 
 @frozen
@@ -84,6 +86,7 @@ def diagnose(
         _live(lives, in_use=any(not each.simulated for each in running)),
         *_installation(user_library),
         *([answer] if isinstance(answer, Check) else _answering(answer)),
+        *map(_extension, pulse.extensions if pulse else ()),
         *_logged_errors(lives, launch),
         _journal(home, pulse),
     )
@@ -101,12 +104,14 @@ def take_pulse(client: Client) -> Pulse:
     time.sleep(_SAMPLE_SECONDS)
     second = client.call("ping")
     rate = (second["ticks"] - first["ticks"]) / (time.perf_counter() - start)
+    extensions = client.call("describe").get("extensions", ())
     return Pulse(
         release=second["release"],
         simulated=second["simulated"],
         round_trip_ms=round(1000 * (start - before), 1),
         ticks_per_second=round(rate, 1),
         journal_fault=second["journalFault"],
+        extensions=tuple(Extension(**each | {"schemas": {}}) for each in extensions),
     )
 
 
@@ -262,6 +267,18 @@ def _answering(pulse: Pulse) -> Iterator[Check]:
     else:
         found = f"Only {rate}, so stops and releases come late."
         yield Check("Ticks", "warning", "slow_ticks", found, "If Live is not busy, restart it.")
+
+
+def _extension(extension: Extension) -> Check:
+    name = extension.name
+    fix = f"Correct it and install it again, or run `punchin install` with --without {name}."
+    if not extension.loaded:
+        found = f"{name} was left out: {extension.fault}"
+        return Check("Extension", "warning", "extension_left_out", found, fix)
+    if extension.faults:
+        found = f"Errors in {name}: {extension.faults}. The last: {extension.fault}"
+        return Check("Extension", "warning", "extension_raised", found, fix)
+    return Check("Extension", "ok", "loaded", name)
 
 
 def _logged_errors(lives: list[places.Preferences], launch: Launch) -> Iterator[Check]:

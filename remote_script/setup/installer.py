@@ -16,6 +16,7 @@ from attrs import frozen
 
 from ...core.version import PROTOCOL, VERSION
 from ...journal.file_errors import why_not
+from ..extensions import FOLDER
 from .bundle import Files
 from .errors import SetupError
 
@@ -115,6 +116,20 @@ def inspect(folder: Path) -> Installed | None:
     found = digests({name: content for name, content in present.items() if content is not None})
     damaged = (name for name, digest in manifest.files.items() if found.get(name) != digest)
     return Installed(manifest, tuple(damaged))
+
+
+def extensions_in(folder: Path) -> dict[str, Files]:
+    """The files of each installed extension, as they are now, so that an upgrade keeps them."""
+    _require_ours(folder)
+    named = _BUILD.search((_read(folder / _ENTRY_NAME) or b"").decode(errors="replace"))
+    found = dict[str, Files]()
+    for build in [folder / named[0]] if named else _builds(folder):
+        for path in _files_in(build / FOLDER):
+            parts = path.relative_to(build).parts
+            if not any(part.startswith((".", "__pyc")) or part.endswith(_DRAFT) for part in parts):
+                files = found.setdefault(parts[1].removesuffix(".py"), {})
+                files["/".join(parts)] = path.read_bytes()
+    return found
 
 
 def _require_ours(folder: Path) -> None:
