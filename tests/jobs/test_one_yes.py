@@ -7,6 +7,7 @@ import pytest
 from mcp_server.agent import agent_of, command
 from shell.conftest import run  # noqa: F401
 
+import punchin
 from punchin.simulator import builtin_set
 from punchin.testing.server import serve_simulator
 
@@ -58,7 +59,6 @@ def test_an_agent_needs_four_calls_and_under_12_kb(home, messy):
     assert recorded(messy.set) == [(64, 68)] and settings(messy.set) == before
     text = sum(len(reply.content[0].text.encode()) for reply in replies)
     structured = sum(len(json.dumps(reply.structured_content)) for reply in replies)
-    print(f"{text} bytes of text, and {structured} of structured content")
     assert max(text, structured) <= 12_000
 
 
@@ -71,7 +71,6 @@ def test_a_person_needs_one_command_and_one_yes(messy, run, options):  # noqa: F
     assert result.exit_code == 0 and result.output.count("Go ahead?") == 1
     assert "Disarm 'Vocal'." in result.output.partition("Go ahead?")[0]
     assert recorded(messy.set) == [(64, 68)] and settings(messy.set) == before
-    print(result.output)
 
 
 def test_nothing_is_prepared_unasked(messy, run):  # noqa: F811
@@ -80,3 +79,15 @@ def test_nothing_is_prepared_unasked(messy, run):  # noqa: F811
     assert run("take", "Bass", 64, 68, "--prepare", "--dry-run").exit_code == 0
 
     assert messy.calls == []
+
+
+def test_the_shell_shows_and_cancels_a_job(messy, run):  # noqa: F811
+    before = settings(messy.set)
+    with punchin.connect() as live:
+        job = live.plan_take("Bass", start=64, end=500, prepare=True, restore=True).confirm()
+        while not messy.set.record_mode:
+            time.sleep(0.01)
+
+    assert job.id in run("status").output
+    assert "job of 6 steps: cancelled" in run("cancel", "--yes").output
+    assert settings(messy.set) == before and not messy.set.record_mode
