@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from .core.version import VERSION as VERSION
     from .core.workflows.notes.receipt import NoteEditReceipt, ReversalReceipt
     from .core.workflows.return_tracks.receipt import ReturnReceipt
+    from .core.workflows.revert.receipt import RevertReceipt
     from .core.workflows.take.material import TakeInspection
     from .core.workflows.writes.receipt import WriteReceipt
     from .testing.simulation import simulate
@@ -65,6 +66,7 @@ _HOMES = {
     "Refused": ".adapters.client.errors",
     "ReturnReceipt": ".core.workflows.return_tracks.receipt",
     "ReversalReceipt": ".core.workflows.notes.receipt",
+    "RevertReceipt": ".core.workflows.revert.receipt",
     "StillRunning": ".adapters.client.errors",
     "Take": ".adapters.client.live",
     "TakeInspection": ".core.workflows.take.material",
@@ -107,6 +109,7 @@ __all__ = [
     "Refused",
     "ReturnReceipt",
     "ReversalReceipt",
+    "RevertReceipt",
     "StillRunning",
     "Take",
     "TakeInspection",

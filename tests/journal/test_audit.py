@@ -191,7 +191,7 @@ def test_a_full_id_that_is_not_on_record_is_unknown(sample):
 def test_a_reversal_tells_its_calls_its_notes_and_its_repeated_confirm(sample):
     account = Audit(sample.store).show(sample.ids.reversal)
 
-    assert [call.name for call in account.calls].count("move_notes") == 1
+    assert [call.name for call in account.calls].count("edit_notes") == 1
     assert [(n.duration, n.start_before, n.start_seen) for n in account.notes.moving[:2]] == [
         (0.5, 2, 5.5),
         (1, 3, 4),
@@ -207,7 +207,7 @@ def test_a_partial_result_says_what_failed(live, sim):
 
     account = Audit(live.simulation.store).show(plan.command_id)
 
-    assert "False in its receipt: nativeReturned, reversalVerified." in account.known
+    assert "False in its receipt: nativeReturned, verified, reversalVerified." in account.known
     assert all(note.start_seen == note.start_before for note in account.notes.moving)
 
 

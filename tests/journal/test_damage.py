@@ -44,7 +44,8 @@ class Truth:
 
     def check_outcomes(self, survives, offset):
         proven = {id: outcome for id, (index, outcome) in self.finals.items() if survives(index)}
-        listed = {each.command_id: each.outcome for each in self.audit.commands()}
+        found = (each for command in self.audit.commands() for each in command.family)
+        listed = {each.command_id: each.outcome for each in found}
         assert {id: said for id, said in listed.items() if said != "unknown"} == proven, offset
         struck = self.sample.placed[self.frame_at(offset)][1].command
         recorded = look_up(JournalReader(self.sample.store), struck)

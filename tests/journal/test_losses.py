@@ -83,7 +83,7 @@ def test_a_command_that_lost_its_plan_keeps_its_place_and_is_counted(sample):
     sample.replace(sample.data[:offset] + b"?" + sample.data[offset + 1 :])
 
     assert [each.command_id for each in audit.commands()] == order
-    assert audit.verify().commands == len(order)
+    assert audit.verify().commands == sum(len(each.family) for each in audit.commands())
 
 
 def test_following_shows_a_death(live, monkeypatch):

@@ -21,8 +21,8 @@ def test_the_public_names_are_these():
         *("connect", "connect_async", "simulate", "audit", "VERSION"),
         *("Client", "Live", "AsyncLive", "Transport", "Plan", "Track", "Clip", "Take", "Hold"),
         *("AsyncPlan", "AsyncTake", "AsyncHold", "Handle", "AsyncHandle", "TakeInspection"),
-        *("Events", "AsyncEvents", "Update", "JsonObject", "NoAnswer"),
-        *("ReturnReceipt", "ReversalReceipt", "WriteReceipt", "Blocker"),
+        *("Events", "AsyncEvents", "Update", "JsonObject", "NoAnswer", "Job", "AsyncJob"),
+        *("ReturnReceipt", "RevertReceipt", "ReversalReceipt", "WriteReceipt", "Blocker"),
         *(
             "PunchinError",
             "Refused",

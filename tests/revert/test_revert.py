@@ -1,8 +1,10 @@
 """Putting back what still holds our value, and nothing else."""
 
 import pytest
+from click.testing import CliRunner
 from probes import (
     after,
+    contents,
     partly,
     play_from_session,
     refused,
@@ -12,6 +14,8 @@ from probes import (
 )
 
 import punchin
+from punchin.cli import main
+from punchin.testing.server import serve_simulator
 
 SETUP = ("loop", "loop_start", "loop_length", "punch_in", "punch_out", "start_time")
 
@@ -111,6 +115,29 @@ def test_an_input_type_comes_back_with_its_channel(live):
     assert routing(live) == before
 
 
+@pytest.mark.parametrize("restarted", [False, True])
+def test_a_take_stays_and_its_setup_goes_back(live, sim, restarted):
+    before, command = setup_of(sim), take(live)
+    recorded = contents(sim.set)
+    if restarted:
+        restart(live)
+
+    receipt = live.plan_revert(command).confirm()
+
+    assert (setup_of(sim), contents(sim.set)) == (before, recorded)
+    assert "'Bass'" in receipt.kept[0]
+
+
+def test_an_earlier_takes_revert_leaves_a_later_takes_setup(live):
+    first = take(live)
+    done(live.plan_take("Bass", start=72, end=74))
+
+    with refused(live, "nothing_to_revert") as caught:
+        live.plan_revert(first)
+
+    assert "a later command" in str(caught.value)
+
+
 def test_after_a_restart_it_never_arms(live):
     command = done(live.plan_arm("Bass", False))
     restart(live)
@@ -119,6 +146,19 @@ def test_after_a_restart_it_never_arms(live):
         live.plan_revert(command)
 
     assert "restarted" in str(caught.value)
+
+
+def test_nothing_is_reverted_in_another_set(live, sim):
+    command, other = take(live), saved_set()
+    other.file_path = "/Music/Other.als"
+    for name, value in setup_of(sim).items():
+        setattr(other, name, value)
+    sim.open_set(other)
+
+    with refused(live, "nothing_to_revert") as caught:
+        live.plan_revert(command)
+
+    assert "Other.als" in str(caught.value)
 
 
 def test_a_stopped_session_clip_is_named_and_a_new_track_stays(live, sim):
@@ -163,6 +203,41 @@ def test_a_change_between_plan_and_confirm_refuses(live, sim):
         plan.confirm()
 
 
+def test_a_job_is_reverted_last_first_and_what_it_put_back_itself_is_left(live, sim):
+    before = setup_of(sim)
+    record = {"trackId": live.track("Keys").ref, "startBeats": 64, "endBeats": 66}
+    command = job(
+        live,
+        arm(live, "Pad", True),
+        arm(live, "Pad", False),
+        arm(live, "Bass", False),
+        arm(live, "Keys", True),
+        ("record_arrangement_take", record),
+    )
+
+    receipt = live.plan_revert(command).confirm()
+
+    assert [step.tool for step in receipt.steps] == ["restore_setup", "arm_track", "arm_track"]
+    assert receipt.put_back[1:] == ("Disarm 'Keys'.", "Arm 'Bass'.")
+    assert [track.name for track in sim.set.tracks if track.arm] == ["Bass"]
+    assert setup_of(sim) == before
+
+
+def test_a_job_that_a_crash_cut_short_has_its_setup_put_back(live, sim):
+    before = setup_of(sim)
+    record = {"trackId": live.track("Bass").ref, "startBeats": 64, "endBeats": 80}
+    plan = live.plan("run_steps", steps=[{"tool": "record_arrangement_take", "arguments": record}])
+    plan.confirm()
+    live.sleep(2)
+    restart(live)
+    assert live.inspect(plan.command_id).still_recording
+    done(live.plan_stop())
+
+    done(live.plan_revert(plan.command_id))
+
+    assert setup_of(sim) == before
+
+
 def test_a_step_that_meets_a_change_ends_the_revert_and_the_receipt_says_which_ran(live, sim):
     plan = live.plan_revert(job(live, arm(live, "Pad", True), arm(live, "Keys", True)))
     after(sim, "Track.arm", lambda: sim.user.set_track("Pad", arm=False))
@@ -171,3 +246,21 @@ def test_a_step_that_meets_a_change_ends_the_revert_and_the_receipt_says_which_r
 
     assert [step.outcome for step in receipt.steps] == ["applied", "refused"]
     assert receipt.put_back == ("Disarm 'Keys'.",)
+
+
+def test_the_shell_reverts(home):
+    with serve_simulator(home), punchin.connect() as live:
+        live.plan_arm("Keys").confirm()
+
+        result = CliRunner().invoke(main, ["revert", "--yes"], catch_exceptions=False)
+
+        assert result.exit_code == 0 and "Disarm 'Keys'" in result.stdout
+        assert not live.track("Keys").armed
+
+
+def test_the_latest_command_is_meant_even_if_nothing_of_it_can_be_put_back(live):
+    done(live.plan_arm("Pad"))
+    done(live.plan_launch(live.clip("Keys", "Phrase")))
+
+    with refused(live, "nothing_to_revert"):
+        live.plan_revert()

@@ -7,7 +7,6 @@ from attrs import evolve, field, frozen
 from ... import Blocker, Claims, Projection, Proposal, Refusal, Subcommand, Target, argument
 from ...builtin.sequence import Sequence, Step
 from ...kernel.refusals import UNKNOWN_COMMAND
-from ...live import properties
 from ...live.identification import in_full
 from ...live.world import LiveContext
 from . import past
@@ -72,7 +71,9 @@ def _once(blockers: list[Blocker]) -> Iterator[Blocker]:
 
 def _meant(context: LiveContext, given: str | None) -> Projection:
     if given is None:
-        if latest := next(filter(_is_a_change, context.history.recent(_SEARCHED)), None):
+        recent = context.history.recent(_SEARCHED)
+        parents = {each.parent for each in recent}
+        if latest := next((each for each in recent if _is_a_change(each, parents)), None):
             return latest
         raise Refusal(NOTHING_TO_REVERT("No recent command has changed anything."))
     recorded = context.history.find(in_full(context, given, UNKNOWN_COMMAND))
@@ -83,10 +84,12 @@ def _meant(context: LiveContext, given: str | None) -> Projection:
     return recorded
 
 
-def _is_a_change(recorded: Projection) -> bool:
-    """Not a revert, so that asking twice never takes the first one back."""
-    lasting = any(properties.is_saved(each.fact) for each in past.changes_of(recorded))
-    return recorded.may_have_written and lasting and not recorded.parent and recorded.tool != TOOL
+def _is_a_change(recorded: Projection, parents: set[str | None]) -> bool:
+    """Not a play or a stop; and not a revert, so that asking twice never takes the first back."""
+    if recorded.parent or recorded.tool == TOOL or not recorded.may_have_written:
+        return False
+    facts = (change.fact for change in past.changes_of(recorded))
+    return recorded.id in parents or any(not fact.startswith("transport.") for fact in facts)
 
 
 def guard(_: Revert, bound: Bound) -> Iterator[Blocker]:
