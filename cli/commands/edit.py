@@ -6,7 +6,6 @@ import click
 from attrs import evolve
 
 from ...core.live.results import NoteRow
-from ..arguments.clips import find_clip
 from ..confirmation import Review, reviewed
 from ..note_edits import carry_out, edits_notes
 
@@ -41,7 +40,7 @@ def edit(
     given = {name: value for name, value in fields.items() if value is not None}
     if not (given or transpose or shift):
         raise click.UsageError("Say what to change, as in --transpose 12.")
-    source, edited = find_clip(live, track, clip), list[NoteRow]()
+    source, edited = live.clip(track, clip), list[NoteRow]()
 
     def change(note: NoteRow) -> NoteRow:
         if pitches is not None and note.pitch not in pitches:

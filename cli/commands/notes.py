@@ -5,7 +5,6 @@ from rich.table import Table
 
 from ...core.kernel.codec import to_wire
 from ...core.text import counted, pitch_name
-from ..arguments.clips import find_clip
 from ..confirmation import connected
 from ..render.page import Page, beats
 from ..render.terminal import console, print_json, print_trimmed
@@ -18,7 +17,7 @@ from ..render.terminal import console, print_json, print_trimmed
 def notes(track: str, clip: str, as_json: bool) -> None:
     """List a MIDI clip's notes, in the clip's own beats."""
     with connected(as_json=as_json) as live:
-        found = find_clip(live, track, clip)
+        found = live.clip(track, clip)
         rows, loop = live.notes(found), live.timing(found).loop
     if as_json:
         print_json({"notes": to_wire(rows)})

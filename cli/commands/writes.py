@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..arguments.clips import find_clip
 from ..confirmation import Review, reviewed
 from ..render.command_lines import spells
 from ..render.receipts import written
@@ -36,7 +35,7 @@ def arm(live: "Live", review: Review, track: str, off: bool) -> None:
 @reviewed
 def launch(live: "Live", review: Review, track: str, clip: str, stop: bool) -> None:
     """Launch or stop a Session clip, at its quantization."""
-    found = find_clip(live, track, clip, in_session=True)
+    found = live.clip(track, clip, in_session=True)
     _carry_out(review, live.plan_stop_clip(found) if stop else live.plan_launch(found))
 
 

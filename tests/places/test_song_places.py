@@ -207,3 +207,34 @@ def test_bars_agree_with_counting_sixteenths_one_by_one(seed):
         beat, rest = divmod(inside, 16 // denominator)
         assert bars.position(sixteenth / 4) == f"{bar}.{beat + 1}.{rest + 1}"
         inside += 1
+
+
+@pytest.mark.parametrize(
+    ("start", "length", "meant"),
+    [
+        ("6.1.1", "2 bars", 7),
+        ("6.1.1", "1 Bar", 3),
+        ("5.1.1", "0.5 bars", 2),
+        ("9.1.1", "2bars", 4),
+        ("6.1.1", "3 beats", 3),
+    ],
+)
+def test_a_run_up_in_bars_is_measured_back_across_meter_changes(waltz, start, length, meant):
+    plan = waltz.plan_take("Bass", start=start, end=40, pre_roll=length)
+
+    assert plan.confirmation["preRollBeats"] == meant
+
+
+@pytest.mark.parametrize("length", ["two bars", "2 seconds", "1e99 bars", "-1 bars", ""])
+def test_what_is_no_length_is_refused(live, length):
+    with pytest.raises(Refused, match=r"invalid_arguments|out_of_range"):
+        live.plan_take("Bass", section="Chorus", pre_roll=length)
+
+
+def test_an_edit_of_a_looped_clip_names_its_bars_across_meter_changes(live, sim):
+    sim.user.add_meter_change(8, 2, 4)
+    sim.user.save()
+
+    plan = live.plan_reverse(live.clip("Bass", "arrangement-clip-0"), mode="in-place")
+
+    assert "bars 1, 2, 3 to 4, 5 to 6" in " ".join(plan.warnings)

@@ -26,12 +26,18 @@ def fair_share(counts: Sequence[int], total: int) -> int:
     return max(counts, default=0)
 
 
-def fitted(lists: Sequence[Sequence[T]], room: float) -> list[tuple[T, ...]]:
-    """The start of each list, taking one row from each in turn while there is room."""
+def fitted(
+    lists: Sequence[Sequence[T]], room: float, opening: Sequence[int]
+) -> list[tuple[T, ...]]:
+    """The start of each list, taking one row from each in turn while there is room.
+
+    `opening` is what each list costs beside its rows, once it has one.
+    """
     kept = [0] * len(lists)
     turns = sorted((rank, index) for index, rows in enumerate(lists) for rank in range(len(rows)))
     for rank, index in turns:
-        if (room := room - size(lists[index][rank])) < 0:
+        room -= size(lists[index][rank]) + (0 if rank else opening[index])
+        if room < 0:
             break
         kept[index] += 1
     return [tuple(rows[:count]) for rows, count in zip(lists, kept, strict=True)]

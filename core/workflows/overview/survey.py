@@ -24,15 +24,16 @@ from .results import (
     TransportRow,
 )
 
-MAX_BYTES = 15_500
+MAX_BYTES = 15_800
 MAX_CLIPS_READ = 600
 MAX_SLOTS_READ = 2048
 _LONGEST_NAME = 40
 _MOST_SELECTED = 16
-# What `cut` may come to, and what a track's row grows by once it has clips and counts.
-_ROOM_FOR_CUTS = 900
-_ROOM_FOR_A_LIST = 2 * len('"arrangementClips":[],') + 2
-_ROOM_FOR_COUNTS = 2 * len('"moreClips":[9999,9999],')
+# What `cut` may come to, and what a track's row grows by with its lists and counts.
+_ROOM_FOR_CUTS = 700
+_ROOM_FOR_LISTS = (size("sessionClips") + 4, size("arrangementClips") + 4)
+_ROOM_FOR_COUNTS = size({"moreClips": (9999, 9999)})
+_SMALLEST_CLIP = size(SessionClipRow(0, "")) * 2
 
 
 def survey(
@@ -61,7 +62,7 @@ def survey(
     rows = _Rows(world, bars, name_length)
     locators = [rows.mark(each.name, each.beats) for each in ruler.locators]
     changes = [rows.mark(str(each), each.beats) for each in bars.meters[1:]] if bars else []
-    kept_locators, kept_changes = fitted([locators, changes], room / 4)
+    kept_locators, kept_changes = fitted([locators, changes], room / 4, (0, size("meterChanges")))
     room -= sum(map(size, (*kept_locators, *kept_changes)))
     kept_tracks = rows.tracks(tracks, room)
     left_out = {
@@ -101,9 +102,10 @@ class _Rows:
                 break
             rows.append(row)
             room -= needed
-        counts, lists = self._clips(tracks[: len(rows)])
-        filled = sum(map(bool, counts))
-        kept = fitted(lists, room - filled * _ROOM_FOR_A_LIST)
+        counts, lists = self._clips(tracks[: len(rows)], min(MAX_CLIPS_READ, room / _SMALLEST_CLIP))
+        for pair in zip(counts[::2], counts[1::2], strict=True):
+            room += _ROOM_FOR_COUNTS - size({"moreClips": pair}) * any(pair)
+        kept = fitted(lists, room, _ROOM_FOR_LISTS * len(rows))
         more = [count - len(clips) for count, clips in zip(counts, kept, strict=True)]
         return tuple(
             evolve(
@@ -115,7 +117,7 @@ class _Rows:
             for at, row in zip(range(0, len(kept), 2), rows, strict=True)
         )
 
-    def _clips(self, tracks: Sequence[Track]) -> tuple[list[int], list[list[Any]]]:
+    def _clips(self, tracks: Sequence[Track], most: float) -> tuple[list[int], list[list[Any]]]:
         """How many clips there are and the first of them: two of each for every track."""
         world, most_slots = self._world, MAX_SLOTS_READ // max(len(tracks), 1)
         if tracks and native.scene_count(world.native) > most_slots:
@@ -124,7 +126,7 @@ class _Rows:
         counts, lists = list[int](), list[list[Any]]()
         for track, slots in zip(tracks, filled, strict=True):
             counts += [len(slots), world.clip_count(track.ref, arrangement=True)]
-        share = fair_share(counts, MAX_CLIPS_READ)
+        share = max(fair_share(counts, int(most)), 1)
         for track, slots in zip(tracks, filled, strict=True):
             names = native.session_names(world.native, track.ref, slots[:share])
             spans = [] if track.is_group else native.first_spans(world.native, track.ref, share)
