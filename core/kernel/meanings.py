@@ -44,8 +44,10 @@ def meanings_of(arguments: type) -> Mapping[str, Meaning]:
     found = dict[str, Meaning]()
     for each in attrs.fields(arguments):
         inner = {k: v for kind in _classes_in(each.type) for k, v in meanings_of(kind).items()}
-        if meaning := each.metadata.get("means") or (inner and Meaning("object", members=inner)):
+        if meaning := each.metadata.get("means"):
             found[wire_name(each)] = meaning
+        elif inner:
+            found[wire_name(each)] = Meaning("object", members=inner)
     return found
 
 
