@@ -28,11 +28,14 @@ _LACKING = {*isolated_host.MISSING, "threading", "_thread", "multiprocessing", "
 _NOT_INSTALLED = "Nothing was installed. Put that right, or leave it out with --without."
 
 
+def listed(sources: Sources) -> list[Source]:
+    return [sources] if isinstance(sources, Feature | ModuleType | str | PathLike) else [*sources]
+
+
 def load_extensions(sources: Sources, live: ModuleType | None = None) -> Extensions:
     """Raises `SetupError` for one that Live would leave out. They can import `live` as `Live`."""
     extensions = Extensions()
-    several = isinstance(sources, Iterable) and not isinstance(sources, str)
-    for source in sources if several else [sources]:
+    for source in listed(sources):
         if isinstance(source, Feature | ModuleType):
             name = source.name if isinstance(source, Feature) else source.__name__
             extensions.add(name, lambda source=source: source)

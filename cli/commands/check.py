@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...core.text import printable
+from ..arguments.extensions import with_option
 from ..arguments.paths import TypedPath
 from ..arguments.switches import switches_option
 from ..failures import Exit, require_extra
@@ -42,6 +43,7 @@ _WORKFLOWS = {
 )
 @click.option("--steps", type=click.IntRange(1), help="Stop after this many steps.")
 @switches_option
+@with_option
 @click.option("--shrink/--no-shrink", default=True, help="Shorten a failing script. Default: yes.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def check(
@@ -50,6 +52,7 @@ def check(
     seconds: float | None,
     steps: int | None,
     switches: dict[str, Any] | None,
+    extensions: tuple[Path, ...],
     shrink: bool,
     as_json: bool,
 ) -> None:
@@ -84,6 +87,7 @@ def check(
                     **budget,
                     seed=seed,
                     switches=switches,
+                    extensions=extensions,
                     shrink=shrink,
                     progress=progress,
                 )
@@ -93,25 +97,32 @@ def check(
     if as_json:
         print_json(report.as_json())
     else:
-        _show(report)
+        _show(report, _WORKFLOWS | {tool: tool for tool in _added_tools(extensions)})
     if report.violation:
         raise SystemExit(Exit.FAILED)
 
 
-def _show(report: "Report") -> None:
+def _added_tools(extensions: tuple[Path, ...]) -> list[str]:
+    from ...testing.checks.specs.extensions import specs_of
+    from ...testing.extensions import load_extensions
+
+    return [spec.tool for spec in specs_of(load_extensions(extensions))]
+
+
+def _show(report: "Report", workflows: dict[str, str]) -> None:
     out = console()
     if violation := report.violation:
         out.print(f"Failed: {violation.invariant}. {report}", style="bold red")
         out.print(printable(violation.message), "\nThis script reproduces it:\n", sep="\n")
         click.echo(printable(violation.script))
         return
-    ran = {name: report.commands.get(tool, Counter()) for name, tool in _WORKFLOWS.items()}
+    ran = {name: report.commands.get(tool, Counter()) for name, tool in workflows.items()}
     if untried := [name for name, outcomes in ran.items() if not outcomes["applied"]]:
         out.print(f"No fault found, on the simulator: {report}", style="bold yellow")
         out.print(f"Never seen to end as planned, so not fully checked: {', '.join(untried)}.")
     else:
         out.print(f"Passed, on the simulator: {report}", style="bold green")
     for name, outcomes in ran.items():
-        out.print(f"  {name:9}{outcomes.total():,} ran, {outcomes['applied']:,} ended as planned")
+        out.print(f"  {name:8} {outcomes.total():,} ran, {outcomes['applied']:,} ended as planned")
     reached = ", ".join(f"{coverage} {name}" for name, coverage in report.coverage.items())
     out.print(f"Reached {reached}; --json lists them.", style="dim")

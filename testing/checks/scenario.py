@@ -12,6 +12,7 @@ from ...core.engine.plans import MAX_OPEN_PLANS
 from ...remote_script.process import Process
 from ...simulator import Call, LiveCrashed, Simulator, Switches
 from ...simulator.ledger import Access, When
+from ..extensions import Sources, load_extensions
 from ..faults import FaultyStore
 from ..simulation import SetSource, VirtualClock, load_punchin, open_set
 from .errors import Inapplicable
@@ -19,6 +20,7 @@ from .harness.base import Harness
 from .harness.virtual_host import CALL_FAULTS, EPOCH, step
 from .oracle.live import LiveOracle
 from .specs import SPECS
+from .specs.extensions import specs_of
 
 _PATIENCE_SECONDS = 10.0
 _HOARDED = "hoarded"
@@ -30,14 +32,23 @@ class Scenario(Harness[LiveOracle, Live]):
     Change the Set through `user`, and not `simulator.user`, or Punchin will get the blame.
     """
 
-    def __init__(self, live_set: SetSource = None, *, switches: Switches | None = None):
+    def __init__(
+        self,
+        live_set: SetSource = None,
+        *,
+        switches: Switches | None = None,
+        extensions: Sources = (),
+    ):
         self.simulator = Simulator(open_set(live_set), switches or Switches())
         self.simulator.on_call = self._on_call
         self._process: Process | None = None
         self._reads_may_fail = False
         self._log_read = 0
         store = FaultyStore()
-        oracle = LiveOracle(self.simulator, VirtualClock(self.simulator, EPOCH), store, SPECS)
+        added = self._extensions = load_extensions(extensions, self.simulator.live)
+        specs = SPECS | {spec.tool: spec for spec in specs_of(added)}
+        clock = VirtualClock(self.simulator, EPOCH)
+        oracle = LiveOracle(added.catalogue, self.simulator, clock, store, specs)
         super().__init__(oracle, store, Live)
 
     @property
@@ -126,7 +137,7 @@ class Scenario(Harness[LiveOracle, Live]):
     def _start(self) -> None:
         # Live does not raise at a script that is loading, so planted faults end with their run.
         self.simulator.clear_faults()
-        self._process = Process(self._rig)
+        self._process = Process(self._rig, self._extensions)
         load_punchin(self.simulator, self._process)
 
     def _unload(self) -> None:

@@ -113,10 +113,10 @@ def test_an_unmute_that_live_ignores_is_reported_and_can_be_retried(live, sim, b
 
 
 def test_they_are_steps_of_a_job(live, bass):
-    first = live.plan(MUTE, track_id="Bass", duration_beats=1)
-    second = live.plan(FADE, track_id="Bass", duration_beats=1, to=0.5)
+    where = {"trackId": "Bass", "durationBeats": 1}
+    steps = [(FADE, {**where, "to": 0.2}), (MUTE, where), (FADE, {**where, "to": 0.5})]
 
-    live.plan_job(first, second).confirm().wait()
+    live.plan_job(*steps).confirm().wait()
 
     assert (bass.mute, bass.mixer.volume.value) == (False, 0.5)
 

@@ -60,10 +60,12 @@ def parameter_move(
         native = parameter(live.track(track.ref), *wanted.at)
         # Writes go to this very object, whatever is added or moved meanwhile.
         live.kept[ref := live.ref("parameter", native)] = native
+        # As a step of a job, this is the value that the earlier steps will leave.
+        value = world.properties[fact](world, track.ref, *wanted.at)
         return Bound(
             track=track.target,
             in_session=track.arrangement_override is not False,
-            parameter=read_parameter(native, ref),
+            parameter=attrs.evolve(read_parameter(native, ref), value=value),
             move=wanted,
             recording=world.transport().recording,
             tempo=world.music().tempo,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from ....core import Catalogue
 from ....core.kernel.ports import Clock, Record
-from ....core.workflows.catalogue import CATALOGUE
 from ....simulator import Call, Simulator
 from ...faults import FaultyStore
 from ..errors import Invariant
@@ -27,12 +27,13 @@ _LAST_CLIP_APPEARS_SECONDS = 0.1
 class LiveOracle(EngineOracle):
     def __init__(
         self,
+        catalogue: Catalogue,
         simulator: Simulator,
         clock: Clock,
         store: FaultyStore,
         specs: Mapping[str, type[Spec]],
     ):
-        super().__init__(CATALOGUE, clock, store)
+        super().__init__(catalogue, clock, store)
         self.truth = GroundTruth(simulator)
         self.specs = specs
         self.handles = [each.handle for each in specs.values() if issubclass(each, TimedSpec)]
