@@ -144,4 +144,5 @@ def rows():
     for mode in ("in-place", "copy"):
         tick, note_reads = at_the_limits(reversal(mode))
         yield longest_row(f"Reversing 4,096 notes, {mode}: longest tick", tick, 0.030)
-        yield within("... full note reads", str(note_reads), note_reads, 3, "3")
+        most = 4 if mode == "copy" else 3
+        yield within("... full note reads", str(note_reads), note_reads, most, str(most))

@@ -10,6 +10,7 @@ from ..adapters.client.errors import Partial
 from ..core.live.results import NoteRow
 from ..core.text import pitch_number
 from ..core.workflows.notes.receipt import NoteEditReceipt
+from .arguments.places import PLACE
 from .confirmation import Review
 from .render.piano_roll import PianoRoll
 from .render.receipts import edited_in
@@ -41,10 +42,17 @@ def edits_notes(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--in-place", is_flag=True, help="Edit the clip itself, not a copy.")
     @click.option("--name", help="The copy's name.")
     @click.option("--to-slot", type=int, metavar="N", help="Copy to the empty slot clip-N.")
-    @click.option("--to-beat", type=float, metavar="BEAT", help="Copy to empty Arrangement space.")
+    @click.option(
+        "--to-beat",
+        type=PLACE,
+        help="Copy to empty Arrangement space: a beat, 17.1.1 or a locator.",
+    )
+    @click.option(
+        "--meter", metavar="3/4", help="The meter, if the saved Set cannot give its bars."
+    )
     @wraps(command)
     def run(*, in_place: bool, **own: Any) -> None:
-        where = {key: own.pop(key) for key in ("name", "to_slot", "to_beat")}
+        where = {key: own.pop(key) for key in ("name", "to_slot", "to_beat", "meter")}
         command(where={**where, "mode": "in-place" if in_place else "copy"}, **own)
 
     return run

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from attrs import evolve
 
+from ...adapters.client.errors import Refused
 from ...core.live.results import NoteRow
 from ..confirmation import Review, reviewed
 from ..note_edits import carry_out, edits_notes
@@ -48,8 +49,12 @@ def edit(
         edited.append(evolve(note, pitch=note.pitch + transpose, start=note.start + shift, **given))
         return edited[-1]
 
-    plan = live.plan_edit(source, change, selected=selected, **where)
-    if not edited:
-        plan.withdraw()
+    if pitches is not None and not any(note.pitch in pitches for note in live.notes(source)):
         raise click.BadParameter("No note has one of those pitches.", param_hint="--pitches")
+    try:
+        plan = live.plan_edit(source, change, selected=selected, **where)
+    except Refused as refused:
+        # That call holds every edited note, which is too much to paste. The options are shown.
+        refused.fix_all = None
+        raise
     carry_out(review, plan, source, edited)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attrs import evolve, field, frozen
 
-from .. import Change, Claims, Effect
+from .. import Change, Claims
 from . import codes, controls, guards, limits, properties
 from .guards import Blockers
 from .observations import Clip, Slot, Span, Timeline, Track, Transport
@@ -44,11 +44,6 @@ class Place:
         if self.scene not in scenes:
             return None
         return properties.clip_in_slot(world, self.track, scenes.index(self.scene))
-
-    def copy_here(self, clip: str, name: str) -> tuple[Effect, Effect]:
-        where = {"track": self.track, "slot": self.slot, "beat": self.beat}
-        copy = Effect("copy_clip", {"clip": clip, **where})
-        return copy, Effect("name_clip", {**where, "name": name})
 
 
 @frozen

@@ -127,7 +127,7 @@ def test_reverse_puts_a_named_copy_where_it_is_told(served, run):
     keys = served.set.track("Keys")
 
     refused = run("reverse", "Keys", "Verse", "-y").stderr
-    assert ("--to-beat" in refused, "destinationStartBeats" in refused) == (True, False)
+    assert "--to-beat" in refused and "next free bar starts at beat 8" in refused
     run("reverse", "Keys", "Verse", "--to-beat", 16, "--name", "Mirror", "-y")
     run("reverse", "Keys", "Phrase", "--to-slot", 5, "--name", "Other", "-y")
 

@@ -12,7 +12,7 @@ from ....core.live.results import NotePage, NoteRow
 from ....core.text import pitch_number
 from ....core.workflows.notes.arguments import Edges, Mirror, Mode
 from ....core.workflows.notes.drafts import no_notes
-from ....core.workflows.notes.fields import as_row, in_range
+from ....core.workflows.notes.fields import as_row, changed_fields, in_range
 from ....core.workflows.notes.receipt import NoteEditReceipt, ReversalReceipt
 from ..arguments import mistaken, plain
 from ..errors import from_refusal
@@ -90,7 +90,9 @@ class Notes(Planning):
         found = await self.notes(clip, selected=selected)
         before = {note.note_id: as_row(note) for note in found}
         after = [_row_for(note, function(note)) for note in found]
-        _require(in_range(before, after) if after else [no_notes(selected=selected)])
+        _require(
+            in_range(changed_fields(before, after)) if after else [no_notes(selected=selected)]
+        )
         rows = notes.pack([row for row in after if row != before[row[0]]] or after)
         edit = {"type": "setFields", "rows": b64encode(rows).decode(), "revision": page.revision}
         return await self._plan(

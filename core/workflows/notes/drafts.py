@@ -23,6 +23,7 @@ class Draft:
     before: Rows = field(factory=dict)
     edited: Rows = field(factory=dict)
     window: Window = (0.0, 0.0)
+    fields: tuple[str, ...] = ("start",)
     reverses: bool = False
     action: str = ""
     warnings: tuple[str, ...] = ()

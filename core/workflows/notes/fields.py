@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -17,6 +17,9 @@ from ...text import counted
 from .arguments import Operation
 from .drafts import Draft, each_named_once, no_new_overlap
 from .rows import Rows, extent
+
+# Each field that changes, with the IDs of its notes and their new values.
+Changes = dict[str, list[tuple[int, Any]]]
 
 as_row = attrgetter(*notes.Note._fields)
 
@@ -48,22 +51,22 @@ def draft(operation: Operation, packed: bytes, timing: Timing) -> Draft:
     if blockers := tuple(each_named_once([row[0] for row in given], before, "operation")):
         return Draft(blockers=blockers)
     edited = {row[0]: _filled(row, before[row[0]]) if None in row else row for row in given}
-    if blockers := tuple(in_range(before, edited.values())) or tuple(
-        no_new_overlap(before, edited)
-    ):
+    changes = changed_fields(before, edited.values())
+    if blockers := tuple(in_range(changes)) or tuple(no_new_overlap(before, edited)):
         return Draft(blockers=blockers)
     start, end = extent([*edited.values(), *map(before.__getitem__, edited)])
-    changing = [name for name, _ in _changes(before, edited.values())]
+    changing = tuple(changes)
     return Draft(
         before=before,
         edited=edited,
         window=(min(start, timing.loop.start_beats), max(end, timing.loop.end_beats)),
+        fields=changing,
         action=f"Set the {spoken(changing)} of" if changing else "Edit",
     )
 
 
-def in_range(before: Rows, edited: Collection[Sequence[Any]]) -> Blockers:
-    for name, values in _changes(before, edited):
+def in_range(changes: Changes) -> Blockers:
+    for name, values in changes.items():
         low, high = _RANGES.get(name, (-math.inf, math.inf))
         if odd := [(id, value) for id, value in values if not low <= value <= high]:
             more = f" So would {counted(len(odd) - 1, 'other note')}." * (len(odd) > 1)
@@ -73,15 +76,14 @@ def in_range(before: Rows, edited: Collection[Sequence[Any]]) -> Blockers:
             )
 
 
-def _changes(
-    before: Rows, edited: Collection[Sequence[Any]]
-) -> Iterator[tuple[str, list[tuple[int, Any]]]]:
-    """Each field that changes, with the IDs of its notes and their new values."""
+def changed_fields(before: Rows, edited: Collection[Sequence[Any]]) -> Changes:
     old = list(zip(*(before[row[0]] for row in edited), strict=True))
     new = list(zip(*edited, strict=True))
-    for name, was, now in zip(notes.Note._fields, old, new, strict=False):
-        if was != now:
-            yield name, [(id, b) for id, a, b in zip(new[0], was, now, strict=True) if a != b]
+    return {
+        name: [(id, b) for id, a, b in zip(new[0], was, now, strict=True) if a != b]
+        for name, was, now in zip(notes.Note._fields, old, new, strict=False)
+        if was != now
+    }
 
 
 def _filled(given: Sequence[Any], old: notes.Row) -> Any:

@@ -76,8 +76,8 @@ def start_copy(data: NoteEdit, _: Confirmed) -> Iterator[Effect]:
 
 def _edit(data: NoteEdit, clip: str, edit: Edit) -> Iterator[Effect]:
     if data.changes_anything:
-        arguments = {"clip": clip, "moves": edit.moves, "rewrites": edit.rewrites}
-        yield from undo_step([Effect("edit_notes", arguments)])
+        arguments = {"fields": data.fields, "moves": edit.moves, "rewrites": edit.rewrites}
+        yield from undo_step([Effect("edit_notes", {"clip": clip, **arguments})])
 
 
 def edit_source(data: NoteEdit, _: Confirmed) -> Iterator[Effect]:

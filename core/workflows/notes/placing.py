@@ -13,7 +13,7 @@ from ...live.world import LiveWorld
 from . import refusals
 from .arguments import WhereToEdit
 
-_NO_SLOT = codes.BAD_DESTINATION("An Arrangement clip cannot be copied into a slot.")
+_NO_SLOT = refusals.NO_PLACE("An Arrangement clip cannot be copied into a slot.")
 
 
 def destination(
@@ -83,7 +83,7 @@ def guard(
     elif clip.slot is None:
         found = "The copy of an Arrangement clip needs a place in the Arrangement."
         beat = f" The next free bar starts at beat {free['destinationStartBeats']:.12g}."
-        yield codes.BAD_DESTINATION(found + beat).about(**free)
+        yield refusals.NO_PLACE(found + beat).about(**free)
     else:
         found = f"Track {track.name!r} has no empty slot for the copy."
         yield refusals.NO_EMPTY_SLOT(found).about(**free)

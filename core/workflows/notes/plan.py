@@ -195,6 +195,7 @@ def propose(request: Request, bound: Bound) -> Proposal[NoteEdit]:
             notes=bound.notes,
             moves=draft.edit.moves,
             rewrites=draft.edit.rewrites,
+            fields=draft.fields,
             reverses=draft.reverses,
             changes_anything=bool(draft.changed),
             copy_to=place,

@@ -11,17 +11,14 @@ from ...live.prompts import Request, briefing
 _STEPS = """\
 Reverse a phrase in a MIDI clip of the open Live Set.
 
-1. Settle the clip. Leave the window out to reverse its loop. A window is at most 1024 beats, in \
-the clip's own beats, not song time. One that reaches past the loop can move notes to where they \
-are never played, so read get_clip_timing before you choose one.
-2. Plan reverse_midi_phrase; you need not read the notes first. It takes the notes in the window, \
-or only some with pitches, selected or noteIds. Each note's whole span is mirrored, so in a window \
-from 0 to 4 a one-beat note at 0 moves to 3. For drums, mirror: "onsets" keeps hits on the grid. \
-No note is trimmed: one that crosses the window's edge by a hair is slid inside, and for one that \
-crosses by more, ask what edges should do. A new overlap at one pitch refuses.
-3. Confirm. Read writeRequested, nativeReturned, reversalVerified, each of the preserved flags, \
-error and observationError as separate facts. A symmetric phrase needs \
-no write.
+1. Plan reverse_midi_phrase with the track and the clip. That reverses the clip's loop. For less, \
+give a window in the clip's own beats (not song time), pitches, or selected: true for the notes \
+selected in Live. Each note's whole span is mirrored, so in a window from 0 to 4 a one-beat note \
+at 0 moves to 3. For drums, mirror: "onsets" keeps hits on the grid. No note is ever trimmed.
+2. If it is refused with a fixAll, plan that, and tell the user what it changes. Pass on the \
+plan's warnings.
+3. Confirm. Read writeRequested, nativeReturned, verified, each of the preserved flags, error and \
+observationError as separate facts. A symmetric phrase needs no write.
 4. Reversing twice puts the notes back, so never plan it again after a lost reply. A partial \
 result may leave a copy, or some notes moved: read the notes before you plan anything more.
 5. Tell the user that per-note expression and clip envelopes are neither reversed nor checked. A \
@@ -33,7 +30,7 @@ then audition the other. Keep both, and ask what they hear."""
 
 _MODES = {
     "copy": """\
-The mode is copy: the original stays as it is. Give the copy a name. It goes to an empty Session \
+The mode is copy: the original stays as it is. It goes to an empty Session \
 slot, or to empty Arrangement space that the user has chosen, and has note IDs of its own. Lack of \
 room is no permission to replace or delete a clip, or to edit in place: ask.""",
     "in-place": """\

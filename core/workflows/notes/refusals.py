@@ -18,3 +18,4 @@ OTHER_NOTES = evolve(BAD_SELECTION, remedy="Choose a window and pitches that hol
 EMPTY_CLIP = evolve(BAD_SELECTION, remedy="Choose another clip.")
 NONE_SELECTED = evolve(BAD_SELECTION, remedy="Select some in Live's note editor.")
 NO_COPY = evolve(codes.BAD_DESTINATION, remedy="Leave those out, or ask for a copy.")
+NO_PLACE = evolve(codes.BAD_DESTINATION, remedy="Choose empty space in the Arrangement.")

@@ -29,7 +29,8 @@ class Findings:
 class NoteEdit:
     """`clip`, `timing`, `notes` and the `edit` are the source's, then the copy's once it is found.
 
-    `notes` are packed rows as they were before. `copying` is the subcommand that makes the copy.
+    `notes` are packed rows as they were before, and `fields` those that change in any of them.
+    `copying` is the subcommand that makes the copy.
     """
 
     track: Target
@@ -39,6 +40,7 @@ class NoteEdit:
     notes: bytes
     moves: bytes
     rewrites: bytes = field(default=b"", metadata=SPARSE)
+    fields: tuple[str, ...] = ("start",)
     reverses: bool = True
     changes_anything: bool = True
     copy_to: destinations.Place | None = None

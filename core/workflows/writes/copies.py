@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from attrs import evolve, field, frozen
 
-from ... import Claims, Proposal, argument
+from ... import Claims, Effect, Proposal, argument
 from ...live import codes, destinations, guards, notes, properties
 from ...live.destinations import Destination, Place
 from ...live.guards import Blockers
@@ -32,7 +32,9 @@ class Copying:
 
     def copy(self, place: Place, name: str) -> Write:
         shows = place.change("name", name), place.change("phrase", self.phrase)
-        return write(place.copy_here(self.clip.ref, name), *shows)
+        where = {"track": place.track, "slot": place.slot, "beat": place.beat}
+        copy = Effect("copy_clip", {"clip": self.clip.ref, **where})
+        return write((copy, Effect("name_clip", {**where, "name": name})), *shows)
 
     @property
     def summary(self) -> str:
