@@ -1,5 +1,7 @@
 """Reversing what people played: edges, onsets, pitches, Live's selection, and the one fix."""
 
+from random import Random
+
 import pytest
 from probes import contents, refused, simulated
 
@@ -164,6 +166,29 @@ def test_an_empty_selection_never_means_all_and_another_one_voids_the_plan():
         user.select_clip(clip, [5, 6])
         with refused(live, "state_changed"):
             planned.confirm()
+
+
+def played(rng):
+    """Legato or detached lines, off the grid, that may start before the loop and run past it."""
+    for pitch in rng.sample(range(60, 72), rng.randint(1, 3)):
+        at, until = rng.choice((-2, -0.02, 0, 0.01, 1, 5)), rng.choice((3.9, 4, 8))
+        while True:
+            length = rng.choice((0.25, 1, 2, 5)) + rng.uniform(-0.03, 0.03)
+            yield pitch, at, length
+            if (at := at + length + rng.choice((0, 0, 0.01, 0.5))) >= until:
+                break
+
+
+def test_anything_played_reverses_by_default_or_by_its_fix():
+    rng, live_set = Random(1), LiveSet(scenes=2)
+    for number in range(40):
+        live_set.add_track(f"Take {number}").add_clip(0, "Played", 4, list(played(rng)))
+    with simulated(live_set) as live:
+        for track in live_set.tracks:
+            by_default_or_its_fix(live, live.clip(track.name, 0)).confirm()
+
+            source, copy = (sorted((n.pitch, n.duration) for n in c.notes) for c in track.slots)
+            assert copy == source
 
 
 def test_every_midi_clip_of_the_real_sets_reverses_by_default_or_by_its_fix(real_sets):

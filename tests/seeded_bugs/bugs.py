@@ -111,8 +111,7 @@ BUGS = [
     Bug("one_hold_too_many", CORE, ">= rules.most_running", "> rules.most_running"),
 
     # Edits.
-    Bug("mirror_ignores_duration", LIVE,
-        "end - (row[2] + row[3]))", "end - row[2])"),
+    Bug("mirror_ignores_duration", NOTES, "else end - (at + duration)", "else end - at"),
     Bug("copy_mode_edits_the_source", NOTES,
         "_edit(data, look.seen.clip.ref, _edit_in_copy(data, look.seen))",
         "_edit(data, data.clip.ref, data.edit)"),
@@ -120,7 +119,8 @@ BUGS = [
     Bug("new_overlap_allowed", NOTES, "if not any_overlap(after.values()):", "if True:"),
     Bug("crossing_note_not_slid_inside", NOTES,
         "start + gap if gap > 0 else start", "start + gap"),
-    Bug("copy_goes_to_another_beat", NOTES, '"startBeats": place.beat,', '"startBeats": place.beat + 4,'),
+    Bug("copy_goes_to_another_beat", NOTES,
+        '"startBeats": place.beat,', '"startBeats": place.beat + 4,'),
     Bug("copy_over_a_full_slot", LIVE, "if slot.has_clip:", "if False:"),
     Bug("edit_while_recording", LIVE,
         "    yield from guards.not_recording(transport)\n", ""),

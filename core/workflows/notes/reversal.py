@@ -113,7 +113,8 @@ def _attempt(reversal: Reversal, rows: Rows, timing: Timing) -> Draft:
     if not (edited := reversed_rows(reversal, rows)):
         return Draft(blockers=tuple(_nothing_chosen(reversal, rows, timing)))
     left = len(chosen) - len(edited)
-    fate = "stay in place" if left else "be mirrored and slid inside it, at full length"
+    slid = "start inside it" if reversal.mirror == "onsets" else "be mirrored and slid inside it"
+    fate = "stay in place" if left else f"{slid}, at full length"
     edge = f"{counted(len(crossing), 'note')} crossing the window's edge will {fate}."
     return Draft(
         blockers=tuple(no_new_overlap(rows, edited)),
