@@ -133,5 +133,13 @@ BUGS = [
     Bug("revert_writes_over_the_users_change", LIVE,
         "if not properties.same(now, change.intended):", "if False:"),
     Bug("revert_arms_after_a_restart", LIVE, "elif not past.of_this_run:", "elif False:"),
+
+    # Jobs.
+    Bug("job_goes_on_after_a_failed_step", CORE,
+        "if data.steps[index].tidies or not cut_short]", "]"),
+    Bug("job_restores_after_an_emergency_stop", CORE,
+        "data.abandoned or cancel.emergency", "False"),
+    Bug("jobs_cancel_misses_its_step", CORE,
+        "if result.command_id and not result.ended:", "if False:"),
 ]
 # fmt: on
