@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...adapters.client.errors import Partial
-from ..arguments.clips import find_clip
 from ..arguments.places import PLACE
 from ..confirmation import NEGATIVE_NUMBERS, Review, reviewed
 from ..jobs import carry_out, preparable
@@ -35,7 +34,7 @@ def hold(live: "Live", review: Review, track: str, clip: str, **timing: Any) -> 
 
     if (timing["seconds"] is None) == (timing["beats"] is None):
         raise click.UsageError("Give either SECONDS or --beats.")
-    target, page = find_clip(live, track, clip, in_session=True), review.page
+    target, page = live.clip(track, clip, in_session=True), review.page
     plan = live.plan_hold(target, **timing)
     review.show(plan)
     try:
@@ -64,4 +63,4 @@ def hold(live: "Live", review: Review, track: str, clip: str, **timing: Any) -> 
 @reviewed
 def stutter(live: "Live", review: Review, track: str, clip: str, **timing: Any) -> None:
     """Retrigger a clip for some beats, while the music plays."""
-    carry_out(review, live.plan_stutter(find_clip(live, track, clip, in_session=True), **timing))
+    carry_out(review, live.plan_stutter(live.clip(track, clip, in_session=True), **timing))

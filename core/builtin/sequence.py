@@ -48,13 +48,15 @@ class Outlook:
     """What the world says once the latest steps have ended.
 
     An `interruption` ends the sequence, and tidying waits while the world is `busy`. One that is
-    `lost` is not tidied at all. `made` has the real name for each placeholder in later steps.
+    `lost` is not tidied at all. A sequence that waits does so while it is too `early`.
+    `made` has the real name for each placeholder in later steps.
     `found` is kept for the workflow's next look, and for its receipt.
     """
 
     interruption: str | None = None
     busy: str | None = None
     lost: str | None = None
+    early: bool = False
     unneeded: tuple[int, ...] = ()
     made: dict[str, str] = field(factory=dict)
     found: dict[str, Any] = field(factory=dict)
@@ -64,7 +66,8 @@ class Outlook:
 class Sequence:
     """`current` are the steps last started. `reason` says why not every step was applied.
 
-    `about` is whatever its plan knew that its receipt needs.
+    `about` is whatever its plan knew that its receipt needs. If it `waits`, its first step is
+    started by an outlook, like the others.
     """
 
     steps: tuple[Step, ...] = ()
@@ -75,6 +78,7 @@ class Sequence:
     reason: str | None = None
     cancelled: bool = False
     abandoned: bool = False
+    waits: bool = False
     about: dict[str, Any] = field(factory=dict)
 
     @classmethod
@@ -84,6 +88,10 @@ class Sequence:
     @property
     def later(self) -> range:
         return range(max(self.current, default=-1) + 1, len(self.steps))
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.waits and not self.current
 
     @property
     def is_tidying(self) -> bool:
@@ -120,7 +128,7 @@ def _reason(data: Sequence, look: Look) -> str | None:
         return reason
     if all(data.steps[index].tidies for index in data.later):
         return None
-    if look.stall > LATEST_START_SECONDS:
+    if not data.is_waiting and look.stall > LATEST_START_SECONDS:
         return f"A stall of {look.stall:.0f} s made the next step late."
     return outlook.interruption or look.seen.unread
 
@@ -139,14 +147,23 @@ def _hindrance(data: Sequence, look: Look) -> str | None:
     return seen.unread or (seen.outlook.busy if seen.outlook and tidies else None)
 
 
+def _too_early(data: Sequence, look: Look) -> bool:
+    return bool(look.seen.outlook and look.seen.outlook.early and not _reason(data, look))
+
+
+def waits(data: Sequence, _: Confirmed) -> bool:
+    return data.waits
+
+
 def next_step_is_due(data: Sequence, look: Look) -> bool:
-    return bool(look.seen.outlook and _upcoming(data, look) and not _hindrance(data, look))
+    held_up = _hindrance(data, look) or _too_early(data, look)
+    return bool(look.seen.outlook and _upcoming(data, look) and not held_up)
 
 
 def nothing_more_to_start(data: Sequence, look: Look) -> bool:
     all_ended = all(result.ended for result in look.seen.results)
     gave_up = look.overdue and look.seen.results == data.results
-    return all_ended and (gave_up or not _hindrance(data, look))
+    return all_ended and not _too_early(data, look) and (gave_up or not _hindrance(data, look))
 
 
 def a_step_needs_attention(_: Sequence, look: Look) -> bool:
@@ -293,7 +310,7 @@ _FOLLOWING = ("running", "needs_attention")
 
 # fmt: off
 SEQUENCE = Machine("sequence", Sequence, [
-    # Any wait before the first step belongs between these two phases.
+    Row("idle", Confirmed, "wait_began", "running", when=waits),
     Row("idle", Confirmed, "step_requested", "starting", do=start_steps, facts=_requested),
     Row("starting", Performed, "first_step_refused", "done", when=first_step_refused,
         facts=_refused),

@@ -65,13 +65,20 @@ class Jobs(Planning):
         self,
         *steps: AnyStep,
         together: bool = False,
+        at: float | str | None = None,
+        meter: str | None = None,
         prepare: bool = False,
         restore: bool = False,
     ) -> AsyncPlan[AsyncJob]:
-        """Run steps in order, or `together` in one tick. Confirm the job, and none of its plans."""
+        """Run steps in order, or `together` in one tick. Confirm the job, and none of its plans.
+
+        With `at`, it starts on "next beat", "next bar" or a place.
+        """
         calls = [call for step in steps for call in _calls_of(step)]
         try:
-            return await _plan_steps(self, steps=calls, together=together, restore=restore)
+            return await _plan_steps(
+                self, steps=calls, together=together, at=at, meter=meter, restore=restore
+            )
         except Refused as refused:
             if not prepare:
                 raise

@@ -7,13 +7,15 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from ... import Blocker, Change, Claims, Proposal, Refusal, argument
-from ...builtin.sequence import Sequence
+from ...builtin.sequence import Sequence, Step
+from ...kernel.codec import SPARSE
 from ...kernel.refusals import INVALID_ARGUMENTS
-from ...live import controls, guards
+from ...live import controls, cues, guards
 from ...live.meanings import CALLS
+from ...live.ruler import Ruler, ruler_of
 from ...live.world import LiveContext
 from ...text import counted
-from . import refusals, restoring
+from . import cueing, refusals, restoring
 from .forecast import Forecast, Planned
 from .made import placeholder_in
 
@@ -36,6 +38,9 @@ class RunSteps:
     restore: bool = argument(
         "Afterwards put back arms, launch settings, loop and punch.", default=False
     )
+    at: cues.At | None = argument(
+        'Start on "next beat", "next bar" or a place.', means=cues.AT, default=None, metadata=SPARSE
+    )
 
 
 @frozen
@@ -43,30 +48,46 @@ class Bound:
     steps: tuple[Planned, ...]
     warnings: tuple[str, ...] = field(eq=False)
     stops: int = field(eq=False)
+    # The line is found again at the confirm, and with it the calls of the steps that it cues.
+    wait: cueing.Wait | None = field(eq=False)
+    cued: tuple[Step, ...] = field(eq=False)
+    ruler: Ruler = field(eq=False)
 
 
 def bind(context: LiveContext, request: RunSteps) -> Bound:
     guards.require(guards.one_to(MAX_STEPS, request.steps, "steps"))
-    forecast, numbered = Forecast(context), enumerate(request.steps, 1)
-    if request.together:
-        first, *rest = [_plan_step(forecast, *each) for each in numbered]
-        forecast.add(first, *(evolve(p, step=evolve(p.step, with_previous=True)) for p in rest))
-    else:
-        for each in numbered:
-            forecast.add(_plan_step(forecast, *each))
+    forecast, numbered = Forecast(context), list(enumerate(request.steps, 1))
+    count, at = len(numbered) if request.together else 1, request.at
+    first, *rest = [_plan_step(forecast, *each, at) for each in numbered[:count]]
+    opening = [first, *(evolve(p, step=evolve(p.step, with_previous=True)) for p in rest)]
+    wait = None if at is None else cueing.plan_wait(forecast.world, at, opening)
+    cued = tuple(cueing.on_line(forecast, each, wait) for each in opening) if wait else ()
+    forecast.add(*opening)
+    for each in numbered[count:]:
+        forecast.add(_plan_step(forecast, *each))
     afterwards = list(restoring.plan(context, forecast)) if request.restore else []
     return Bound(
         steps=(*forecast.planned, *(each for each in afterwards if isinstance(each, Planned))),
         warnings=tuple(each for each in afterwards if isinstance(each, str)),
         stops=context.world.transport().stops,
+        wait=wait,
+        cued=cued,
+        ruler=ruler_of(context) if isinstance(at, float) else Ruler(),
     )
 
 
-def _plan_step(forecast: Forecast, number: int, call: StepCall) -> Planned:
+def _plan_step(
+    forecast: Forecast, number: int, call: StepCall, at: cues.At | None = None
+) -> Planned:
     try:
         if call.tool == RUN_STEPS:
             raise Refusal(INVALID_ARGUMENTS("A job cannot be a step. List its steps instead."))
-        return forecast.plan(call.tool, call.arguments)
+        planned = forecast.plan(call.tool, call.arguments)
+        if at is None or not cueing.takes_a_line(planned):
+            return planned
+        if call.arguments.get("at") not in (None, at):
+            raise Refusal(INVALID_ARGUMENTS("It has a line of its own, and the job has another."))
+        return forecast.plan(call.tool, {**call.arguments, "at": at})
     except Refusal as refusal:
         raise Refusal(*(_of_step(number, each) for each in refusal.blockers)) from None
 
@@ -97,10 +118,13 @@ def propose(request: RunSteps, bound: Bound) -> Proposal[Sequence]:
     targets = {t.ref: t for each in proposals for t in each.targets if not placeholder_in(t.ref)}
     tracks = ", ".join(repr(each.name) for each in targets.values() if ":" not in each.id)
     how = " together" * request.together + f" on {tracks}" * bool(tracks)
+    how += "" if request.at is None else f" {cues.in_words(request.at, bound.ruler)}"
     then = ", then put things back" * (len(own) < len(bound.steps))
     warnings = (
         f"Step {n}: {said}" for n, each in enumerate(proposals, 1) for said in each.warnings
     )
+    steps = (*bound.cued, *(each.step for each in bound.steps[len(bound.cued) :]))
+    job = Sequence.of(*steps, found={"stops": bound.stops})
     return Proposal(
         summary=f"Run {counted(len(own), 'step')}{how}{then}.",
         targets=tuple(targets.values()),
@@ -108,7 +132,7 @@ def propose(request: RunSteps, bound: Bound) -> Proposal[Sequence]:
         leaves_alone="Whatever no step names.",
         warnings=(*warnings, *bound.warnings),
         details={"steps": [{"tool": each.name, "summary": each.summary} for each in bound.steps]},
-        data=Sequence.of(*(each.step for each in bound.steps), found={"stops": bound.stops}),
+        data=cueing.waiting(job, bound.wait) if bound.wait else job,
     )
 
 

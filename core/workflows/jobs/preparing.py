@@ -28,8 +28,8 @@ def offer(context: LiveContext, call: NextCall, blockers: Sequence[Blocker]) -> 
     wanted = RunSteps((StepCall(call.tool, dict(call.arguments)),))
     if call.tool == RUN_STEPS:
         wanted = parse_arguments(dict(call.arguments), RunSteps)
-    # More steps in front would change what "step-N" means.
-    if wanted.together or "'step-" in repr(wanted.steps):
+    # More steps in front would change what "step-N" means, or which step is cued.
+    if wanted.together or wanted.at is not None or "'step-" in repr(wanted.steps):
         return None
     forecast = Forecast(context)
     if not (before := _remedies(forecast, wanted.steps[0])):

@@ -8,7 +8,15 @@ from ... import Outcome
 from ...kernel.codec import SPARSE
 
 JobStatus = Literal[
-    "running", "restoring", "needs_attention", "complete", "cancelled", "failed", "interrupted"
+    "waiting",
+    "missed",
+    "running",
+    "restoring",
+    "needs_attention",
+    "complete",
+    "cancelled",
+    "failed",
+    "interrupted",
 ]
 
 
@@ -31,5 +39,7 @@ class JobReceipt:
     outcome: Outcome
     reason: str | None
     steps: tuple[JobStep, ...]
+    line_beats: float | None = field(default=None, metadata=SPARSE)
+    started_beats: float | None = field(default=None, metadata=SPARSE)
     retained: bool = True
     note: str | None = None

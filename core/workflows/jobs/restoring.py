@@ -110,10 +110,15 @@ def _now(world: LiveWorld, change: Change) -> object:
         return None
 
 
-def hindrance(context: LiveContext) -> str | None:
+def hindrance(context: LiveContext, job: sequence.Sequence) -> str | None:
     """Why nothing can be put back just yet."""
     if context.world.transport().recording:
         return "Live is still recording."
     if any(controls.STOP in each.holds for each in context.commands.running()):
         return "A stop is still under way."
+    later = (change for index in job.later for change in job.steps[index].leaves)
+    refs = {change.target or "" for change in later if change.fact in _FACTS[1:]}
+    for clip in filter(None, map(context.world.find_clip, refs)):
+        if context.world.track(clip.track).fired_slot_index == clip.slot:
+            return f"{clip.name!r} is still waiting to launch."
     return None

@@ -16,8 +16,9 @@ from ... import (
     sequence,
 )
 from ...builtin.sequence import Outlook, Sequence, SequenceSeen
+from ...live import controls, cues
 from ...live.world import LiveContext
-from . import made, plan, refusals, restoring
+from . import cueing, made, plan, refusals, restoring
 from .receipt import JobReceipt, JobStatus, JobStep
 
 
@@ -35,14 +36,21 @@ def _outlook(context: LiveContext, job: Sequence) -> Outlook:
     applied = (index for index in job.current if job.results[index].outcome == "applied")
     refs = {index: made.find(world, job.steps[index].leaves, job.made) for index in applied}
     stopped = stops != job.found.get("stops") and not ours
-    return Outlook(
+    outlook = Outlook(
         interruption="Playback was stopped." if stopped else None,
-        busy=restoring.hindrance(context),
+        busy=restoring.hindrance(context, job),
         lost="Something else has taken over the transport." if lost else None,
         unneeded=tuple(restoring.unneeded(world, job)),
         made={made.placeholder(index + 1): ref for index, ref in refs.items() if ref},
-        found={"stops": stops},
+        found={**job.found, "stops": stops},
     )
+    return cueing.while_waiting(world, job, outlook) if job.is_waiting else outlook
+
+
+def _holds(state: State[Sequence]) -> list[str]:
+    """A cue can be minutes away, and the rest of the show needs the transport meanwhile."""
+    needed = sequence.still_needed(state)
+    return [each for each in needed if not (state.data.is_waiting and each == controls.TRANSPORT)]
 
 
 def _succeeded(state: State[Sequence]) -> bool:
@@ -58,9 +66,11 @@ def _status(now: Snapshot[Sequence, SequenceSeen]) -> JobStatus:
     if now.phase == "needs_attention":
         return "needs_attention"
     if now.outcome == "pending":
-        return "restoring" if job.is_tidying else "running"
+        return "restoring" if job.is_tidying else "waiting" if job.is_waiting else "running"
     if now.outcome == "applied":
         return "complete"
+    if job.reason == cues.MISSED:
+        return "missed"
     if job.cancelled:
         return "cancelled"
     failed = any(result.outcome in ("refused", "partial") for result in job.results)
@@ -74,6 +84,8 @@ def _report(now: Snapshot[Sequence, SequenceSeen]) -> JobReceipt:
         status=_status(now),
         outcome=now.outcome,
         reason=job.reason,
+        line_beats=cueing.line_of(job),
+        started_beats=job.found.get("startedBeats") if job.current else None,
         steps=tuple(
             JobStep(
                 tool=step.call.tool,
@@ -102,13 +114,13 @@ RUN_STEPS = Workflow(
     guard=plan.guard,
     propose=plan.propose,
     claims=plan.claims,
-    also_holds=sequence.still_needed,
+    also_holds=_holds,
     machine=sequence.SEQUENCE,
     seen=SequenceSeen,
     observe=sequence.following(_outlook),
     report=_report,
     succeeded=_succeeded,
-    refused=sequence.refusal,
+    refused=lambda state: cueing.never_started(state.data) or sequence.refusal(state),
     attention=("needs_attention",),
     explanation=Explanation(noun="job"),
     handle=HandleRules(noun="job", busy=_busy, full=refusals.TOO_MANY_JOBS, most_running=4),

@@ -1,0 +1,116 @@
+"""A job that waits for a line, so that its first steps make one cue."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ... import Blocker
+from ...builtin import sequence
+from ...kernel.codec import from_wire, to_wire
+from ...live import cues, guards
+from ...live.cues import At, Cue, Playhead
+from ...live.world import LiveWorld
+from .forecast import Forecast, Planned
+from .refusals import CANNOT_SHARE_A_TICK
+
+_MIXED_GRIDS = evolve(
+    CANNOT_SHARE_A_TICK, remedy="Give them the same launch quantization, or cue them apart."
+)
+
+
+@frozen
+class Landing:
+    """What puts off a step's effect: a `clip`'s launch quantization, or the one named."""
+
+    quantization: str = "none"
+    clip: str | None = None
+
+    @classmethod
+    def of(cls, step: Planned) -> "Landing":
+        for change in step.step.leaves:
+            if change.fact == "clip.launched" and change.before != change.intended:
+                return cls(clip=change.target) if change.intended else cls("global")
+        return cls(step.preview.proposal.details.get("quantization", "none"))
+
+
+@frozen
+class Wait:
+    cue: Cue
+    landings: tuple[Landing, ...]
+
+
+def takes_a_line(step: Planned) -> bool:
+    """A tool whose plan shows an `at` keeps time itself, so it is told the job's line."""
+    return "at" in step.preview.proposal.details
+
+
+def _grids(world: LiveWorld, playhead: Playhead, landings: Sequence[Landing]) -> list[float]:
+    clips = (each.clip and world.find_clip(each.clip) for each in landings)
+    return [
+        cues.grid_of(clip.launch_quantization.name if clip else each.quantization, playhead.music)
+        for each, clip in zip(landings, clips, strict=True)
+    ]
+
+
+def _playhead(world: LiveWorld) -> Playhead:
+    return Playhead(world.transport(), world.music())
+
+
+def plan_wait(world: LiveWorld, at: At, steps: Sequence[Planned]) -> Wait:
+    """Raises `Refusal` unless one tick can land all these steps on that line."""
+    playhead, landings = _playhead(world), tuple(map(Landing.of, steps))
+    grids = _grids(world, playhead, landings)
+    guards.require(guards.playing(playhead.transport))
+    guards.require(_grid_blockers(playhead, at, grids))
+    guards.require(playhead.blockers(at, grids))
+    return Wait(playhead.cue(at, grids), landings)
+
+
+def _grid_blockers(playhead: Playhead, at: At, grids: Sequence[float]) -> Iterator[Blocker]:
+    off = [number for number, grid in enumerate(grids, 1) if not playhead.includes(at, grid)]
+    for number in off:
+        yield cues.OFF_GRID(f"Step {number}: Its launch quantization does not have that line.")
+    if not (off or playhead.share_a_tick(grids)):
+        fine, coarse = (grids.index(each(grids)) + 1 for each in (min, max))
+        found = f"Step {coarse} must be sent ahead of the line, sooner than step {fine} can be."
+        yield _MIXED_GRIDS(found)
+
+
+def on_line(forecast: Forecast, step: Planned, wait: Wait) -> sequence.Step:
+    """The step as it will be started."""
+    if not takes_a_line(step):
+        return step.step
+    told = forecast.plan(step.name, {**step.step.call.arguments, "at": wait.cue.line})
+    return evolve(step.step, call=told.step.call)
+
+
+def waiting(job: sequence.Sequence, wait: Wait) -> sequence.Sequence:
+    return evolve(job, waits=True, about={**job.about, "wait": to_wire(wait)})
+
+
+def line_of(job: sequence.Sequence) -> float | None:
+    return job.about["wait"]["cue"]["line"] if job.waits else None
+
+
+def while_waiting(
+    world: LiveWorld, job: sequence.Sequence, outlook: sequence.Outlook
+) -> sequence.Outlook:
+    wait, playhead = from_wire(job.about["wait"], Wait), _playhead(world)
+    verdict = playhead.verdict(wait.cue, _grids(world, playhead, wait.landings))
+    stopped = None if playhead.transport.playing else "Playback was stopped."
+    started: dict[str, Any] = {"startedBeats": playhead.transport.position}
+    missed = cues.MISSED if verdict == "missed" else None
+    return evolve(
+        outlook,
+        interruption=outlook.interruption or stopped or missed,
+        early=verdict == "wait",
+        found={**outlook.found, **started},
+    )
+
+
+def never_started(job: sequence.Sequence) -> tuple[Blocker, ...]:
+    if not (job.is_waiting and job.reason):
+        return ()
+    code = cues.LINE_MISSED if job.reason == cues.MISSED else cues.CUE_DROPPED
+    return (code(f"{job.reason} No step was started."),)
