@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .adapters.client.live.holds import AsyncHold, Hold
     from .adapters.client.live.jobs import AsyncJob, Job
     from .adapters.client.live.reading import Clip
+    from .adapters.client.live.show import AsyncShow, Show
     from .adapters.client.live.takes import AsyncTake, Take
     from .adapters.client.plan import AsyncPlan, Plan
     from .adapters.client.transports import Transport
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from .core.workflows.notes.receipt import NoteEditReceipt, ReversalReceipt
     from .core.workflows.return_tracks.receipt import ReturnReceipt
     from .core.workflows.revert.receipt import RevertReceipt
+    from .core.workflows.show.receipt import ShowChange
     from .core.workflows.take.material import TakeInspection
     from .core.workflows.writes.receipt import WriteReceipt
     from .testing.simulation import simulate
@@ -46,6 +48,7 @@ _HOMES = {
     "AsyncJob": ".adapters.client.live.jobs",
     "AsyncLive": ".adapters.client.live.asynchronous",
     "AsyncPlan": ".adapters.client.plan",
+    "AsyncShow": ".adapters.client.live.show",
     "AsyncTake": ".adapters.client.live.takes",
     "Blocker": ".core.kernel.refusals",
     "Client": ".adapters.client.client",
@@ -67,6 +70,8 @@ _HOMES = {
     "ReturnReceipt": ".core.workflows.return_tracks.receipt",
     "ReversalReceipt": ".core.workflows.notes.receipt",
     "RevertReceipt": ".core.workflows.revert.receipt",
+    "Show": ".adapters.client.live.show",
+    "ShowChange": ".core.workflows.show.receipt",
     "StillRunning": ".adapters.client.errors",
     "Take": ".adapters.client.live",
     "TakeInspection": ".core.workflows.take.material",
@@ -89,6 +94,7 @@ __all__ = [
     "AsyncJob",
     "AsyncLive",
     "AsyncPlan",
+    "AsyncShow",
     "AsyncTake",
     "Blocker",
     "Client",
@@ -110,6 +116,8 @@ __all__ = [
     "ReturnReceipt",
     "ReversalReceipt",
     "RevertReceipt",
+    "Show",
+    "ShowChange",
     "StillRunning",
     "Take",
     "TakeInspection",

@@ -19,6 +19,7 @@ _COMMANDS = {
     "take": "take.take",
     "hold": "hold.hold",
     "stutter": "hold.stutter",
+    "follow": "follow.follow",
     "reverse": "reverse.reverse",
     "edit": "edit.edit",
     "return": "return_tracks.return_tracks",

@@ -11,6 +11,7 @@ from .overview.feature import FEATURE as OVERVIEW
 from .queries.feature import FEATURE as QUERIES
 from .return_tracks.feature import FEATURE as RETURN
 from .revert.feature import FEATURE as REVERT
+from .show.feature import FEATURE as SHOW
 from .take.feature import FEATURE as TAKE
 from .writes.feature import FEATURE as WRITES
 
@@ -30,6 +31,7 @@ CATALOGUE = Catalogue(
     RETURN,
     WRITES,
     JOBS,
+    SHOW,
     REVERT,
     evolve(CANCEL_ALL, description=_CANCEL_ALL_IN_LIVE),
     GET_COMMAND_RECEIPT,

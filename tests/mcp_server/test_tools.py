@@ -86,6 +86,7 @@ def test_every_tool_works_and_its_replies_fit_its_schemas(agent, sim):
     agent.call("cancel_all_workflows")
     assert agent.call("get_events", after=position)["events"]
     assert agent.call("get_command_receipt")["commands"]
+    assert agent.call("get_show_changes")["cursor"]
 
     assert agent.succeeded == set(agent.tools) == {tool.name for tool in CATALOGUE}
 

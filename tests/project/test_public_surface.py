@@ -20,7 +20,17 @@ def test_the_public_names_are_these():
     assert set(punchin.__all__) == {
         *("connect", "connect_async", "simulate", "audit", "VERSION"),
         *("Client", "Live", "AsyncLive", "Transport", "Plan", "Track", "Clip", "Take", "Hold"),
-        *("AsyncPlan", "AsyncTake", "AsyncHold", "Handle", "AsyncHandle", "TakeInspection"),
+        *(
+            "AsyncPlan",
+            "AsyncShow",
+            "Show",
+            "ShowChange",
+            "AsyncTake",
+            "AsyncHold",
+            "Handle",
+            "AsyncHandle",
+            "TakeInspection",
+        ),
         *("Events", "AsyncEvents", "Update", "JsonObject", "NoAnswer", "Job", "AsyncJob"),
         *("ReturnReceipt", "RevertReceipt", "ReversalReceipt", "WriteReceipt", "Blocker"),
         *(

@@ -1,0 +1,1 @@
+"""Following the show: waiting for playback, the tempo or the Session to change."""
