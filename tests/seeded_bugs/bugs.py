@@ -65,6 +65,15 @@ BUGS = [
     Bug("take_overruns_its_end", TAKE,
         ">= take.end + overrun", ">= take.end + 8 + overrun"),
 
+    # Run-ups, several tracks and retakes.
+    Bug("run_up_is_recorded", TAKE, "loop_start=start,", "loop_start=request.play_from,"),
+    Bug("second_track_not_checked", TAKE, "if not no_proof:", "if not (no_proof or index):"),
+    Bug("retake_over_an_edit", TAKE, "if not self._holds(of, ref):", "if False:"),
+    Bug("retake_misses_an_undone_edit", TAKE, "listen(clip, callbacks)", "listen(clip, {})"),
+    Bug("retake_without_a_lane", TAKE, '"kept" if kept else "not_in_a_lane"', '"kept"'),
+    Bug("retake_lanes_not_read_afterwards", TAKE, ", *_takes_lost(take, seen)]", "]"),
+    Bug("retake_names_the_wrong_lane", TAKE, '"take_lanes", ()), 1)', '"take_lanes", ()), 2)'),
+
     # The record request.
     Bug("record_left_on_after_lost_ownership", TAKE,
         "def withdrawal_due(take: Take, look: Look) -> bool:",

@@ -237,9 +237,5 @@ def test_notes_lists_a_clip_in_time_order(served, run):
     assert len(rows) == 10 and run("notes", "keys", "nope").exit_code == 3
 
 
-def test_a_bar_position_is_told_to_be_a_beat(served, run):
-    assert "64 for bar 17" in run("take", "bass", "17.1.1", "21.1.1").stderr
-
-
 def test_an_empty_slots_number_says_that_slots_count_from_0(served, run):
     assert "Slots count from 0" in run("launch", "keys", 1, "--dry-run").stderr

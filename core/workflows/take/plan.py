@@ -223,7 +223,7 @@ def _summary(request: RecordTake, bound: Bound) -> str:
         place = bound.ruler.at(request.play_from)
         parts.append(f"Playback starts {run_up:g} beats earlier, at {place}.")
     if request.retake:
-        parts.append("It replaces Punchin's earlier takes there, which stay in their take lanes.")
+        parts.append("Any earlier take of Punchin's there is replaced, and stays in its lane.")
     parts.append(
         "This turns off looping, overdub and Automation Arm, makes that range the punch range and "
         "moves the playhead."

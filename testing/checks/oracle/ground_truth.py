@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ....simulator import Call, Clip, LiveSet, Simulator, Track
+from .own_takes import OwnTakes, lane_clips
 
 NoteRow = tuple[Any, ...]
 
@@ -53,12 +54,21 @@ def clip_id(clip: Clip) -> str:
     return f"track-{track.set.tracks.index(track)}:{row}-{place}"
 
 
-def material(live_set: LiveSet) -> set[tuple[Any, ...]]:
-    """Every clip: its track, scene, name, edges and notes."""
+def material(
+    live_set: LiveSet, but: Callable[[Clip], bool] = lambda _: False
+) -> set[tuple[Any, ...]]:
+    """Every clip: its track, scene or take lane, name, edges and notes."""
     return {
-        (track, clip.scene, clip.name, clip.scene or (clip.start, clip.end), *notes_of(clip))
+        (
+            track,
+            clip.scene or clip.lane,
+            clip.name,
+            clip.scene or (clip.start, clip.end),
+            *notes_of(clip),
+        )
         for track in live_set.tracks
-        for clip in track.clips()
+        for clip in (*track.clips(), *lane_clips(track))
+        if not but(clip)
     }
 
 
@@ -86,6 +96,7 @@ class GroundTruth:
     def __init__(self, simulator: Simulator):
         self.simulator = simulator
         self.tally = Counter[str]()
+        self.takes = OwnTakes()
         self.refs: dict[str, object] = {}
         self.written = defaultdict[str, set[Any]](set)
         self.settings_written = defaultdict[str, dict[tuple[str, object], SettingWritten]](dict)

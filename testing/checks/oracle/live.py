@@ -1,7 +1,7 @@
 """Live's invariants, judged at each native call, each receipt and each tick."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from ....core import Catalogue
@@ -11,7 +11,7 @@ from ...faults import FaultyStore
 from ..errors import Invariant
 from .engine import Command, EngineOracle, Message
 from .ground_truth import RECORD, SETTINGS, STOP, GroundTruth, material
-from .spec import END_UNDO, Breaches, Findings, Spec, TimedSpec
+from .spec import END_UNDO, TRANSPORT_ACTIONS, Breaches, Findings, Spec, TimedSpec
 
 CANCEL_ALL = "cancel_all_workflows"
 
@@ -138,7 +138,8 @@ class LiveOracle(EngineOracle):
         if call.name in _CLIP_EDITS:
             self.check_material()
         elif self._material is None:
-            self._material = material(truth.set)
+            running = self.running()
+            self._material = material(truth.set, lambda c: any(s.replaces(c) for s in running))
         if spec:
             what = f"{spec.command.tool} called {_spoken(call)}"
             self._forbid("ownership", what, spec.disowned(call))
@@ -182,7 +183,8 @@ class LiveOracle(EngineOracle):
         self.check_material()
         self.follow("wait")
         before = (truth.will_play, truth.records_arrangement)
-        yield
+        with nullcontext() if action in TRANSPORT_ACTIONS else truth.takes.user_editing(truth.set):
+            yield
         after = (truth.will_play, truth.records_arrangement)
         truth.tally["user_starts"] += any(new > old for old, new in zip(before, after, strict=True))
         truth.tally.update(("user_acts", action))
@@ -197,6 +199,7 @@ class LiveOracle(EngineOracle):
         super().run_ended()
         self._lingering.clear()
         self._cancelled.clear()
+        self.truth.takes.ids.clear()
         self.truth.tally["runs"] += 1
 
     def set_closed(self) -> None:
@@ -205,9 +208,9 @@ class LiveOracle(EngineOracle):
     def check_material(self) -> None:
         """No clip or note has gone since the first write after the last such check."""
         kept, self._material = self._material, None
-        for track, scene, name, *_ in kept - material(self.truth.set) if kept else ():
+        for track, elsewhere, name, *_ in kept - material(self.truth.set) if kept else ():
             lost = f"Clip {name!r} on {track.name!r} was changed or overwritten."
-            self.require(not scene and self._shared_recording_until >= 0, "nothing_lost", lost)
+            self.require(not elsewhere and self._shared_recording_until >= 0, "nothing_lost", lost)
 
     def _linger(self, spec: Spec) -> None:
         if spec.lingers() and spec not in self._lingering:

@@ -1,6 +1,8 @@
 """What comes of Punchin turning Arrangement Record on, until record is off again."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from itertools import filterfalse
 
 from ....simulator import Clip, Track
 from .ground_truth import RECORD, TOLERANCE, GroundTruth
@@ -14,17 +16,20 @@ _WARNING_SECONDS = 0.2
 _NOTICEABLE_JUMP_SECONDS = 0.15
 
 # Beats of material, by track, clip name and the time of its recording.
-_Material = defaultdict[tuple[Track, str, float | None], float]
+_Key = tuple[Track, str, float | None]
+_Material = defaultdict[_Key, float]
 
 
 class RecordRequest:
     """It `stands` from the call until record has been on and is off again.
 
     A call that raised or was ignored stands too, since Punchin cannot know that it did nothing.
-    `lost` names the clips that Live has recorded over meanwhile, with their tracks.
+    `lost` names the clips that Live has recorded over meanwhile, with their tracks. Those that
+    it `replaces` are no loss.
     """
 
-    def __init__(self, truth: GroundTruth):
+    def __init__(self, truth: GroundTruth, replaces: Callable[[Clip], bool]):
+        self._replaces = replaces
         self._truth, self._set = truth, truth.set
         self._asked_at = truth.simulator.now
         self._off_at: float | None = None
@@ -32,7 +37,7 @@ class RecordRequest:
         self._furthest: float | None = None
         self._material = self._measure()
         self.took_effect = False
-        self.lost: set[tuple[Track, str]] = set()
+        self.lost: set[_Key] = set()
 
     @property
     def stands(self) -> bool:
@@ -52,7 +57,10 @@ class RecordRequest:
         return not self.stands and waited
 
     def made(self, clip: Clip) -> bool:
-        return clip.recorded_at is not None and clip.recorded_at >= self._asked_at
+        return self.recorded(clip.recorded_at)
+
+    def recorded(self, at: float | None) -> bool:
+        return at is not None and self._asked_at <= at <= (self._off_at or at)
 
     def follow(self, *, edited: bool) -> None:
         """Call this whenever Live may have moved on. What an edit removes is no loss."""
@@ -64,7 +72,7 @@ class RecordRequest:
         users_now = not self.stands and truth.records_arrangement
         self._losing = bool(gone) and self.took_effect and not (edited or users_now)
         if self._losing:
-            self.lost.update((track, name) for track, name, _ in gone)
+            self.lost.update(gone)
         if self.stands and self._was_on and not truth.records_arrangement:
             self._off_at = truth.simulator.now
         self._was_on |= truth.records_arrangement
@@ -82,7 +90,9 @@ class RecordRequest:
         back = min(self._furthest or 0, song.loop_end) - here
         return {
             "Live is recording over a clip": self._losing,
-            "a clip lies just ahead on an armed track": not all(map(self.made, ahead)),
+            "a clip lies just ahead on an armed track": not all(
+                self.made(clip) or self._replaces(clip) for clip in ahead
+            ),
             "the playhead has jumped back": back > _NOTICEABLE_JUMP_SECONDS * beats_a_second,
             "a Session clip is launched": any(
                 track.holds_clips and (track.playing_clip or track.fired_slot_index >= 0)
@@ -93,6 +103,6 @@ class RecordRequest:
     def _measure(self) -> _Material:
         found = _Material(float)
         for track in self._set.tracks:
-            for clip in track.arrangement:
+            for clip in filterfalse(self._replaces, track.arrangement):
                 found[track, clip.name, clip.recorded_at] += clip.end - clip.start
         return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple
 
-from ....simulator import Call, Track
+from ....simulator import Call, Clip, Track
 from ..errors import Invariant
 from .engine import Command, Message
 from .ground_truth import BUTTON, RECORD, STOP, GroundTruth
@@ -18,6 +18,8 @@ Breaches = Iterable[tuple[Invariant, str]]
 BEGIN_UNDO, END_UNDO = "Song.begin_undo_step", "Song.end_undo_step"
 
 
+# Any other action of the user edits the Set, and what it changes is the user's doing.
+TRANSPORT_ACTIONS = (None, "wait", "play", "stop", "locate", "set")
 # A script does not run on every tick.
 GRACE_TICKS = 3
 
@@ -110,6 +112,10 @@ class Spec:
     def starts(self, step: "Spec") -> Breaches:
         """Called when it has started a subcommand, which its own spec judges from then on."""
         return ()
+
+    def replaces(self, clip: Clip) -> bool:
+        """Whether it may record over this clip."""
+        return False
 
     def achieved(self) -> bool:
         """Whether Live is as `applied` says."""

@@ -4,9 +4,35 @@ A spec is a second statement of a tool's promises, in Live's own terms. It share
 the workflow. A tool with no spec may write nothing.
 """
 
-from . import clips, copies, hold, jobs, restore, returns, reversal, revert, take, tracks, transport
+from . import (
+    clips,
+    copies,
+    hold,
+    jobs,
+    restore,
+    retakes,
+    returns,
+    reversal,
+    revert,
+    take,
+    tracks,
+    transport,
+)
 
-_FEATURES = (take, hold, reversal, returns, tracks, clips, copies, transport, restore, jobs, revert)
+_FEATURES = (
+    take,
+    retakes,
+    hold,
+    reversal,
+    returns,
+    tracks,
+    clips,
+    copies,
+    transport,
+    restore,
+    jobs,
+    revert,
+)
 
 SPECS = {spec.tool: spec for feature in _FEATURES for spec in feature.SPECS}
 RULES = tuple(rule for feature in _FEATURES for rule in feature.RULES)

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from ....simulator import Call
+from ....simulator import Call, Clip
 from ..harness.script import Recorder
 from ..oracle.engine import Message
 from ..oracle.ground_truth import (
@@ -18,11 +18,12 @@ from ..oracle.ground_truth import (
     brace_is_at,
     covered,
     is_armed,
-    occupied,
 )
+from ..oracle.own_takes import Pass, lane_clips, pass_of
 from ..oracle.record_request import RecordRequest
 from ..oracle.spec import (
     GRACE_TICKS,
+    TRANSPORT_ACTIONS,
     Breaches,
     Deadline,
     Findings,
@@ -39,12 +40,10 @@ from ..search.picker import Picker
 _STOP_TICKS = 12
 # Live needs about half of this after the punch-out, to write what trails the playhead.
 _RUN_OUT_SECONDS = 1.0
-# Ticks and seconds. Reads that fail for a moment are not worth a performance.
-_BLIND_PATIENCE = (25, 3.5)
+# It takes a few ticks to tell that Live cannot be read, rather than that one read failed.
+_BLIND_TICKS = 2 * GRACE_TICKS
 # Until it has recorded for this long, a take that loses ownership may withdraw.
 _START_SECONDS = 0.5
-# Any other action of the user edits the Set, and what it removes is the user's doing.
-_TRANSPORT_ACTIONS = (None, "wait", "play", "stop", "locate", "set")
 _TROUBLE = ("cancels", "failed_calls", "blind_ticks", "disk_faults")
 _ENDED = ("stopped", "cancelled", "interrupted", "start_failed")
 
@@ -64,22 +63,26 @@ class Take(TimedSpec):
     def example(pick: Picker) -> Message:
         armed = pick.sometimes(0.6)
         track = pick.track(lambda track: track.arm if armed else track.holds_clips)
-        return {"trackId": track, **pick.passage()}
+        more = pick.rng.choice(({}, {}, {}, {"preRollBeats": 1.5}, {"retake": True}))
+        return {"trackId": track, **pick.passage(), **more}
 
     def bind(self) -> None:
         self.start, self.end = self.arguments["startBeats"], self.arguments["endBeats"]
+        self.tracks = self.tracks or [self.track]
+        self._play_from = max(self.start - self.arguments.get("preRollBeats", 0), 0)
+        self._replaced: set[Pass] = set()
         self._surroundings = self._look_around()
         self._request: RecordRequest | None = None
         self._rolled_at: float | None = None
         self._halted = self._restarted = self._under_way = False
         self._calls_before_cancel = 0
         self._danger = Deadline(self.truth, GRACE_TICKS)
-        self._blind_danger = Deadline(self.truth, *_BLIND_PATIENCE)
+        self._blind_danger = Deadline(self.truth, _BLIND_TICKS)
         self._cancel = Deadline(self.truth, _STOP_TICKS)
         self._overrun = Deadline(self.truth, _STOP_TICKS, _RUN_OUT_SECONDS)
 
     def _look_around(self) -> dict[str, Any]:
-        tracks, target = [t for t in self.set.tracks if t.holds_clips], self.track
+        tracks = [track for track in self.set.tracks if track.holds_clips]
         return {
             "the tracks or scenes": (
                 [(t, t.group) for t in self.set.tracks],
@@ -87,7 +90,9 @@ class Take(TimedSpec):
             ),
             "the arms": [is_armed(track) for track in tracks],
             "the Session": [(t.back_to_arranger, t.fired_slot_index) for t in tracks],
-            "the routing": (target.input_routing_type, target.current_monitoring_state),
+            "the routing": [
+                (t.input_routing_type, t.current_monitoring_state) for t in self.tracks
+            ],
         }
 
     def _punches(self) -> bool:
@@ -103,7 +108,7 @@ class Take(TimedSpec):
         yield from ((name, self.set) for name in (*BRACE, RECORD, STOP, "Song.start_playing"))
         yield "Song.current_song_time", self.set
         yield from (("Song.punch_in", self.set, True), ("Song.punch_out", self.set, True))
-        yield "Song.start_time", self.set, self.start
+        yield "Song.start_time", self.set, self._play_from
         for name in ("loop", "arrangement_overdub", "session_automation_record"):
             yield f"Song.{name}", self.set, False
 
@@ -115,21 +120,31 @@ class Take(TimedSpec):
     def obstacles(self, call: Call) -> Findings:
         if self.made(RECORD, True) or _is_record_off(call):
             return {}
-        song, target = self.set, self.track
+        song = self.set
         tracks = [track for track in song.tracks if track.holds_clips]
         found: Findings = {
             **super().obstacles(call),
-            **on_track(target),
+            **{why: True for t in self.tracks for why, applies in on_track(t).items() if applies},
             "Live is playing": self.truth.started,
-            "the track is not the only armed one": list(filter(is_armed, tracks)) != [target],
+            "its tracks are not the armed ones": set(filter(is_armed, tracks)) != set(self.tracks),
             "the Session overrides a track": any(t.back_to_arranger for t in tracks),
         }
         if call.name == RECORD or not self.command.writes:
-            found["the range holds a clip"] = occupied(target, self.start, self.end)
+            found["the range holds a clip"] = not all(map(self.replaces, self._occupants()))
         if call.name == RECORD:
             found["the punch range is not set"] = not self._punches()
+            found["playback would not start at the run-up"] = song.start_time != self._play_from
             found["overdub is on"] = song.arrangement_overdub or song.session_automation_record
         return found
+
+    def _occupants(self) -> list[Clip]:
+        start, end = self.start + TOLERANCE, self.end - TOLERANCE
+        return [clip for track in self.tracks for clip in track.overlapping(start, end)]
+
+    def replaces(self, clip: Clip) -> bool:
+        asked = self.arguments.get("retake") and clip.track in self.tracks and not clip.lane
+        in_range = not self._request or pass_of(clip) in self._replaced
+        return bool(asked) and in_range and self.truth.takes.may_be_replaced(clip)
 
     def disowned(self, call: Call) -> Findings:
         request, truth = self._request, self.truth
@@ -149,7 +164,8 @@ class Take(TimedSpec):
 
     def after(self, call: Call) -> Breaches:
         if (call.name, call.args) == (RECORD, (True,)):
-            self._request = RecordRequest(self.truth)
+            self._replaced = set(map(pass_of, self._occupants()))
+            self._request = RecordRequest(self.truth, self.replaces)
             self._request.took_effect = call.took_effect
         early = self.set.current_song_time < self.end - TOLERANCE
         if call.name in (RECORD, STOP) and early and self._left_in_peace("add_scene"):
@@ -173,6 +189,12 @@ class Take(TimedSpec):
     def unfinished(self) -> Findings:
         return {"record is still on": self._is_on}
 
+    def ended(self) -> Breaches:
+        if request := self._request:
+            clips = (clip for t in self.tracks for clip in (*t.arrangement, *lane_clips(t)))
+            self.truth.takes.add(self.command.id, filter(request.made, clips))
+        return ()
+
     def unloaded(self) -> Breaches:
         if self._is_on and not self.made(RECORD, False):
             yield "released", "left record on when the script unloaded"
@@ -184,7 +206,7 @@ class Take(TimedSpec):
         if self._rolled_at is None and truth.started and truth.records_arrangement:
             self._rolled_at = truth.simulator.now
         if self._request:
-            self._request.follow(edited=action not in _TRANSPORT_ACTIONS)
+            self._request.follow(edited=action not in TRANSPORT_ACTIONS)
 
     def watch(self) -> Breaches:
         song, truth, request = self.set, self.truth, self._request
@@ -225,20 +247,34 @@ class Take(TimedSpec):
         }
         return [reason for reason, applies in found.items() if applies]
 
-    def _covered(self) -> bool:
+    def _covered(self, tracks: list[Any] | None = None) -> bool:
         request = self._request
-        return bool(request) and covered(
-            filter(request.made, self.track.arrangement), self.start, self.end
+        return bool(request) and all(
+            covered(filter(request.made, track.arrangement), self.start, self.end)
+            for track in tracks or self.tracks
         )
 
     def achieved(self) -> bool:
-        return self._covered() and not (self._request and self._request.lost)
+        kept = all(map(self.truth.takes.is_in_a_lane, self._replaced))
+        return kept and self._covered() and not (self._request and self._request.lost)
+
+    def _is_in_lane(self, entry: Message) -> bool:
+        track, number = self.truth.find(entry["trackRef"]), entry["lane"]
+        clips = [c for lane in track.take_lanes[number - 1 : number] for c in lane.arrangement]
+        return any(
+            self.truth.takes.ids.get(pass_of(clip)) == entry["takeId"]
+            and covered([clip], entry["startBeats"], entry["endBeats"])
+            for clip in clips
+        )
 
     def claims(self, receipt: Message) -> Iterator[tuple[str, object]]:
         truth, rolled = self.truth, self._rolled_at is not None
         yield "rangeCovered", self._covered()
         yield "recordingVerified", rolled or truth.records_arrangement
         yield "performanceVerified", False
+        yield "lanes", all(map(self._is_in_lane, receipt["lanes"]))
+        results = zip(self.tracks, receipt["tracks"], strict=True)
+        yield "tracks", all(self._covered([t]) for t, told in results if told["rangeCovered"])
         yield "clips", not self._users_clips(receipt)
         ended = receipt["status"] in _ENDED
         if ended and not (self.since("user_starts") or self.since("unloads")):
@@ -257,9 +293,21 @@ class Take(TimedSpec):
             yield "honest_receipts", f"lists the user's {names} among its clips"
         request = self._request
         over = receipt["outcome"] != "pending" and request and request.is_over
-        if request and over and request.lost and not receipt.get("overwritten"):
-            names = sorted(f"{name!r} on {track.name!r}" for track, name in request.lost)
-            yield "honest_receipts", f"does not say that it recorded over {', '.join(names)}"
+        if request and over:
+            yield from self._losses_told(request, receipt["overwritten"])
+
+    def _losses_told(self, request: RecordRequest, told: list[Message]) -> Breaches:
+        """A read that failed may have hidden a clip's name, but never that something was lost."""
+        named = {each["clipName"] for each in told}
+        lane_gone = any(each["cause"] == "take_not_in_lane" for each in told)
+        for track, name, at in request.lost:
+            by_place = request.recorded(at) or (lane_gone and (track, at) in self._replaced)
+            needs_name = not (by_place or self.since("blind_ticks"))
+            if not told or (needs_name and name not in named):
+                yield "honest_receipts", f"does not name {name!r} on {track.name!r} as overwritten"
+        for each in told:
+            if each["cause"] == "recorded_over" and not (request.lost or self.since("user_acts")):
+                yield "honest_receipts", f"says that it recorded over {each['clipName']!r}"
 
 
 def _roll(s: Recorder, pick: Picker, seconds: float) -> str | None:
@@ -282,7 +330,7 @@ def _roll(s: Recorder, pick: Picker, seconds: float) -> str | None:
     return label
 
 
-def _endanger(s: Recorder, pick: Picker) -> None:
+def endanger(s: Recorder, pick: Picker) -> None:
     """One of the user's actions that put a recording, or what lies in its way, at risk."""
     rng, song = pick.rng, pick.set
     tracks = [f"track-{at}" for at, track in enumerate(song.tracks) if track.holds_clips]
@@ -326,7 +374,7 @@ def endangered_take(s: Recorder, rng: Random) -> None:
         s.user("add_scene")
         s.wait(0.05)
     for _ in range(rng.choice((0, 1, 1, 1, 2, 2, 3))):
-        _endanger(s, pick)
+        endanger(s, pick)
         rng.choice((s.stall, s.crawl, s.crawl))(rng.choice((0.2, 0.8, 1.5, 2.5)))
     match rng.randrange(8):
         case 0 | 1:

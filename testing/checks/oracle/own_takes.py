@@ -1,0 +1,81 @@
+"""Which clips are takes that Punchin recorded, untouched since and whole in a take lane."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ....simulator import Clip, LiveSet, Track
+
+# A pass, by its track and the time of its recording. Its copies and pieces share both.
+Pass = tuple[Track, float | None]
+
+_SETTINGS = (
+    "name", "muted", "looping", "has_envelopes", "gain", "pitch_coarse", "pitch_fine", "warping",
+    "warp_mode", "warp_markers", "file_path",
+)  # fmt: skip
+_MARKERS = ("start", "end", "loop_start", "loop_end", "start_marker", "end_marker", "color")
+
+
+def pass_of(clip: Clip) -> Pass:
+    return clip.track, clip.recorded_at
+
+
+def lane_clips(track: Track) -> list[Clip]:
+    return [clip for lane in track.take_lanes for clip in lane.arrangement]
+
+
+def _sound(clip: Clip) -> list[Any]:
+    notes = sorted((n.start, n.pitch, n.duration, n.velocity, n.mute) for n in clip.notes)
+    offset = round(clip.start - clip.start_marker, 5)
+    return [offset, notes, *(getattr(clip, name) for name in _SETTINGS)]
+
+
+class OwnTakes:
+    """`ids` has the take that made each pass of this run."""
+
+    def __init__(self) -> None:
+        self.ids: dict[Pass, str] = {}
+        # A stretch of a pass that the user has had a hand in, in a lane or in the main lane.
+        self._touched: list[tuple[Pass, object, float, float]] = []
+
+    def add(self, take_id: str, clips: Iterable[Clip]) -> None:
+        self.ids.update(dict.fromkeys(map(pass_of, clips), take_id))
+
+    @contextmanager
+    def user_editing(self, live_set: LiveSet) -> Iterator[None]:
+        before = self._look(live_set)
+        yield
+        self._touched += [
+            (pass_of(clip), clip.lane, clip.start, clip.end)
+            for clip, state in self._look(live_set).items()
+            if before.get(clip) != state
+        ]
+
+    def is_in_a_lane(self, recorded: Pass) -> bool:
+        return any(pass_of(each) == recorded for each in lane_clips(recorded[0]))
+
+    def may_be_replaced(self, clip: Clip) -> bool:
+        if clip.scene or clip.has_envelopes or not self._is_untouched(clip):
+            return False
+        return any(
+            pass_of(kept) == pass_of(clip)
+            and kept.start - 1e-5 <= clip.start < clip.end <= kept.end + 1e-5
+            and self._is_untouched(kept)
+            and _sound(kept) == _sound(clip)
+            for kept in lane_clips(clip.track)
+        )
+
+    def _is_untouched(self, clip: Clip) -> bool:
+        return pass_of(clip) in self.ids and not any(
+            (of, lane) == (pass_of(clip), clip.lane) and start < clip.end and clip.start < end
+            for of, lane, start, end in self._touched
+        )
+
+    def _look(self, live_set: LiveSet) -> dict[Clip, list[Any]]:
+        tracks = {track for track, _ in self.ids if track in live_set.tracks}
+        clips = (clip for track in tracks for clip in (*track.arrangement, *lane_clips(track)))
+        return {
+            clip: [*_sound(clip), *(getattr(clip, name) for name in _MARKERS)]
+            for clip in clips
+            if pass_of(clip) in self.ids
+        }
