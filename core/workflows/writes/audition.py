@@ -170,7 +170,7 @@ def _outlook(context: LiveContext, data: Sequence) -> Outlook:
 def _attempt(data: Sequence, ended: bool) -> Attempt:
     changes, found = _changes(data), data.found if ended else {}
     observed = tuple(found["observed"]) if "observed" in found else None
-    wrong = observed and unmet(changes, observed)
+    wrong = unmet(changes, observed) if observed else ""
     error = found.get("error") or data.reason or (wrong and f"Changed meanwhile: {wrong}.") or None
     every_step_ran = all(result.wrote or result.outcome == "applied" for result in data.results)
     return Attempt(

@@ -8,6 +8,7 @@ from ... import Change, Claims, Effect, Proposal, argument
 from ...live import controls, guards
 from ...live.controls import START, TRANSPORT
 from ...live.observations import Transport
+from ...live.ruler import Ruler, ruler_of
 from ...live.world import LiveContext
 from .declaring import simple_write, write, writing
 from .machine import Writes
@@ -26,16 +27,18 @@ class Play:
 class Playing:
     transport: Transport
     link_wait: float = field(eq=False)
+    ruler: Ruler = field(eq=False)
 
 
 def _bind_play(context: LiveContext, _: Play) -> Playing:
-    return Playing(context.world.transport(), controls.link_wait_seconds(context.world.music()))
+    link_wait = controls.link_wait_seconds(context.world.music())
+    return Playing(context.world.transport(), link_wait, ruler_of(context))
 
 
 def _propose_play(request: Play, bound: Playing) -> Proposal[Writes]:
     transport, from_marker = bound.transport, request.from_ == "start"
     play = Effect("start_playing" if from_marker else "continue_playing")
-    where = f"beat {transport.setup.start_marker:g}" if from_marker else "where it stopped"
+    where = bound.ruler.at(transport.setup.start_marker) if from_marker else "where it stopped"
     return writing(
         write(
             [play], Change("transport.playing", transport.playing, True), patience=bound.link_wait
@@ -53,4 +56,5 @@ TRANSPORT_PLAY = simple_write(
     guard=lambda _, bound: guards.not_recording(bound.transport),
     propose=_propose_play,
     claims=lambda _: Claims([TRANSPORT, START], [TRANSPORT]),
+    reads_hints=True,
 )
