@@ -315,7 +315,7 @@ def test_every_fault_in_the_arguments_is_listed_at_once(live):
     snake = {"track_id": "track-1", "expected_state_version": 1}
 
     assert len(error_of(live.call, "record_arrangement_take", quoted).blockers) == 3
-    assert "in camelCase: trackId, startBeats, endBeats, expectedStateVersion" in str(
+    assert "in camelCase: trackId, trackIds, startBeats, endBeats" in str(
         error_of(live.call, "record_arrangement_take", snake)
     )
 

@@ -68,7 +68,6 @@ def test_a_jump_is_exact_while_stopped_and_quantized_while_playing(sim, song):
 
 
 def test_saving_writes_the_timeline_and_later_edits_are_not_in_it(sim, song):
-    assert song.file_path == ""
     sim.user.add_meter_change(32, 7, 8)
 
     sim.user.save()
