@@ -17,6 +17,7 @@ _COMMANDS = {
     "status": "status.status",
     "notes": "notes.notes",
     "take": "take.take",
+    "record": "record.record",
     "hold": "hold.hold",
     "stutter": "hold.stutter",
     "follow": "follow.follow",

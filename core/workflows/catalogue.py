@@ -11,6 +11,7 @@ from .overview.feature import FEATURE as OVERVIEW
 from .queries.feature import FEATURE as QUERIES
 from .return_tracks.feature import FEATURE as RETURN
 from .revert.feature import FEATURE as REVERT
+from .session_take.feature import FEATURE as SESSION_TAKE
 from .show.feature import FEATURE as SHOW
 from .take.feature import FEATURE as TAKE
 from .writes.feature import FEATURE as WRITES
@@ -26,6 +27,7 @@ CATALOGUE = Catalogue(
     OVERVIEW,
     QUERIES,
     TAKE,
+    SESSION_TAKE,
     HOLD,
     NOTES,
     RETURN,

@@ -80,6 +80,11 @@ def test_every_tool_works_and_its_replies_fit_its_schemas(agent, sim):
     agent.do("stop_clip", **keys)
     sim.advance(4)
     agent.do("return_tracks_to_arrangement", trackIds=[keys["trackId"]])
+    agent.do("arm_track", trackId=bass, armed=True)
+    slot = agent.clip("Bass", 3)
+    recording_id = agent.do("record_session_take", **slot, lengthBeats=1)["commandId"]
+    agent.call("get_session_take", recordingId=recording_id, waitSeconds=30)
+    agent.do("finish_session_take", recordingId=recording_id)
     job_id = agent.do("run_steps", steps=[{"tool": "transport_stop", "arguments": {}}])["commandId"]
     agent.call("get_job", jobId=job_id, waitSeconds=30)
     agent.do("finish_job", jobId=job_id)

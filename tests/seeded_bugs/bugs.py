@@ -20,6 +20,7 @@ class Bug(NamedTuple):
 
 CORE, LIVE, SCRIPT = "core", "core/live", "remote_script"
 TAKE, HOLD, NOTES = (f"core/workflows/{name}" for name in ("take", "hold", "notes"))
+SESSION_TAKE = "core/workflows/session_take"
 
 # fmt: off
 BUGS = [
@@ -94,6 +95,12 @@ BUGS = [
     Bug("cancel_leaves_record_on", TAKE, "return called_off or ", "return "),
     Bug("cancel_succeeds_unseen", CORE, "else look.seen.all_ended", "else True"),
     Bug("stop_refused_on_a_full_disk", "core/workflows", "is_stop=lambda _: True,", ""),
+
+    # Session takes.
+    Bug("session_take_beside_an_armed_track", SESSION_TAKE,
+        "if each.armed is not False)", "if False)"),
+    Bug("session_take_leaves_an_overdub_running", SESSION_TAKE,
+        '"overdub_possible": seen.overdub_possible', '"overdub_possible": False'),
 
     # Holds.
     Bug("release_by_index", HOLD, "    pressed.set_fire_button_state(True)\n",

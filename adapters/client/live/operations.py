@@ -17,6 +17,7 @@ from .jobs import AsyncJob, Jobs
 from .notes import Notes
 from .overview import Overviews
 from .reverts import Reverts
+from .session_takes import SessionTakes
 from .show import Shows
 from .take_inspection import InspectedTakes
 from .takes import AsyncTake
@@ -25,7 +26,9 @@ from .writes import Writes
 spells_generically({tool.name: CATALOGUE.is_guarded(tool.name) for tool in CATALOGUE})
 
 
-class LiveOperations(InspectedTakes, Holds, Notes, Reverts, Writes, Jobs, Shows, Overviews):
+class LiveOperations(
+    InspectedTakes, SessionTakes, Holds, Notes, Reverts, Writes, Jobs, Shows, Overviews
+):
     """A track is a `Track`, or a name, ID or ref."""
 
     @operation

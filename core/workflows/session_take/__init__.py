@@ -1,0 +1,1 @@
+"""Record a fixed length into an empty Session slot, while other clips play."""

@@ -1,0 +1,120 @@
+"""When a Session take must end, whether the slot is still its own, and how it ended."""
+
+from ... import Unreadable
+from ...kernel.inputs import is_overdue
+from ...live.properties import same
+from .state import Ending, Look, SessionTake
+
+# A launch reads back within a few ticks. After this many it is not coming.
+_LANDING_TICKS = 10
+# In a longer gap between ticks, a person could have launched the slot themselves.
+_UNWATCHED_SECONDS = 0.25
+
+
+def stopped_since(take: SessionTake, look: Look) -> bool:
+    transport = look.seen.transport
+    return transport.stops != take.stops or not transport.moving
+
+
+def restarted_playback(take: SessionTake, look: Look) -> bool:
+    """A launch that lands just after a stop starts playback again."""
+    launched = look.seen.queued or look.seen.recording
+    unseen = not take.landed and look.stall < _UNWATCHED_SECONDS
+    return launched and unseen and stopped_since(take, look)
+
+
+def is_ours(take: SessionTake, look: Look) -> bool:
+    """Our launch still waits or records. A stop drops it, so what follows one is someone else's."""
+    seen = look.seen
+    if stopped_since(take, look) and not (take.stop_sent or restarted_playback(take, look)):
+        return False
+    if take.clip is None:
+        return seen.queued or seen.recording
+    return seen.recording and seen.slot is not None and seen.slot.ref == take.clip
+
+
+def interruption(take: SessionTake, look: Look) -> str | None:
+    seen, transport, track = look.seen, look.seen.transport, look.seen.track
+    if track is None or seen.slot is None:
+        return "slot_deleted"
+    waits = take.clip is None and not seen.filled
+    reasons = {
+        "playback_stopped": stopped_since(take, look),
+        "track_disarmed": track.armed is False,
+        "slot_filled": take.clip is None and seen.filled and seen.queued and not seen.recording,
+        "recording_started": waits and (transport.record or transport.session_record),
+        "overdub_possible": seen.overdub_possible,
+        "playhead_stuck": transport.standing_still,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), None)
+
+
+def must_stop(take: SessionTake, look: Look) -> bool:
+    """A stop would also drop another launch that waits, and that will end the recording anyway."""
+    track = look.seen.track
+    gives_way = track is not None and track.waits_to_launch and not look.seen.queued
+    wanted = take.ending is not None or interruption(take, look) is not None
+    return wanted and is_ours(take, look) and not gives_way
+
+
+def is_over(take: SessionTake, look: Look) -> bool:
+    if is_ours(take, look):
+        # A launch of the same slot, just after ours, records with no end.
+        slowest = min(take.tempo, look.seen.tempo)
+        late = look.now - (take.began_at or look.now) - look.stall - 2 * take.beats * 60 / slowest
+        return is_overdue(late, look.ticks)
+    if take.landed or look.seen.slot is None:
+        return True
+    called_off = take.ending or look.seen.filled or interruption(take, look)
+    return look.ticks >= _LANDING_TICKS if called_off else look.overdue
+
+
+def had_time(take: SessionTake, look: Look) -> bool:
+    """Whether the whole length can have passed. A clip that was cut short may still show it."""
+    seconds = look.now - (take.fired_at if take.began_at is None else take.began_at)
+    return seconds * max(take.tempo, look.seen.tempo) / 60 >= take.beats - 0.05
+
+
+def ends_in_overdub(take: SessionTake, look: Look) -> bool:
+    """Live may stay in Session Record after a whole take. Off, it would end others' takes too."""
+    seen = look.seen
+    whole = seen.filled and not seen.recording and had_time(take, look)
+    left_on = seen.transport.session_record and not seen.others_record
+    return whole and left_on and is_over(take, look)
+
+
+def verdict(take: SessionTake, look: Look) -> tuple[Ending, str | None]:
+    slot, reason = look.seen.slot, interruption(take, look)
+    if take.ending:
+        return take.ending, take.reason
+    if slot is None or reason not in (None, "overdub_possible"):
+        return "interrupted", reason
+    if take.clip is None:
+        if slot.has_clip:
+            return "interrupted", "not_seen_recording" if had_time(take, look) else "slot_filled"
+        return ("interrupted", "launch_replaced") if take.landed else ("failed", "never_started")
+    if slot.ref != take.clip:
+        return "interrupted", "clip_removed"
+    if slot.is_recording:
+        return "interrupted", "ran_over"
+    # An unwarped audio clip has no length in beats.
+    long_enough = slot.length_beats is None or same(slot.length_beats, take.beats)
+    if long_enough and slot.is_playing and had_time(take, look):
+        return "complete", None
+    return "interrupted", "ended_early" if slot.is_playing else "track_taken_over"
+
+
+def first_seen_queued(take: SessionTake, look: Look) -> bool:
+    return not take.landed and is_ours(take, look) and not look.seen.recording
+
+
+def first_seen_recording(take: SessionTake, look: Look) -> bool:
+    return take.clip is None and is_ours(take, look) and look.seen.recording
+
+
+def must_stop_blind(take: SessionTake, unreadable: Unreadable) -> bool:
+    return take.ending is not None or unreadable.overdue
+
+
+def session_record_settled(_: SessionTake, look: Look) -> bool:
+    return look.overdue or not look.seen.transport.session_record
