@@ -1,10 +1,9 @@
-"""Print Punchin's performance table: `python benchmarks [SECTION ...]`.
+"""Print Punchin's performance table: `python -m benchmarks [SECTION ...]`.
 
 Each section runs in a process of its own. Those marked pure use msgpack without its C part, as
 the script does inside Live.
 """
 
-import json
 import os
 import platform
 import subprocess
@@ -28,18 +27,14 @@ ON_REQUEST = {"wide": ("wide", "rows", False)}
 
 def run_here(section):
     module, function, _ = (SECTIONS | ON_REQUEST)[section]
-    for row in getattr(import_module(module), function)():
-        print(json.dumps(row), flush=True)
+    for row in getattr(import_module(f".{module}", __package__), function)():
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
-def run_apart(section):
+def succeeds_apart(section):
     pure = {"MSGPACK_PUREPYTHON": "1"} if (SECTIONS | ON_REQUEST)[section][2] else {}
-    command = [sys.executable, sys.argv[0], "--here", section]
-    with subprocess.Popen(command, env=os.environ | pure, stdout=subprocess.PIPE) as child:
-        for line in child.stdout:
-            print(f"| {' | '.join(json.loads(line))} |", flush=True)
-    if child.returncode:
-        sys.exit(f"The {section} section failed.")
+    command = [sys.executable, "-m", __package__, "--here", section]
+    return subprocess.run(command, env=os.environ | pure, check=False).returncode == 0
 
 
 if sys.argv[1:2] == ["--here"]:
@@ -48,7 +43,8 @@ elif unknown := set(sys.argv[1:]) - {*SECTIONS, *ON_REQUEST}:
     sys.exit(f"No section {sorted(unknown)}. There are: {', '.join([*SECTIONS, *ON_REQUEST])}.")
 else:
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {sys.version[:7]}\n")
-    if sys.argv[1:] != ["wide"]:
+    if not ON_REQUEST.keys() & sys.argv[1:]:
         print("| Work | Measured | Ratio | Target | Met |\n|---|---|---|---|---|")
-    for name in sys.argv[1:] or SECTIONS:
-        run_apart(name)
+    sys.stdout.flush()
+    if failed := [name for name in sys.argv[1:] or SECTIONS if not succeeds_apart(name)]:
+        sys.exit(f"These sections failed: {', '.join(failed)}.")

@@ -16,7 +16,6 @@ from pathlib import Path
 from attrs import frozen
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
-from measure import at_least, at_most, medians, rate, verdict
 
 import punchin
 from punchin.adapters.host.resources import SystemClock
@@ -24,6 +23,8 @@ from punchin.core import Machine, Row
 from punchin.core.kernel.codec import facts_to_wire, to_wire
 from punchin.core.kernel.replay import replay
 from punchin.journal import DiskStore, JournalWriter, frames
+
+from .measure import at_least, at_most, medians, rate, verdict
 
 RUN = "benchmarkrun"
 COMMAND = f"0123abcd-{RUN}-2"

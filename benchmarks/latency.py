@@ -6,8 +6,9 @@ from random import Random
 
 import msgpack
 import zmq
-from measure import at_least, medians, ms, p99, seconds, within
-from servers import PERIOD, running, simulated_live
+
+from .measure import at_least, medians, ms, p99, seconds, within
+from .servers import PERIOD, running, simulated_live
 
 CALLS = 100
 SAMPLES = 200

@@ -7,8 +7,9 @@ import sys
 import time
 
 from mcp import Client, StdioServerParameters
-from measure import at_most, ms, seconds
-from servers import simulated_live
+
+from .measure import at_most, ms, seconds
+from .servers import simulated_live
 
 CALLS = 300
 TRIVIAL = """

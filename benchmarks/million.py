@@ -6,8 +6,6 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from measure import at_most, medians, ms, seconds, within
-
 import punchin
 from punchin.adapters.host.resources import HostResources, SystemClock
 from punchin.core.kernel.ports import new_command_id, new_run
@@ -15,6 +13,8 @@ from punchin.journal import DiskStore, JournalReader, JournalWriter
 from punchin.remote_script.process import Process
 from punchin.simulator import Simulator, builtin_set
 from punchin.testing.simulation import load_punchin
+
+from .measure import at_most, medians, ms, seconds, within
 
 # The child reports on itself, since a parent's figure would include the fork.
 PEAK_MEMORY = """

@@ -1,4 +1,4 @@
-"""The other processes of a measurement: `python servers.py KIND ARGUMENTS`."""
+"""The other processes of a measurement: `python -m benchmarks.servers KIND ARGUMENTS`."""
 
 import os
 import subprocess
@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgpack
-import sets
 import zmq
 
 import punchin
 from punchin.adapters.host.connection import read_connections
 from punchin.testing.server import serve_simulator
+
+from . import sets
 
 PERIOD = 0.010
 
@@ -23,7 +24,7 @@ PERIOD = 0.010
 @contextmanager
 def running(kind, *arguments, env=None):
     """Start one, and give the first line that it prints. It ends when its input closes."""
-    command = [sys.executable, __file__, kind, *map(str, arguments)]
+    command = [sys.executable, "-m", __spec__.name, kind, *map(str, arguments)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=os.environ | (env or {}), **pipes) as child:
         yield child.stdout.readline().strip()

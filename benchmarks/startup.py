@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-from measure import at_most, medians, ms
-from servers import simulated_live
+from .measure import at_most, medians, ms
+from .servers import simulated_live
 
 
 def rows():

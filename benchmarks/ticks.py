@@ -12,14 +12,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from measure import ms, seconds, verdict, within
-from sets import studio
-
 import punchin.simulator
 from punchin.adapters.host.resources import HostResources
 from punchin.remote_script.process import Process
 from punchin.simulator import Simulator
 from punchin.testing.simulation import load_punchin
+
+from .measure import ms, seconds, verdict, within
+from .sets import studio
 
 ROUNDS = 5
 SAMPLE_SECONDS = 0.0002

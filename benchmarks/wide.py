@@ -18,14 +18,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
-from mcp_read import stdio
-from measure import medians, seconds
-from servers import simulated_live
-from sets import studio
 
 import punchin
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.simulator import read_als
+
+from .mcp_read import stdio
+from .measure import medians, seconds
+from .servers import simulated_live
+from .sets import studio
 
 # Tracks, scenes, Arrangement clips on one track, notes in one clip, tempo.
 SIZES = {"small": (8, 8, 4, 16, 960), "large": (140, 80, 230, 4096, 960)}

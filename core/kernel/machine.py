@@ -1,11 +1,12 @@
 """The kernel: a state machine is a table, and deciding and evolving are pure functions of it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import attrs
 from attrs import field, frozen
 
+from .copying import copier
 from .refusals import ILLEGAL_INPUT, Refusal
 
 D = TypeVar("D")
@@ -28,22 +29,20 @@ class Adjustment(Effect):
     """An effect that moves no ID, such as one step of a fade. It leaves the state version alone."""
 
 
-@frozen
-class Event:
+# Every transition builds the next three, and a tuple is built several times faster than a class.
+class Event(NamedTuple):
     """What happened, under its stored name, and the fields of the data that it sets."""
 
     name: str
-    facts: Mapping[str, Any] = field(factory=dict)
+    facts: Mapping[str, Any] = {}
 
 
-@frozen
-class State(Generic[D]):
+class State(NamedTuple, Generic[D]):
     phase: str
     data: D
 
 
-@frozen
-class Decision:
+class Decision(NamedTuple):
     """An event, and the effects to perform for it.
 
     `cleanup` effects undo nothing and start nothing: they end what an earlier intent began, so
@@ -53,6 +52,9 @@ class Decision:
     event: Event
     effects: tuple[Effect, ...] = ()
     cleanup: bool = False
+
+
+_build = tuple.__new__
 
 
 def _phases(source: str | Iterable[str]) -> tuple[str, ...]:
@@ -117,39 +119,39 @@ class Machine(Generic[D]):
 
     def decide(self, state: State[D], input: object) -> Decision | None:
         """Say what `input` causes: None if no guard passes, a `Refusal` if no row takes it."""
+        phase, data = state
         try:
-            choices = self._choices[state.phase, type(input)]
+            choices = self._choices[phase, type(input)]
         except KeyError:
-            found = f"A {self.name} in phase {state.phase!r} takes no {type(input).__name__}."
+            found = f"A {self.name} in phase {phase!r} takes no {type(input).__name__}."
             raise Refusal(ILLEGAL_INPUT(found)) from None
-        data = state.data
         for row in choices:
             if row.when is None or row.when(data, input):
-                return Decision(
-                    Event(row.event, row.facts(data, input) if row.facts else {}),
-                    tuple(row.do(data, input)) if row.do else (),
-                    row.cleanup,
-                )
+                event = _build(Event, (row.event, row.facts(data, input) if row.facts else {}))
+                effects = tuple(row.do(data, input)) if row.do else ()
+                return _build(Decision, (event, effects, row.cleanup))
         return None
 
     def evolve(self, state: State[D], event: Event) -> State[D]:
         """Apply an event. Replay calls only this, so it can never cause an effect."""
+        (phase, data), (name, facts) = state, event
         try:
-            phase = self._targets[state.phase, event.name]
+            target = self._targets[phase, name]
         except KeyError:
-            raise self._illegal(state.phase, event) from None
-        data: Any = state.data
-        return State(phase, attrs.evolve(data, **event.facts) if event.facts else data)
+            raise self._illegal(phase, event) from None
+        if facts:
+            data = copier(type(data), tuple(facts))(data, facts)
+        return _build(State, (target, data))
 
     def fold(self, state: State[D], events: Iterable[Event]) -> State[D]:
         """Evolve by many events. Later facts replace earlier ones, so the data is built once."""
-        phase, facts, data = state.phase, dict[str, Any](), cast(Any, state.data)
+        phase, facts = state.phase, Facts()
         for event in events:
             if (target := self._targets.get((phase, event.name))) is None:
                 raise self._illegal(phase, event)
             phase = target
             facts.update(event.facts)
-        return State(phase, attrs.evolve(data, **facts))
+        return State(phase, attrs.evolve(cast(Any, state.data), **facts))
 
     def rows_for(self, phase: str, input: type) -> tuple[Row[D, Any], ...]:
         return tuple(self._choices.get((phase, input), ()))

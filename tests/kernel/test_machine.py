@@ -1,7 +1,7 @@
 from functools import reduce
 
 import pytest
-from attrs import frozen
+from attrs import field, frozen, validators
 
 from punchin.core import (
     Cancel,
@@ -177,3 +177,52 @@ def test_folding_events_is_evolving_by_each_in_turn():
     assert TURNSTILE.fold(LOCKED, events) == reduce(TURNSTILE.evolve, events, LOCKED)
     with pytest.raises(ValueError, match="'through' has no event 'passed'"):
         TURNSTILE.fold(LOCKED, [*events, Event("passed")])
+
+
+@frozen
+class Plain:
+    coins: int
+    _owner: str = field(default="city", kw_only=True)
+
+
+@frozen
+class Checked:
+    coins: int = field(converter=int, validator=validators.ge(0))
+
+
+@frozen
+class Derived:
+    coins: int
+    doubled: int = field(init=False)
+
+    def __attrs_post_init__(self):
+        object.__setattr__(self, "doubled", 2 * self.coins)
+
+
+@frozen(cache_hash=True)
+class Hashed:
+    coins: int
+
+
+@frozen(slots=False)
+class Roomy:
+    coins: int
+
+
+@pytest.mark.parametrize("kind", [Plain, Checked, Derived, Hashed, Roomy])
+def test_evolved_data_is_what_its_class_would_have_built(kind):
+    machine = Machine("turnstile", kind, [PAY, PASS], ended=["through"])
+    before = kind(1)
+
+    after = machine.evolve(machine.start(before), Event("paid", {"coins": 5})).data
+
+    assert (before, after, hash(after)) == (kind(1), kind(5), hash(kind(5)))
+
+
+def test_facts_pass_through_converters_and_validators():
+    machine = Machine("turnstile", Checked, [PAY, PASS], ended=["through"])
+    state = machine.start(Checked(0))
+
+    assert machine.evolve(state, Event("paid", {"coins": "5"})).data.coins == 5
+    with pytest.raises(ValueError, match="must be >= 0"):
+        machine.evolve(state, Event("paid", {"coins": -1}))

@@ -1,0 +1,1 @@
+"""Punchin against its targets and its peers. See docs/performance.md."""
