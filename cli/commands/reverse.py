@@ -8,7 +8,6 @@ from ...core.live.results import NoteRow
 from ...core.workflows.notes.arguments import Edges, Mirror
 from ...core.workflows.notes.fields import as_row
 from ...core.workflows.notes.reversal import Reversal, reversed_rows
-from ..arguments.clips import find_clip
 from ..confirmation import NEGATIVE_NUMBERS, Review, reviewed
 from ..note_edits import carry_out, edits_notes
 
@@ -52,7 +51,7 @@ def reverse(
     """
     if len(window) not in (0, 2):
         raise click.UsageError("Give both START and END, or neither.")
-    source, (start, end) = find_clip(live, track, clip), window or (None, None)
+    source, (start, end) = live.clip(track, clip), window or (None, None)
     plan = live.plan_reverse(
         source, start, end, pitches=pitches, selected=selected, edges=edges, mirror=mirror, **where
     )

@@ -178,7 +178,7 @@ def test_a_number_is_a_slot_unless_a_name_fits_too(served, run):
 
     served.submit(lambda: served.user.add_clip("Keys", 3, "0", 4, [(60, 0, 1)]))
 
-    assert "track-3:clip-0 or track-3:clip-3" in run("reverse", "keys", 0, "--yes").stderr
+    assert "'0' names 2 clips" in run("reverse", "keys", 0, "--yes").stderr
     assert served.calls == []
 
 
