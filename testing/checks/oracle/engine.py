@@ -127,6 +127,8 @@ class EngineOracle:
             composes = any(r.kind == "input" and r.body.get("started") for r in command.records)
             # A broken disk can hold that record back until after the reply.
             composes |= "pending" in command.told and self._workflow(command).machine is SEQUENCE
+            # So is one whose wait for a line ends before it has written.
+            composes |= command.arguments.get("at") is not None
             ran = _RAN - {"pending"} if composes else _RAN
             self.require(not command.told & ran, "honest_receipts", f"{said}.")
 
@@ -146,7 +148,7 @@ class EngineOracle:
 
     def is_urgent(self, command: Command) -> bool:
         """Whether no deadline may refuse it."""
-        return bool(command.arguments.get("cancel"))
+        return bool(command.arguments.get("cancel") or command.arguments.get("release"))
 
     def planned(self, command: Command, reply: Message) -> None:
         """For subclasses: the plan was made just now."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ....simulator import Call
 from ....simulator.names import in_lives_terms
 from ..oracle.engine import Message
+from ..oracle.ground_truth import BUTTON
 from ..oracle.spec import Findings, Spec, Write
 from ..search.picker import Picker
 
@@ -13,11 +14,20 @@ class SetTiming(Spec):
     tool = "set_clip_timing"
     undo_steps = 1
     weak_spots = ("Clip.launch_mode",)
+    needs_unheld_track = True
 
     @staticmethod
     def example(pick: Picker) -> Message:
         mode = pick.rng.choice(("gate", "repeat", "toggle"))
-        return {**pick.on_clip(), "launchMode": mode, "launchQuantization": "none"}
+        during = {"duringPlayback": True} if pick.sometimes(0.5) else {}
+        return {**pick.on_clip(), "launchMode": mode, "launchQuantization": "none", **during}
+
+    def begin(self) -> None:
+        super().begin()
+        waiting = (
+            self.clip and self.clip.scene and self.track.fired_slot_index == self.clip.scene.index
+        )
+        self._found = {"Live is recording": self.truth.recording, "it waits to launch": waiting}
 
     def writes(self) -> Iterator[Write]:
         members = {
@@ -28,7 +38,10 @@ class SetTiming(Spec):
         return ((f"Clip.{members[key]}", self.clip) for key in members if key in self.arguments)
 
     def obstacles(self, call: Call) -> Findings:
-        return {**super().obstacles(call), "Live is playing": self.truth.started}
+        if not self.arguments.get("duringPlayback"):
+            return {**super().obstacles(call), "Live is playing": self.truth.started}
+        releasing = self.clip.is_pressed and self.truth.in_flight(BUTTON, False, this_run=True)
+        return {**self._found, "its release has not landed": releasing}
 
     def achieved(self) -> bool:
         wanted = in_lives_terms({"launch_mode": self.arguments.get("launchMode")})

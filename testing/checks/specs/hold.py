@@ -1,11 +1,13 @@
-"""Holding a Session clip down for a time."""
+"""Holding a Session clip down for a time: now, on a line, or as part of a cue."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from random import Random
 
 from ....simulator import Call
 from ....simulator.model import GATE, REPEAT
+from ....simulator.runtime.quantization import beats_to_grid
 from ..harness.script import Recorder
 from ..oracle.engine import Message
 from ..oracle.ground_truth import BUTTON, is_armed
@@ -20,10 +22,15 @@ from ..oracle.spec import (
     Write,
     on_track,
 )
-from ..search.command_rules import run_timed
+from ..search.command_rules import emergency, picker, run_timed
 from ..search.picker import Picker
+from ..search.user_rules import meddle
 
 _MOST_HOLDS = 4
+_SIXTEENTH = 0.25
+# How far a script's idea of the song position can be from Live's own.
+_UNSEEN_SECONDS = 0.07
+_LINES = ("next beat", "next bar", "next bar")
 
 
 class Hold(TimedSpec):
@@ -37,11 +44,18 @@ class Hold(TimedSpec):
     def example(pick: Picker) -> Message:
         where = pick.on_clip(lambda clip: clip.scene and clip.launch_mode in (GATE, REPEAT))
         seconds = pick.rng.choice((0.1, 9.0) if pick.sometimes(0.04) else (0.25, 1.0, 2.0, 8.0))
-        return {**where, "durationSeconds": seconds, "allowPlaying": pick.sometimes(0.7)}
+        beats = {"durationBeats": pick.rng.choice((1.0, 2.0, 4.0))}
+        length = beats if pick.sometimes(0.3) else {"durationSeconds": seconds}
+        at = {"at": _a_line(pick)} if pick.sometimes(0.3) else {}
+        return {**where, **length, **at, "allowPlaying": pick.sometimes(0.7)}
 
     def bind(self) -> None:
         self._release = Deadline(self.truth, GRACE_TICKS)
-        self.seconds = self.arguments["durationSeconds"]
+        self.beats, self.at = self.arguments.get("durationBeats"), self.arguments.get("at")
+        self.seconds = self.arguments.get("durationSeconds")
+        self._tempos = {self.set.tempo}
+        # The seconds and beats since its line, and when they were last brought up to date.
+        self._lasted, self._counted_at = (0.0, 0.0), (0.0, 0.0)
         self._mode, self._played = self.clip.launch_mode, False
 
     @property
@@ -69,10 +83,60 @@ class Hold(TimedSpec):
             **self._interruptions(),
             **on_track(self.track),
             "the clip is not in Gate or Repeat mode": self._mode not in (GATE, REPEAT),
-            "the duration is out of range": not 0.25 <= self.seconds <= 8,
+            "the duration is out of range": not self._is_within_limits(),
+            "it would not land on its line": self.at is not None and self._line_ahead() is None,
             "another clip is playing": playing not in (None, self.clip),
             "the clip is playing": playing is self.clip and not self.arguments.get("allowPlaying"),
         }
+
+    def _is_within_limits(self) -> bool:
+        if self.beats is None:
+            return 0.25 <= (self.seconds or 0) <= 8
+        return any(0.25 <= self.beats * 60 / tempo <= 8 for tempo in self._tempos)
+
+    def begin(self) -> None:
+        super().begin()
+        self._tempos.add(self.set.tempo)
+
+    def _line_ahead(self) -> float | None:
+        """The beats to the line on which a press would land now, if that is the line asked for."""
+        song = self.set
+        now, unseen = song.current_song_time, _UNSEEN_SECONDS * song.tempo / 60
+        wait = beats_to_grid(song, self.clip.launch_quantization, now)
+        steps = {"next beat": 4 / song.signature_denominator, "next bar": song.beats_per_bar}
+        laps = (0, song.loop_length, -song.loop_length) if song.loop else (0,)
+        landings = [now + wait + lap + 1e-4 for lap in laps]
+        if isinstance(self.at, str):
+            late = min(landing % steps[self.at] for landing in landings)
+        else:
+            late = min((landing - (self.at or 0) for landing in landings), key=abs)
+        return wait - late if 0 <= late <= _SIXTEENTH + unseen else None
+
+    def after(self, call: Call) -> Breaches:
+        if call.args == (True,):
+            ahead = (self._line_ahead() or 0.0) if self.at is not None else 0.0
+            self._lasted = (-ahead * 60 / self.set.tempo, -ahead)
+            self._counted_at = (call.time, self.set.tempo)
+        return ()
+
+    def follow(self, action: str | None) -> None:
+        if self.down:
+            (seconds, beats), (then, tempo) = self._lasted, self._counted_at
+            passed = self.truth.simulator.now - then
+            self._lasted = (seconds + passed, beats + passed * tempo / 60)
+            self._counted_at = (self.truth.simulator.now, self.set.tempo)
+
+    def _has_lasted(self, until: float, leeway: int) -> bool:
+        """With musical time, give or take what a script cannot see."""
+        (seconds, beats), (then, tempo) = self._lasted, self._counted_at
+        musical = self.beats is not None or self.at is not None
+        passed = until - then + leeway * (2 * _UNSEEN_SECONDS * musical + 1e-6)
+        if self.beats is None:
+            return seconds + passed >= (self.seconds or 0)
+        stands_still = leeway < 0 and self.since("lose_audio_device")
+        return seconds + passed >= 8 or (
+            beats + passed * tempo / 60 >= self.beats and not stands_still
+        )
 
     def blocks(self, other: Spec, call: Call) -> Findings:
         same_track = self.track in (other.track, call.target)
@@ -88,27 +152,77 @@ class Hold(TimedSpec):
     def ended(self) -> Breaches:
         if self.made(BUTTON, True) and not self.made(BUTTON, False):
             yield "released", f"of {self.clip.name!r} ended with no release"
+        if "refused" in self.command.told and self.made(BUTTON):
+            yield "honest_receipts", "was reported as refused, yet it pressed"
 
     def watch(self) -> Breaches:
         self._played |= self.track.playing_clip is self.clip
         presses = self.made(BUTTON, True)
         if presses and not self.made(BUTTON, False):
-            due = self.truth.simulator.now >= presses[0].time + self.seconds
+            due = self._has_lasted(self.truth.simulator.now, -1)
             interrupted = any(self._interruptions().values()) and not self.truth.blind
             if self._release.missed(due or interrupted or self.is_cancelled):
                 yield "released", "is over or interrupted, and has not tried to release"
 
     def achieved(self) -> bool:
         times = [call.time for call in self.made(BUTTON)]
-        return len(times) > 1 and not self.down and times[-1] - times[0] >= self.seconds - 1e-6
+        let_go = self.is_cancelled and self.truth.tally[f"let go of {self.command.id}"] > 0
+        return len(times) > 1 and not self.down and (let_go or self._has_lasted(times[-1], 1))
 
     def claims(self, receipt: Message) -> Iterator[tuple[str, object]]:
         yield "pressCallReturned", any(not call.raised for call in self.made(BUTTON, True))
         yield "releaseCallReturned", not self.down
         yield "playbackObserved", self._played or self.track.playing_clip is self.clip
         yield "buttonStateVerified", False
-        if receipt["status"] not in ("active", "cleanup_failed"):
+        if receipt["status"] not in ("waiting", "active", "cleanup_failed"):
             yield "status", not self.down or self.clip.deleted or self.since("unloads")
+
+
+class FinishHold(Spec):
+    tool = "finish_session_clip_hold"
+
+    def bind(self) -> None:
+        asked = bool(self.arguments.get("release"))
+        self.truth.tally[f"let go of {self.arguments.get('holdId')}"] += asked
+
+
+def _a_line(pick: Picker) -> str | float:
+    place = float(math.floor(pick.set.current_song_time) + pick.rng.choice((0, 2, 4)))
+    return pick.rng.choice((*_LINES, place))
+
+
+def cue(s: Recorder, rng: Random) -> None:
+    """Holds on one line, with whatever can make them miss it or end early."""
+    s.heal()
+    s.user("play")
+    s.wait(0.2)
+    pick, tracks = picker(s, rng), s.harness.simulator.set.tracks
+    grid, holds = rng.choice(("none", "none", "1/16", "1/4")), list[Message]()
+    for _ in range(rng.randint(1, 2)):
+        s.user("add_track", "Cued")
+        track = f"track-{len(tracks) - 1}"
+        s.user("add_clip", track, 0, "Gate", launch_mode="gate", launch_quantization=grid)
+        holds.append({"trackId": track, "clipId": f"{track}:clip-0", "durationBeats": 2.0})
+    label, at = s.label(), _a_line(pick)
+    if alone := len(holds) == 1:
+        s.prepare(label, Hold.tool, **holds[0], at=at)
+    else:
+        steps = [{"tool": Hold.tool, "arguments": each} for each in holds]
+        s.plan(label, "run_steps", steps=steps, together=True, at=at)
+    if label not in s.harness.plans:
+        return
+    s.confirm(label)
+    for _ in range(3):
+        match rng.randrange(8):
+            case 0 | 1:
+                s.stall(rng.choice((0.3, 0.8, 2.2)))
+            case 2:
+                meddle(s, pick)
+            case 3 | 4 if alone:
+                s.run(s.label(), FinishHold.tool, holdId=label, release=True)
+            case 5 if alone:
+                emergency(s, rng, Hold, label)
+        s.wait(rng.choice((0.2, 0.6, 1.0)))
 
 
 def crowd(s: Recorder, rng: Random) -> None:
@@ -132,5 +246,5 @@ def crowd(s: Recorder, rng: Random) -> None:
     s.call("get_session_clip_hold")
 
 
-SPECS = (Hold,)
-RULES = (*[partial(run_timed, Hold)] * 3, crowd)
+SPECS = (Hold, FinishHold)
+RULES = (*[partial(run_timed, Hold)] * 3, crowd, cue)
