@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import pkgutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +13,7 @@ from click.testing import CliRunner
 from punchin.cli import main
 from punchin.core.live import notes
 from punchin.simulator import builtin_set
-from punchin.testing.checks import Inapplicable, Scenario, Violation, check_live
+from punchin.testing.checks import Inapplicable, Scenario, Violation, check_live, specs
 
 HOLD = {"trackId": "track-4", "clipId": "track-4:clip-0", "durationSeconds": 1.0}
 
@@ -146,3 +148,9 @@ def test_a_budget_from_python_must_be_above_zero_too(budget):
 def test_an_action_that_the_user_lacks_names_the_closest():
     with Scenario() as s, pytest.raises(AttributeError, match="delete_track"):
         s.user("delete_trak", "track-0")
+
+
+def test_every_spec_that_is_written_takes_part():
+    for module in pkgutil.iter_modules(specs.__path__):
+        written = getattr(import_module(f"{specs.__name__}.{module.name}"), "SPECS", ())
+        assert set(written) <= set(specs.SPECS.values()), module.name

@@ -14,6 +14,7 @@ from . import (
     returns,
     reversal,
     revert,
+    session_take,
     take,
     tracks,
     transport,
@@ -32,6 +33,7 @@ _FEATURES = (
     restore,
     jobs,
     revert,
+    session_take,
 )
 
 SPECS = {spec.tool: spec for feature in _FEATURES for spec in feature.SPECS}
