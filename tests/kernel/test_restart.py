@@ -286,3 +286,29 @@ def test_two_servers_in_one_process_leave_each_other_alone(home):
         client.plan("fog", seconds=600).confirm()
 
         assert is_on_after_one_tick(home)
+
+
+def test_a_long_search_is_spread_over_ticks_and_the_newest_command_does_not_wait():
+    bench = Bench(fog.EFFECTS, Counting())
+    for _ in range(100):
+        bench.run("fog", seconds=1)
+        for _ in range(4):
+            bench.tick(0.5)
+    bench.run("fog", seconds=60)
+    bench.restart()
+    read, backwards = [], bench.host.engine.index.archive.backwards
+
+    def slowly(*arguments):
+        for record in backwards(*arguments):
+            bench.seconds += 0.0001
+            read.append(record)
+            yield record
+
+    bench.host.engine.index.archive.backwards = slowly
+
+    bench.tick()
+    in_the_first = len(read)
+    assert not bench.world.on
+    for _ in range(50):
+        bench.tick()
+    assert in_the_first < len(read) / 4 and read[-1].kind == "intent"
