@@ -311,4 +311,5 @@ def test_a_long_search_is_spread_over_ticks_and_the_newest_command_does_not_wait
     assert not bench.world.on
     for _ in range(50):
         bench.tick()
-    assert in_the_first < len(read) / 4 and read[-1].kind == "intent"
+    assert in_the_first < len(read) / 4
+    assert sum(record.kind == "intent" for record in read) == 101
