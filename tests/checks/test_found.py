@@ -88,3 +88,14 @@ def test_losing_ownership_while_a_stop_lands_does_not_turn_record_off_twice():
 
         sent = [call.args for call in s.simulator.calls if call.name == "Song.record_mode"]
         assert sent == [(True,), (False,)]
+
+
+def test_a_reversal_whose_copy_cannot_be_journaled_is_refused_and_writes_nothing():
+    with Scenario() as s:
+        s.prepare("reversal", "reverse_midi_phrase", trackId="track-3", clipId="track-3:clip-0")
+        s.break_disk("unwritable", at=11, once=True)
+        s.confirm("reversal")
+        s.wait(1)
+
+        assert next(iter(s.oracle.commands.values())).told == {"pending", "refused"}
+        assert s.simulator.calls == []

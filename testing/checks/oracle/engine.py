@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgpack
-from attrs import define, field
+from attrs import define, field, fields
 
-from ....core import Catalogue, State
-from ....core.builtin.sequence import SEQUENCE
+from ....core import Catalogue, State, Workflow
 from ....core.kernel.codec import to_wire
 from ....core.kernel.hints import HINTS, typed_digest
 from ....core.kernel.inputs import input_name
@@ -126,7 +125,7 @@ class EngineOracle:
             # One that starts others is refused after all if a later one is, and none has written.
             composes = any(r.kind == "input" and r.body.get("started") for r in command.records)
             # A broken disk can hold that record back until after the reply.
-            composes |= "pending" in command.told and self._workflow(command).machine is SEQUENCE
+            composes |= "pending" in command.told and _may_be_refused_later(self._workflow(command))
             # So is one whose wait for a line ends before it has written.
             composes |= command.arguments.get("at") is not None
             ran = _RAN - {"pending"} if composes else _RAN
@@ -250,6 +249,10 @@ class EngineOracle:
             self.require(False, "replay", f"Replaying {command.tool} raised {error!r}.")
         if record.kind == "event":
             self.rows[f"{machine.name}: {record.body[0]} on {command.last_input}"] += 1
+
+
+def _may_be_refused_later(workflow: Workflow[Any, Any, Any]) -> bool:
+    return workflow.refused is not fields(Workflow).refused.default
 
 
 def _own(arguments: Message) -> Message:
