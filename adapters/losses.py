@@ -78,8 +78,7 @@ def compare(
 
 def _writers(account: Account) -> Iterator[Account]:
     """The command, unless all that it did was to start others."""
-    by_others = sum(len(each.calls) for each in account.subcommands)
-    if account.subcommands and len(account.calls) == by_others:
+    if account.only_started_others:
         for each in account.subcommands:
             yield from _writers(each)
     elif account.confirmed and account.outcome in _MAY_HAVE_WRITTEN and account.plan:

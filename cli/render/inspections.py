@@ -3,8 +3,7 @@
 from typing import Any
 
 from ...adapters.losses import Compared, RunInspection
-from ...core import Explanation
-from ...core.kernel.tools import AnyWorkflow
+from ...core import Catalogue
 from ...core.text import counted
 from ...journal.audit import wording
 from ...journal.audit.times import local
@@ -15,13 +14,13 @@ from .terminal import console
 _LABELS = {"lost": "lost", "changed": "changed", "cannot_identify": "unsure"}
 
 
-def show_inspection(reply: dict[str, Any], workflow: AnyWorkflow | None) -> None:
-    page, declared = Page(console()), workflow.explanation if workflow else Explanation()
+def show_inspection(reply: dict[str, Any], catalogue: Catalogue) -> None:
+    page = Page(console())
     page.say("command", reply["commandId"], "bold")
     page.say("finding", reply["finding"], "bold")
     page.say("", reply.get("explanation", ""))
     for index, fact in enumerate(reply.get("facts", ())):
-        page.say("" if index else "seen", wording.comparison(fact, declared))
+        page.say("" if index else "seen", wording.comparison(fact, catalogue))
     for index, call in enumerate(reply.get("nextCalls", ())):
         page.say("" if index else "next", step_line(call["tool"], call["arguments"]), "cyan")
     page.say("outcome", f"Still {reply['outcome']}: a finding is an observation, not proof.")

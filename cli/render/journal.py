@@ -109,7 +109,7 @@ def show_account(account: Account) -> None:
 
 
 def _show_work(page: Page, account: Account, start: datetime | None, number: str = "") -> None:
-    if account.steps:
+    if account.steps and not account.only_started_others:
         if not number:
             page.out.line()
         _show_events(page, account, start)
@@ -192,7 +192,7 @@ def show_verification(result: Verification, folder: Path) -> None:
         f"{result.folded:,} of {result.commands:,}."
     )
     if result.unknown_tools:
-        line(f"These tools are unknown here: {', '.join(result.unknown_tools)}. See --catalogue.")
+        line(f"Unknown here: {', '.join(result.unknown_tools)}. See --with and --catalogue.")
     if result.damage_count:
         unlisted = result.damage_count > len(result.damage)
         listed = f"; the first {len(result.damage)} are listed" * unlisted

@@ -31,7 +31,7 @@ def account(command: Command, history: CommandRecords, catalogue: Catalogue) -> 
         **in_brief,
         arguments=plain_object(plan.get("arguments")),
         plan=plain_object(recorded.plan),
-        changes=tuple(wording.changes_in_brief(recorded, declared)),
+        changes=tuple(wording.changes_in_brief(recorded, declared, catalogue)),
         warnings=list(map(str, warnings)) if isinstance(warnings, list) else [],
         steps=tuple(_transitions(history, unpackers(catalogue))),
         observed=plain(recorded.observed),

@@ -120,6 +120,12 @@ class Account(Command):
         steps = sorted(self._all_steps(), key=lambda step: step.sequence)
         return [call for step in steps for call in step.calls if call.name != START]
 
+    @property
+    def only_started_others(self) -> bool:
+        """Whether its subcommands made every call, as a job's steps do."""
+        by_others = sum(len(each.calls) for each in self.subcommands)
+        return bool(self.subcommands) and len(self.calls) == by_others
+
     def _all_steps(self) -> list[Transition]:
         return [*self.steps, *(step for each in self.subcommands for step in each._all_steps())]
 

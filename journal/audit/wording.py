@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ...core import Explanation, Projection
+from ...core import Catalogue, Explanation, Projection
 from ...core.kernel.codec import to_wire
 from ...core.text import counted, in_words
 from .results import Command, NativeCall, Transition
@@ -81,8 +81,10 @@ def _is_opaque(value: Any) -> bool:
     return isinstance(value, str) and bool(_DIGEST.fullmatch(value) or _REF.fullmatch(value))
 
 
-def _fact_name(fact: str, declared: Explanation) -> str:
-    return declared.fact_names.get(fact) or in_words(fact)
+def _fact_name(fact: str, catalogue: Catalogue) -> str:
+    """By any workflow's word for it, since a job's facts are those of its steps."""
+    declared = (each.explanation.fact_names for each in catalogue.workflows.values())
+    return next((names[fact] for names in declared if fact in names), in_words(fact))
 
 
 def event_in_brief(step: Transition) -> str:
@@ -101,17 +103,22 @@ def call_in_brief(call: NativeCall) -> str:
     return f"{call.name}({', '.join(shown)})"
 
 
-def changes_in_brief(recorded: Projection, declared: Explanation) -> Iterator[str]:
+def changes_in_brief(
+    recorded: Projection, declared: Explanation, catalogue: Catalogue
+) -> Iterator[str]:
     more = map(to_wire, declared.also_changes(recorded))
+    targets = {each["ref"]: each["name"] for each in recorded.targets}
     for change in (*recorded.plan.get("changes", ()), *more):
         before, intended = change.get("before"), change.get("intended")
         if before != intended and not (_is_opaque(before) or _is_opaque(intended)):
-            yield f"{_fact_name(change['fact'], declared)}: {_brief(before)} → {_brief(intended)}"
+            name = len(targets) > 1 and targets.get(str(change.get("target")))
+            what = _fact_name(change["fact"], catalogue) + f" ({name})" * bool(name)
+            yield f"{what}: {_brief(before)} → {_brief(intended)}"
 
 
-def comparison(fact: Mapping[str, Any], declared: Explanation) -> str:
+def comparison(fact: Mapping[str, Any], catalogue: Catalogue) -> str:
     """One fact of an inspection."""
-    name = _fact_name(fact["fact"], declared)
+    name = _fact_name(fact["fact"], catalogue)
     before, intended, now = values = [fact[key] for key in ("before", "intended", "observed")]
     if any(map(_is_opaque, values)):
         verdict = "as intended" if now == intended else "as before" if now == before else "neither"

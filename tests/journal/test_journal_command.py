@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -276,3 +277,12 @@ def test_a_copy_is_inspected_against_the_live_that_runs_here(home, tmp_path):
 
         assert as_json("inspect", "last", "--folder", copy)["finding"] == "as_intended"
         assert punchin.audit(copy).runs()[0].state == "cut_short"  # a copy does not keep up
+
+
+def test_an_extensions_commands_are_checked_with_its_file(home):
+    mixer = Path(__file__).parents[2] / "examples" / "mixer.py"
+    with punchin.simulate(journal=home / "journal", extensions=[mixer]) as live:
+        live.handle(live.plan("mute_track_for", track_id="Bass", duration_beats=1).confirm()).wait()
+
+    assert as_json("verify")["unchecked"] == 1
+    assert as_json("verify", "--with", mixer)["decidedAgain"] == 1

@@ -126,7 +126,7 @@ def inspect(which: str | None, as_json: bool) -> None:
             if as_json:
                 print_json(reply)
             else:
-                display.show_inspection(reply, audit.catalogue.workflows.get(account.tool))
+                display.show_inspection(reply, audit.catalogue)
         else:
             with _finding_id(as_json):
                 found = audit.inspect_run(live, which)

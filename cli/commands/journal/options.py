@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from ....core import Outcome
+from ...arguments.paths import TypedPath
 from ...render.terminal import console, one_line
 from ...streams import is_terminal
 
@@ -42,7 +43,7 @@ def _all_of(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     """So that these may stand before the subcommand or after it."""
-    if value is not None:
+    if value not in (None, ()):
         context.meta[f"journal.{option.name}"] = value
 
 
@@ -60,6 +61,16 @@ source_options = _all_of(
         expose_value=False,
         callback=_remember,
         help="The catalogue that wrote it, if that is your own. MODULE is imported.",
+    ),
+    click.option(
+        "--with",
+        "extensions",
+        type=TypedPath(),
+        multiple=True,
+        metavar="FILE_OR_PACKAGE",
+        expose_value=False,
+        callback=_remember,
+        help="An extension whose commands it holds. It can be given several times.",
     ),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -81,8 +92,10 @@ def open_audit() -> "LocalAudit":
     # The commands say so themselves.
     warnings.simplefilter("ignore", DamageWarning)
     given = click.get_current_context().meta
-    named = given.get("journal.catalogue")
-    catalogue = _catalogue(named) if named else CATALOGUE
+    named, extensions = given.get("journal.catalogue"), given.get("journal.extensions")
+    if named and extensions:
+        raise click.UsageError("--with adds to Live's own catalogue, so leave out --catalogue.")
+    catalogue = _catalogue(named) if named else _extended(extensions) if extensions else CATALOGUE
     try:
         return audit(given.get("journal.folder"), catalogue)
     except (OSError, ValueError) as error:
@@ -91,6 +104,12 @@ def open_audit() -> "LocalAudit":
 
 def folder_was_given() -> bool:
     return "journal.folder" in click.get_current_context().meta
+
+
+def _extended(extensions: tuple[Path, ...]) -> "Catalogue":
+    from ....testing.extensions import load_extensions
+
+    return load_extensions(extensions).catalogue
 
 
 def _catalogue(named: str) -> "Catalogue":
