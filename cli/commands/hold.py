@@ -27,15 +27,27 @@ _METER = click.option("--meter", help="Such as 3/4, if bars are not known.")
 @click.option("--allow-playing", is_flag=True, help="Press it even if it already plays.")
 @reviewed
 @preparable
-def hold(live: "Live", review: Review, track: str, clip: str, **timing: Any) -> None:
+def hold(
+    live: "Live",
+    review: Review,
+    track: str,
+    clip: str,
+    seconds: float | None,
+    beats: float | str | None,
+    at: float | str | None,
+    meter: str | None,
+    allow_playing: bool,
+) -> None:
     """Hold a Gate or Repeat clip for some seconds or beats."""
     from ...adapters.client.live.holds import Hold
     from ..render.progress import explain_partial, follow
 
-    if (timing["seconds"] is None) == (timing["beats"] is None):
+    if (seconds is None) == (beats is None):
         raise click.UsageError("Give either SECONDS or --beats.")
     target, page = live.clip(track, clip, in_session=True), review.page
-    plan = live.plan_hold(target, **timing)
+    plan = live.plan_hold(
+        target, seconds, beats=beats, at=at, meter=meter, allow_playing=allow_playing
+    )
     review.show(plan)
     try:
         with review.carrying_out(plan):

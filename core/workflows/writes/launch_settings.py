@@ -1,5 +1,7 @@
 """A Session clip's launch mode, quantization and legato."""
 
+from typing import Any
+
 from attrs import evolve, fields, frozen
 
 from ... import (
@@ -117,7 +119,7 @@ def _left_alone(writes: SettingWrites, look: Look) -> Facts:
 
 
 # fmt: off
-SETTINGS = Machine("launch settings", SettingWrites, [
+SETTINGS = Machine[Any]("launch settings", SettingWrites, [
     Row("idle", Confirmed, "write_put_off", "waiting", when=may_follow_a_release),
     Row("waiting", Observed, "left_alone", "done", when=changed_meanwhile, facts=_left_alone),
     Row("waiting", Observed, "write_requested", "writing", when=any_release_has_landed,
