@@ -1,8 +1,24 @@
 """Sets to measure on."""
 
 from random import Random
+from typing import NamedTuple
 
 from punchin.simulator import LiveSet
+
+
+class Size(NamedTuple):
+    """The arguments of `studio`. The tempo is high, so that takes are soon over."""
+
+    tracks: int
+    scenes: int
+    clips: int
+    notes: int
+    tempo: int = 960
+
+
+SMALL = Size(8, 8, 4, 16)
+LARGE = Size(140, 80, 230, 400)
+LIMITS = Size(255, 64, 4090, 4096)
 
 
 def phrase(count, seed=0):

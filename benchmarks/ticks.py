@@ -1,7 +1,7 @@
 """How long the script holds Live's main thread, with the journal on disk and synced.
 
-Our own time is a tick's time less the simulator's, which stands in for Live's. That is found by
-sampling which of the two is running, so this section needs POSIX timers.
+A tick costs our own time, and 5 µs for each native read in place of the simulator's time. The two
+are told apart by sampling which is running, so this section needs POSIX timers.
 """
 
 import signal
@@ -19,17 +19,21 @@ from punchin.simulator import Simulator
 from punchin.testing.simulation import load_punchin
 
 from .measure import ms, seconds, verdict, within
-from .sets import studio
+from .sets import LARGE, LIMITS, SMALL, studio
+from .tour import WAIT, by_client, passage, tour
 
-ROUNDS = 5
+ROUNDS = 3
+READ_SECONDS = 5e-6
 SAMPLE_SECONDS = 0.0002
 SIMULATOR = str(Path(punchin.simulator.__file__).parent)
 
 
 class Tick(NamedTuple):
     own: float
-    whole: float
     reads: int
+
+    def cost(self):
+        return self.own + self.reads * READ_SECONDS
 
 
 class TickMeter:
@@ -52,12 +56,7 @@ class TickMeter:
         whole = seconds(self._tick)
         signal.setitimer(signal.ITIMER_REAL, 0)
         reads = self.simulator.reads.total() - reads
-        self.ticks.append(Tick(whole - self._in_simulator, whole, reads))
-
-    def longest(self, work):
-        self.ticks.clear()
-        work()
-        return Tick(*map(max, zip(*self.ticks, strict=True)))
+        self.ticks.append(Tick(whole - self._in_simulator, reads))
 
 
 @contextmanager
@@ -85,64 +84,84 @@ def quiet_take():
     with metered(studio(256, 64)) as (live, meter):
         live.plan_take("Armed", start=32, end=96).confirm()
         live.simulator.advance(1)
-        reads = meter.longest(lambda: live.simulator.advance(5)).reads
+        meter.ticks.clear()
+        live.simulator.advance(5)
+        reads = max(tick.reads for tick in meter.ticks)
         own = statistics.median(tick.own for tick in meter.ticks)
     measured = f"{reads} native reads, {ms(own)}"
     return within("Quiet tick of a take, 256 tracks", measured, reads, 25, "25 reads")
 
 
-def take(live):
-    track = live.track("Armed")
-    return lambda: live.plan_take(track, start=4100, end=4101).confirm().wait()
+def returning(call, live):
+    """The most tracks that one return takes."""
+    for number in range(1, 65):
+        live.simulator.user.launch(f"Track {number}", 0)
+    live.simulator.advance(0.5)
+    call("return_tracks_to_arrangement", {"trackIds": [f"track-{n}" for n in range(1, 65)]})
 
 
-def hold(live):
-    live.simulator.user.play()
-    clip = live.clip("Track 255", "Gate")
-    return lambda: live.plan_hold(clip, seconds=0.25).confirm().wait()
+def from_a_mess(call, live, size):
+    """A refused take, whose refusal offers a job, and then that job."""
+    live.simulator.user.set_track("Track 3", arm=True)
+    live.simulator.user.launch("Track 4", 0)
+    try:
+        call("record_arrangement_take", {"trackId": "track-1", **passage(size)})
+    except punchin.Refused as refused:
+        job = call(refused.fix_all.tool, refused.fix_all.arguments)
+        assert call("get_job", {"jobId": job["commandId"], **WAIT})["outcome"] == "applied"
 
 
-def return_tracks(live):
-    tracks = live.tracks()[:64]
-    live.simulator.user.set_track("Armed", arm=False)
-    for track in tracks[1:]:
-        live.simulator.user.launch(track.name, 0)
-    live.simulator.user.stop_clips("Armed", quantized=False)
-    return lambda: live.plan_return(*tracks).confirm()
+def longest_ticks(size):
+    """The longest tick during each tool's call, on a fresh script."""
+    longest = {}
+    with metered(studio(*size)) as (live, meter):
+
+        def call(tool, arguments):
+            meter.ticks.clear()
+            try:
+                return by_client(live)(tool, arguments)
+            finally:
+                longest[tool] = max([*meter.ticks, longest.get(tool, Tick(0, 0))], key=Tick.cost)
+
+        returning(call, live)
+        from_a_mess(call, live, size)
+        live.simulator.user.set_track("Track 3", arm=False)
+        live.simulator.user.set_track("Armed", arm=True)
+        tour(call, size)
+    return longest
 
 
-def reversal(mode):
-    def prepare(live):
-        clip = live.clip("Track 255", "Phrase")
-        live.simulator.reads.clear()
-        return lambda: live.plan_reverse(clip, start=0, end=1024, mode=mode).confirm()
-
-    return prepare
-
-
-def at_the_limits(prepare):
-    """The median, over fresh scripts, of the longest tick from plan to receipt."""
-    results = []
-    for _ in range(ROUNDS):
-        with metered(studio(256, 64, clips=4095, notes=4096)) as (live, meter):
-            results.append(meter.longest(prepare(live)))
-            reads = live.simulator.reads
-    note_reads = reads["Clip.get_all_notes_extended"] + reads["Clip.get_notes_by_id"]
-    return Tick(*map(statistics.median, zip(*results, strict=True))), note_reads
+def by_tool(size):
+    """The median over fresh scripts, longest first."""
+    rounds = [longest_ticks(size) for _ in range(ROUNDS)]
+    middle = {
+        t: sorted((each[t] for each in rounds), key=Tick.cost)[ROUNDS // 2] for t in rounds[0]
+    }
+    return sorted(middle.items(), key=lambda pair: -pair[1].cost())
 
 
-def longest_row(work, tick, limit):
-    measured = f"{ms(tick.own)} ({ms(tick.whole)} with the simulator), {tick.reads:,} native reads"
-    return within(work, measured, tick.own, limit, ms(limit))
+def longest_rows(where, size, limit):
+    """The worst tool, and each other that misses."""
+    for place, (tool, tick) in enumerate(by_tool(size)):
+        if place == 0 or tick.cost() > limit:
+            work = f"Longest tick of any tool, {where}: `{tool}`" if place == 0 else f"... `{tool}`"
+            measured = f"{ms(tick.cost())}, with {tick.reads:,} native reads"
+            yield within(work, measured, tick.cost(), limit, ms(limit))
+
+
+def note_reads(mode, most):
+    with punchin.simulate(studio(*SMALL)) as live:
+        clip, reads = live.clip("Track 7", "Phrase"), live.simulator.reads
+        reads.clear()
+        live.plan_reverse(clip, start=0, end=1024, mode=mode).confirm()
+        count = reads["Clip.get_all_notes_extended"] + reads["Clip.get_notes_by_id"]
+    return within(f"Note reads for a reversal, {mode}", str(count), count, most, str(most))
 
 
 def rows():
     yield idle_tick()
     yield quiet_take()
-    for work, prepare in (("a take", take), ("a hold", hold), ("returning 64", return_tracks)):
-        yield longest_row(f"Longest tick at the limits: {work}", at_the_limits(prepare)[0], 0.015)
-    for mode in ("in-place", "copy"):
-        tick, note_reads = at_the_limits(reversal(mode))
-        yield longest_row(f"Reversing 4,096 notes, {mode}: longest tick", tick, 0.030)
-        most = 4 if mode == "copy" else 3
-        yield within("... full note reads", str(note_reads), note_reads, most, str(most))
+    yield from longest_rows("on 140 tracks", LARGE, 0.012)
+    yield from longest_rows("at the limits", LIMITS, 0.050)
+    yield note_reads("in-place", 3)
+    yield note_reads("copy", 4)

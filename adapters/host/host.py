@@ -4,7 +4,8 @@ import math
 import os
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 from attrs import define, field
 
@@ -82,6 +83,7 @@ class Host:
         if locks:
             locks.hold(self.info.run)
         self._waiting: list[_Asked] = []
+        self._held: _Asked | None = None
         self._ticks = 0
         self._recent_ticks = deque([resources.clock.now()], maxlen=20)
         resources.runs.append(self.info.run)
@@ -117,23 +119,36 @@ class Host:
         return alike and self._locks is not None and self._locks.is_over(run)
 
     def _serve(self, until: float, *, replied: bool) -> None:
-        """The first turn comes even if the budget is spent, so that no request starves."""
+        """The first turn comes even if the budget is spent, so that no request starves.
+
+        One that is held back keeps its place, so nothing that was sent later acts before it.
+        """
         for turn in range(_MOST_TURNS):
             left = until - self._clock.now()
             if turn and left <= 0:
                 return
             wait = min(_FOLLOW_UP_SECONDS, max(left, 0.0)) if turn or replied else 0.0
-            if received := self._endpoint.receive(wait):
-                self._answer(_Asked(received[0]), received[1])
+            asked, self._held = self._held or self._receive(wait), None
+            if asked and self.engine.should_wait(asked.message.get("tool")):
+                self._held = asked
+                return
+            if asked:
+                self._answer(asked)
             elif not self._endpoint.busy:
                 return
 
-    def _answer(self, asked: _Asked, data: bytes) -> None:
-        def call() -> Reply | Later:
-            asked.message = decode(data)
-            return self._call(parse_request(asked.message))
+    def _receive(self, wait: float) -> _Asked | None:
+        if not (received := self._endpoint.receive(wait)):
+            return None
+        asked = _Asked(received[0])
+        try:
+            asked.message = decode(received[1])
+            asked.poll = lambda: self._call(parse_request(asked.message))
+        except Exception as error:
+            asked.poll = partial(_fail_with, error)
+        return asked
 
-        asked.poll = call
+    def _answer(self, asked: _Asked) -> None:
         if not self._try_to_answer(asked):
             if len(self._waiting) < self._room_for(asked):
                 self._waiting.append(asked)
@@ -218,3 +233,7 @@ class Host:
             "journalFault": self.journal.fault,
             "stateVersion": self.engine.state_version,
         }
+
+
+def _fail_with(error: Exception) -> NoReturn:
+    raise error

@@ -197,5 +197,6 @@ CANCEL_ALL = Workflow(
     ),
     is_stop=lambda _: True,
     needs_plan=False,
+    brief=True,
     **_FINISHING,
 )

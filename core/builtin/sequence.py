@@ -15,6 +15,7 @@ from ..kernel.inputs import Cancel, Confirmed, Observed, Performed, Unload, Unre
 from ..kernel.machine import Effect, Facts, Machine, Row, State
 from ..kernel.proposals import Change
 from ..kernel.refusals import JOURNAL_UNAVAILABLE, NEVER_RAN, Blocker, Outcome, describe
+from ..kernel.tools import Snapshot
 
 # After a longer wait nobody expects the next step any more.
 LATEST_START_SECONDS = 5.0
@@ -48,15 +49,16 @@ class Outlook:
     """What the world says once the latest steps have ended.
 
     An `interruption` ends the sequence, and tidying waits while the world is `busy`. One that is
-    `lost` is not tidied at all. A sequence that waits does so while it is too `early`.
-    `made` has the real name for each placeholder in later steps.
-    `found` is kept for the workflow's next look, and for its receipt.
+    `lost` is not tidied at all. A sequence that waits does so while it is too `early`,
+    which is for `due_in` more seconds. `made` has the real name for each placeholder in later
+    steps. `found` is kept for the workflow's next look, and for its receipt.
     """
 
     interruption: str | None = None
     busy: str | None = None
     lost: str | None = None
     early: bool = False
+    due_in: float | None = None
     unneeded: tuple[int, ...] = ()
     made: dict[str, str] = field(factory=dict)
     found: dict[str, Any] = field(factory=dict)
@@ -367,6 +369,11 @@ def following(
 def _result_of(view: CommandView) -> StepResult:
     wrote = view.outcome not in NEVER_RAN and (view.receipt or {}).get("writeRequested", True)
     return StepResult(view.outcome, view.id, wrote=bool(wrote), blockers=view.blockers)
+
+
+def due_in(now: Snapshot[Sequence, SequenceSeen]) -> float | None:
+    outlook = now.seen.outlook if now.seen and now.data.is_waiting else None
+    return outlook.due_in if outlook else None
 
 
 def still_needed(state: State[Sequence]) -> list[str]:

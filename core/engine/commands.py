@@ -12,6 +12,7 @@ from ..kernel.codec import from_wire, parse_arguments, to_wire
 from ..kernel.context import CommandView, Context, Preview, Running
 from ..kernel.explanations import Explanation
 from ..kernel.hints import NO_HINTS, Hints
+from ..kernel.inputs import Elapsed
 from ..kernel.machine import State
 from ..kernel.ports import Clock, World
 from ..kernel.proposals import Claims, Proposal
@@ -44,12 +45,14 @@ class Command:
     has_children: bool = False
     failed: bool = False
     seen: Any = None
+    glimpsed: Any = None
     last_event: Moment = (0.0, 0)
     phase_began: float = 0.0
     last_served: float = 0.0
     stall: float = 0.0
     unreadable_since: Moment | None = None
     last_receipt: Any = None
+    due: float | None = None
 
     @property
     def ended(self) -> bool:
@@ -62,6 +65,12 @@ class Command:
     @property
     def ended_cleanly(self) -> bool:
         return self.ended and self.state.phase not in self.workflow.attention
+
+    @property
+    def can_wait(self) -> bool:
+        """Whether it only reads back, or starts its next step, and keeps no time of its own."""
+        keeps_time = self.is_stop or self.recovers or self.due is not None or self.takes(Elapsed)
+        return (self.workflow.reply_waits or self.has_children) and not keeps_time
 
     @property
     def holds(self) -> tuple[str, ...]:

@@ -121,6 +121,11 @@ class Engine:
         plan = self._plan(tool, request, envelope.expected_state_version, arguments, hints)
         return {**plan, "warnings": (_ONLY_A_PLAN, *plan["warnings"])} if token else plan
 
+    def should_wait(self, name: object) -> bool:
+        """Whether a call of this tool could now delay a command that is about to be due."""
+        tool = self.catalogue[name] if isinstance(name, str) and name in self.catalogue else None
+        return bool(tool and not (tool.brief or tool.follows) and self._runner.lull.is_on())
+
     def tick(self) -> None:
         self._recovery.tick()
         if self.commands.active:

@@ -28,6 +28,7 @@ from ..kernel.records import CallBody, MarkBody, ReceiptBody
 from ..kernel.refusals import DEADLINE_PASSED, ILLEGAL_INPUT, Outcome, Refusal, describe
 from .commands import Command, CommandTable
 from .index import CommandIndex
+from .lull import Lull
 from .planner import Planner, SubcommandRefused
 
 TOO_LATE_TO_START = DEADLINE_PASSED("It could not start before its deadline.")
@@ -68,6 +69,7 @@ class Runner:
         self._table, self._planner, self._index = table, planner, index
         self._clock, self._log = clock, log
         self._ticks = 0
+        self.lull = Lull(table, clock)
 
     def start(self, *commands: Command, deadline: float = math.inf) -> None:
         """Raises `Refusal`, with nothing done, unless their intents are durable in time."""
@@ -85,6 +87,8 @@ class Runner:
         self._ticks += 1
         now = self._clock.now()
         for command in self._in_order():
+            if command.can_wait and self.lull.is_on():
+                continue
             command.stall = max(command.stall, now - command.last_served)
             command.last_served = now
             self._advance(command)
@@ -274,6 +278,7 @@ class Runner:
             with self._contained(command):
                 if turn := self._on_time(command) or self._on_sight(command):
                     self._commit([turn])
+                self.lull.expect(command)
 
     def _on_time(self, command: Command) -> _Turn | None:
         if not command.takes(Elapsed):
@@ -288,11 +293,12 @@ class Runner:
         if workflow.glance and command.takes(Observed):
             glimpse = self._look(command, workflow.glance)
             if isinstance(glimpse, Observed) and not self._decide(command, glimpse):
-                command.unreadable_since = None
+                command.glimpsed, command.unreadable_since = glimpse.seen, None
                 return None
         input = self._look(command, workflow.observe)
         if isinstance(input, Observed):
-            command.seen, command.unreadable_since = input.seen, None
+            command.seen = command.glimpsed = input.seen
+            command.unreadable_since = None
         return self._decide(command, input)
 
     def _look(self, command: Command, how: Callable[..., object]) -> Observed[Any] | Unreadable:

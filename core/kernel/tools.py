@@ -63,6 +63,8 @@ class Tool:
     sends: type | None = None
     # Whether clients should send it the facts that they know, even with nothing to resolve.
     reads_hints: bool = False
+    # Whether it takes a moment on any world. Others wait when a command is about to be due.
+    brief: bool = False
 
     @property
     def meanings(self) -> Meanings:
@@ -173,6 +175,8 @@ class Workflow(Tool, Generic[A, B, D]):
     refused: Callable[[State[D]], Collection[Blocker]] = lambda _: ()
     attention: tuple[str, ...] = ()
     handle: HandleRules | None = None
+    # The seconds until it must act at a set time, if it must. Heavy work keeps out of its way.
+    due_in: Callable[[Snapshot[D, Any]], float | None] | None = None
 
     explanation: Explanation = field(factory=Explanation)
     # With none, its subcommands are reverted, last first. If it has none either, it is kept.

@@ -112,6 +112,10 @@ class Playhead:
             return "missed"
         return self._verdict(ahead, grids)
 
+    def due_in(self, cue: Cue, grids: Sequence[float]) -> float:
+        """The seconds until the verdict turns from "wait"."""
+        return self.seconds(self.ahead(cue) - min(grids))
+
     def beats(self, seconds: float) -> float:
         return seconds * self.music.tempo / 60
 

@@ -97,7 +97,8 @@ def while_waiting(
     world: LiveWorld, job: sequence.Sequence, outlook: sequence.Outlook
 ) -> sequence.Outlook:
     wait, playhead = from_wire(job.about["wait"], Wait), _playhead(world)
-    verdict = playhead.verdict(wait.cue, _grids(world, playhead, wait.landings))
+    grids = _grids(world, playhead, wait.landings)
+    verdict = playhead.verdict(wait.cue, grids)
     stopped = None if playhead.transport.playing else "Playback was stopped."
     started: dict[str, Any] = {"startedBeats": playhead.transport.position}
     missed = cues.MISSED if verdict == "missed" else None
@@ -105,6 +106,7 @@ def while_waiting(
         outlook,
         interruption=outlook.interruption or stopped or missed,
         early=verdict == "wait",
+        due_in=playhead.due_in(wait.cue, grids),
         found={**outlook.found, **started},
     )
 

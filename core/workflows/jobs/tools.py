@@ -116,6 +116,7 @@ RUN_STEPS = Workflow(
     claims=plan.claims,
     also_holds=_holds,
     machine=sequence.SEQUENCE,
+    due_in=sequence.due_in,
     seen=SequenceSeen,
     observe=sequence.following(_outlook),
     report=_report,

@@ -28,7 +28,7 @@ def get_set_overview(context: LiveContext, which: WhichPart) -> Overview:
     return survey(context, tracks, _selection(world), full=which.full)
 
 
-@reader("Every locator, and what is selected in Live.")
+@reader("Every locator, and what is selected in Live.", brief=True)
 def get_song_places(context: LiveContext, _: NoArguments) -> SongPlaces:
     world, music = context.world, context.world.music()
     return SongPlaces(

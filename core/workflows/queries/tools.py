@@ -48,7 +48,8 @@ class WhichScene:
 
 @reader(
     "Which Live this is, the open Set, and whether it is simulated. Every read gives the "
-    "stateVersion that a plan needs."
+    "stateVersion that a plan needs.",
+    brief=True,
 )
 def get_live_state(context: LiveContext, _: NoArguments) -> results.LiveState:
     world, about = context.world, context.world.about()

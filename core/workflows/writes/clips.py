@@ -141,4 +141,5 @@ STOP_CLIP = simple_write(
     guard=_guard_stop,
     propose=_propose_stop,
     claims=OnClip.claims,
+    brief=True,
 )

@@ -171,6 +171,7 @@ def _observe(context: LiveContext, _: State[Stopping]) -> StopSeen:
 
 TRANSPORT_STOP = Workflow(
     name="transport_stop",
+    brief=True,
     description=(
         "Stop playback and turn record off. It also ends a recording that the user started, "
         "so use it only on their word; one begun since the plan refuses. A stopped transport "

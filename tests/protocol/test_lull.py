@@ -1,0 +1,66 @@
+"""Heavy requests keep out of the way of what is due. Work is counted in native reads."""
+
+import pytest
+
+import punchin
+from punchin.simulator import LiveSet
+
+READ_SECONDS = 5e-6
+PERIOD = 0.01
+
+
+@pytest.fixture
+def live():
+    live_set = LiveSet(tempo=480, scenes=2)
+    for number in range(256):
+        track = live_set.add_track(f"Track {number}")
+        track.add_clip(0, "Gate", launch_mode="gate", launch_quantization="none")
+    with punchin.simulate(live_set) as live:
+        yield live
+
+
+GATE = {"trackId": "track-1", "clipId": "track-1:clip-0"}
+
+
+def cued_job(live):
+    live.plan_play().confirm()
+    live.plan("run_steps", steps=[{"tool": "launch_clip", "arguments": GATE}], at=2).confirm()
+
+
+def ticks_until_it_writes(live):
+    """When each began and what its reads would have cost, with a heavy request always waiting."""
+    simulator, host, ticks = live.simulator, live.simulation.process.script.host, []
+    tick, writes = host.tick, len(simulator.calls)
+
+    def counted_tick():
+        reads = simulator.reads.total()
+        tick()
+        cost = (simulator.reads.total() - reads) * READ_SECONDS
+        ticks.append((simulator.now, cost, len(simulator.calls) > writes))
+
+    host.tick = counted_tick
+    while not (ticks and ticks[-1][2]):
+        live.call("list_tracks")
+    return ticks[: [wrote for *_, wrote in ticks].index(True) + 1]
+
+
+@pytest.mark.parametrize("start", [cued_job])
+def test_no_heavy_request_runs_into_what_is_due(live, start):
+    start(live)
+
+    *earlier, (due, _, _) = ticks_until_it_writes(live)
+
+    assert max(cost for _, cost, _ in earlier) > PERIOD
+    assert max(began + cost for began, cost, _ in earlier) <= due
+
+
+def test_a_request_that_is_held_back_is_answered_soon(live):
+    cued_job(live)
+    waits = []
+
+    for _ in range(60):
+        sent = live.simulator.now
+        live.call("list_tracks")
+        waits.append(live.simulator.now - sent)
+
+    assert 2 * PERIOD < max(waits) < 0.1
