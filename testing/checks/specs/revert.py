@@ -70,11 +70,11 @@ def do_and_revert(s: Recorder, rng: Random) -> None:
     s.confirm(label)
     s.crawl(4.0 if spec is Job else 0.1)
     match rng.randrange(6):
-        case 0 | 1 if spec in (Route, SetTiming):
+        case 0 | 1 | 4 if spec in (Route, SetTiming):
             _change_a_setting(s, pick, arguments)
         case 2:
             meddle(s, pick)
-        case 3:
+        case 3 | 4:
             s.reload()
     attempt(s, picker(s, rng), Revert, commandId=label)
 
@@ -85,4 +85,4 @@ def revert_an_old_command(s: Recorder, rng: Random) -> None:
 
 
 SPECS = (Revert,)
-RULES = (do_and_revert, revert_an_old_command)
+RULES = (*[do_and_revert] * 3, revert_an_old_command)
