@@ -20,6 +20,7 @@ SECTIONS = {
     "ticks": ("ticks", "rows", True),
     "million": ("million", "rows", False),
     "mcp": ("mcp_read", "rows", False),
+    "agent": ("agent", "rows", False),
     "startup": ("startup", "rows", False),
 }
 ON_REQUEST = {"wide": ("wide", "rows", False)}

@@ -4,6 +4,7 @@ A tick costs our own time, and 5 µs for each native read in place of the simula
 are told apart by sampling which is running, so this section needs POSIX timers.
 """
 
+import gc
 import signal
 import statistics
 import tempfile
@@ -65,7 +66,11 @@ def metered(live_set):
         tempfile.TemporaryDirectory() as folder,
         punchin.simulate(live_set, journal=folder) as live,
     ):
+        # Live's objects are not Python's, so no collection would have to pass over them.
+        gc.collect()
+        gc.freeze()
         yield live, TickMeter(live)
+        gc.unfreeze()
 
 
 def idle_tick():
