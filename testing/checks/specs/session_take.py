@@ -149,20 +149,18 @@ def loop_a_part(s: Recorder, rng: Random) -> None:
     s.user("add_scene")
     s.user("set", record_mode=False, session_record=False)
     s.user("play")
-    if rng.random() < 0.5:
+    if rng.random() < 0.35:
         run_timed(SessionTake, s, rng)
         return
-    where = {"trackId": looper, "clipId": f"{looper}:clip-0", "lengthBeats": rng.choice((2, 8))}
+    where = {"trackId": looper, "clipId": f"{looper}:clip-0", "lengthBeats": rng.choice((2, 8, 8))}
     if not (label := attempt(s, picker(s, rng), SessionTake, **where)):
         return
     s.crawl(rng.choice((0.1, 2.1)))
-    match rng.randrange(3):
-        case 0:
-            s.user("launch", looper, 1)
-        case 1:
-            s.user("set_track", other, arm=True)
-            s.user("launch", other, 0)
     if rng.random() < 0.5:
+        s.user("set_track", other, arm=True)
+        s.user("launch", other, 0)
+    else:
+        s.user("launch", looper, 1)
         s.run(s.label(), SessionTake.handle.finisher, recordingId=label, cancel=True)
     s.crawl(6.0)
 
