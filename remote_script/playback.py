@@ -114,6 +114,11 @@ class Playback:
             self._last = (now, position)
         self._slowest = self.tempo
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether the position has been seen to move since playback began."""
+        return self._last is not None
+
     def _noticed(self, flag: str, was: bool) -> bool:
         """A flag that cannot be read is taken to have changed, as its notice says."""
         value = or_none(self._song, flag)

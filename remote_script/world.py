@@ -125,6 +125,7 @@ class OpenSet(LiveWorld):
             record_starts=playback.record_starts,
             rewinds=playback.rewinds,
             played=playback.played,
+            starting=playing and not playback.has_moved,
             stop_pending=self._settling.stop_pending(playing or counting_in, playback.plain_stops),
             standing_still=self._settling.standing_still(rolling, position),
         )

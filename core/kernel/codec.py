@@ -138,6 +138,7 @@ _STRICT.register_structure_hook_func(
 )
 _STRICT.register_structure_hook(int | str | None, _name_or_number)
 _STRICT.register_structure_hook(float | str | None, _word_or_number)
+_PLAIN.register_structure_hook(float | str | None, _word_or_number)
 
 
 def to_wire(value: object) -> Any:

@@ -85,7 +85,7 @@ class Playhead:
         if isinstance(at, str) and at not in AT.words:
             found = f"at must be {NEXT_BEAT!r}, {NEXT_BAR!r} or a place in the song, not {at!r}."
             yield INVALID_ARGUMENTS(found).about("at")
-        elif why := self._unreachable(self.cue(at, grids), grids):
+        elif not self.transport.starting and (why := self._unreachable(self.cue(at, grids), grids)):
             yield codes.OUT_OF_RANGE(why).about("at")
 
     def includes(self, at: At, grid: float) -> bool:

@@ -68,6 +68,7 @@ class Transport:
     `rewinds` counts readings that found playback further back than the one before. `stop_pending`
     is a stop of ours that has not read back. `standing_still` is playback whose position has not
     moved for some seconds. `played` counts beats of playback, through loops and jumps.
+    While it is `starting`, the position may still be where it last stopped.
     """
 
     playing: bool = False
@@ -83,6 +84,7 @@ class Transport:
     stop_pending: bool = field(default=False, eq=False)
     standing_still: bool = field(default=False, eq=False)
     played: float = field(default=0.0, eq=False)
+    starting: bool = field(default=False, eq=False)
 
     @property
     def moving(self) -> bool:

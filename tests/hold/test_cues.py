@@ -216,6 +216,19 @@ def test_a_line_off_the_clips_grid_is_cleared_by_preparing(live, sim, swell, pad
     assert pad.start == pytest.approx(1, abs=0.03) and pad.launch_quantization == before
 
 
+@pytest.mark.parametrize(("at", "line"), [("next bar", 4), ("3.1.1", 8)])
+def test_a_cue_prepared_from_a_stop_goes_by_where_playback_starts(at, line):
+    with punchin.simulate(switches=Switches(song_time_lag_seconds=0.05)) as live:
+        sim = live.simulator
+        sim.user.play()
+        sim.advance(11)
+        sim.user.stop()
+
+        live.plan_hold(live.clip("Pad", "Swell"), beats=1, at=at, prepare=True).confirm().wait()
+
+        assert sim.set.track("Pad").slots[0].start == pytest.approx(line, abs=0.03)
+
+
 def test_letting_go_needs_no_fresh_version_and_frees_the_handle(live, sim, swell, pad):
     hold = live.plan_hold(swell, seconds=8).confirm()
     sim.advance(0.5)

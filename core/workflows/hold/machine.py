@@ -17,7 +17,6 @@ from ... import (
     a_call_failed,
 )
 from ...builtin.cancellation import LetGo
-from ...live import cues
 from ...live.limits import MAX_CLEANUP_ERRORS
 from ...live.observations import NOTHING_FIRED
 from .state import Ending, Hold, HoldSeen, Look
@@ -61,7 +60,7 @@ def was_let_go(hold: Hold, _: Look) -> bool:
 
 
 def line_is_ahead(hold: Hold, _: Confirmed) -> bool:
-    return hold.cue is not None and hold.pressed_beats is None
+    return hold.at is not None and hold.pressed_beats is None
 
 
 def _obstacle(hold: Hold, look: Look) -> str | None:
@@ -77,8 +76,13 @@ def cannot_be_pressed(hold: Hold, look: Look) -> bool:
 
 
 def _verdict(hold: Hold, seen: HoldSeen) -> str:
-    assert hold.cue and seen.clip
-    return seen.playhead.verdict(hold.cue, [cues.launch_grid(seen.clip, seen.playhead.music)])
+    if hold.cue is None:
+        return "missed" if seen.transport.standing_still else "wait"
+    return seen.playhead.verdict(hold.cue, seen.grids)
+
+
+def playback_got_going(hold: Hold, look: Look) -> bool:
+    return hold.cue is None and not look.seen.transport.starting
 
 
 def line_was_missed(hold: Hold, look: Look) -> bool:
@@ -152,6 +156,10 @@ def _releasing(hold: Hold, look: Look) -> Facts:
     return _last_look(hold, look) | when
 
 
+def _line_found(hold: Hold, look: Look) -> Facts:
+    return {"cue": look.seen.playhead.cue(hold.at or 0.0, look.seen.grids)}
+
+
 def _dropped_as(reason: str) -> Callable[[Hold, object], Facts]:
     return lambda *_: {"reason": reason}
 
@@ -218,6 +226,7 @@ HOLD = Machine("hold", Hold, [
     # Waiting for a line: every way out but the press writes nothing.
     Row("waiting", Observed, "cue_dropped", "dropped", when=cannot_be_pressed,
         facts=lambda hold, look: {"reason": _obstacle(hold, look)}),
+    Row("waiting", Observed, "line_found", when=playback_got_going, facts=_line_found),
     Row("waiting", Observed, "line_missed", "dropped", when=line_was_missed,
         facts=_dropped_as("line_missed")),
     Row("waiting", Observed, "press_requested", "pressing", when=line_has_come, do=press,

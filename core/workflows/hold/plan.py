@@ -142,11 +142,12 @@ def propose(request: HoldClip, bound: Bound) -> Proposal[Hold]:
         mode=mode,
         duration=seconds,
         beats=request.duration_beats,
-        cue=None if at is None else playhead.cue(at, [bound.grid]),
+        at=at,
+        cue=None if at is None or bound.transport.starting else playhead.cue(at, [bound.grid]),
         may_retrigger=request.allow_playing,
         stops=bound.transport.stops,
     )
-    if hold.cue is None or playhead.verdict(hold.cue, [bound.grid]) == "due":
+    if at is None or (hold.cue and playhead.verdict(hold.cue, [bound.grid]) == "due"):
         hold = evolve(hold, **hold.timing_from(playhead))
     when = "" if at is None else f" {cues.in_words(at, bound.ruler)}"
     length = length_in_words(seconds, hold.beats)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from attrs import frozen
 
 from ... import Observed, Target
-from ...live.cues import Cue, Playhead
+from ...live.cues import At, Cue, Playhead, launch_grid
 from ...live.limits import MAX_HOLD_SECONDS
 from ...live.observations import Clip, Music, Track, Transport
 
@@ -23,6 +23,8 @@ class Hold:
     mode: str
     duration: float
     beats: float | None = None
+    at: At | None = None
+    # None until playback has shown where it is.
     cue: Cue | None = None
     may_retrigger: bool = False
     # The transport's count of stops, as it was at the confirm.
@@ -80,6 +82,10 @@ class HoldSeen:
     def playhead(self) -> Playhead:
         assert self.music
         return Playhead(self.transport, self.music)
+
+    @property
+    def grids(self) -> list[float]:
+        return [launch_grid(self.clip, self.playhead.music) if self.clip else 0.0]
 
 
 Look = Observed[HoldSeen]

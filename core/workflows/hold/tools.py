@@ -96,6 +96,18 @@ def _never_pressed(state: State[Hold]) -> Iterator[Blocker]:
         yield cues.CUE_DROPPED(f"The wait for its line ended ({why}), so nothing was pressed.")
 
 
+def _due_in(now: Snapshot[Hold, HoldSeen]) -> float | None:
+    hold, seen = now.data, now.seen
+    if now.phase == "waiting" and hold.cue and seen:
+        return seen.playhead.due_in(hold.cue, seen.grids)
+    if now.phase != "active":
+        return None
+    if hold.beats is None or seen is None:
+        return hold.due - now.now
+    beats_left = hold.played + hold.beats - seen.transport.played
+    return min(hold.due - now.now, seen.playhead.seconds(beats_left))
+
+
 def _busy(hold: Snapshot[Hold, HoldSeen]) -> Blocker:
     found = f"A hold on track {hold.data.track.name!r} is still {report(hold).status}."
     return codes.TRACK_HELD(found, holdId=hold.id)
@@ -127,6 +139,8 @@ HOLD_CLIP = Workflow(
     report=report,
     succeeded=lambda state: state.phase == "complete",
     refused=lambda state: tuple(_never_pressed(state)),
+    brief=True,
+    due_in=_due_in,
     explanation=EXPLANATION,
     attention=("cleanup_failed",),
     handle=HandleRules(noun="hold", busy=_busy, full=refusals.TOO_MANY_HOLDS, most_running=4),

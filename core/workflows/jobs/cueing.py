@@ -46,7 +46,7 @@ def takes_a_line(step: Planned) -> bool:
 
 
 def _grids(world: LiveWorld, playhead: Playhead, landings: Sequence[Landing]) -> list[float]:
-    clips = (each.clip and world.find_clip(each.clip) for each in landings)
+    clips = (world.find_clip(each.clip) if each.clip else None for each in landings)
     return [
         cues.grid_of(clip.launch_quantization.name if clip else each.quantization, playhead.music)
         for each, clip in zip(landings, clips, strict=True)

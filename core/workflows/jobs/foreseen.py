@@ -105,7 +105,8 @@ class Foreseen:
 
     def transport(self) -> Transport:
         now = self._transport()
-        return evolve(now, **self._motion(), setup=evolve(now.setup, **self._set("setup")))
+        left = evolve(now, **self._motion(), setup=evolve(now.setup, **self._set("setup")))
+        return evolve(left, starting=True) if left.playing and not now.playing else left
 
     def motion(self) -> Motion:
         return evolve(self._world.motion(), **self._motion())

@@ -68,4 +68,5 @@ GET_SHOW_CHANGES = Reader(
     result=ShowChanges,
     read=_read,
     ready=_ready,
+    brief=True,
 )
