@@ -13,10 +13,11 @@ from .clips import SetTiming
 from .jobs import Job
 from .restore import Restore
 from .returns import Audition
+from .reversal import Transform
 from .take import Take
 from .tracks import Arm, Route
 
-_EDITS_NOTES = "transform_midi_notes"
+_PUT_BACK = (Arm, Route, SetTiming, Restore, Transform)
 
 
 class Revert(Spec):
@@ -29,7 +30,7 @@ class Revert(Spec):
         self._found: dict[tuple[Spec, str], object] = {}
 
     def starts(self, step: Spec) -> Breaches:
-        if step.tool not in (Arm.tool, Route.tool, SetTiming.tool, Restore.tool, _EDITS_NOTES):
+        if step.tool not in (spec.tool for spec in _PUT_BACK):
             yield "inside_the_plan", f"started {step.tool}, which puts nothing back"
         for name, target, *_ in (each for each in step.writes() if each[0] in SETTINGS):
             self._found[step, name] = setting_of(name, target)
@@ -61,7 +62,11 @@ def _change_a_setting(s: Recorder, pick: Picker, arguments: dict[str, object]) -
 
 
 def do_and_revert(s: Recorder, rng: Random) -> None:
-    pick, spec, label = picker(s, rng), rng.choice((Arm, Route, SetTiming, Job)), s.label()
+    pick, spec, label = (
+        picker(s, rng),
+        rng.choice((Arm, Route, SetTiming, Transform, Job)),
+        s.label(),
+    )
     arguments = spec.example(pick)
     s.heal()
     s.prepare(label, spec.tool, **arguments)
