@@ -13,6 +13,7 @@ PUNCHIN_REWRITE=1 and review the scripts as a diff.
 
 import os
 import re
+from dataclasses import fields
 from random import Random
 
 from rows import rows_missed, rows_taken
@@ -26,6 +27,17 @@ SETTINGS = {
     **dict(Switches.variants()),
     **{f"random {seed}": Switches.random(Random(seed)) for seed in range(4)},
 }
+
+
+def _all_moved(choice):
+    """Every switch but the version at its first, second or third other value."""
+    others = {each.name: each.metadata["others"] for each in fields(Switches)}
+    del others["live_version"]
+    return Switches(**{name: each[min(choice, len(each) - 1)] for name, each in others.items()})
+
+
+# Few settings that between them give every switch every value, on a Live with take lanes.
+EVERY_VALUE = {"defaults": Switches(), **{f"all moved {n}": _all_moved(n) for n in range(3)}}
 
 
 def settings(*beginnings):

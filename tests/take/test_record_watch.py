@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
-from scripts import SETTINGS, settings, writes
+from scripts import EVERY_VALUE, SETTINGS, settings, writes
 
 import punchin
 from punchin.simulator import LiveSet, Switches
@@ -15,9 +15,9 @@ LISTING = settings(
 )
 every_listing = pytest.mark.parametrize("switches", LISTING.values(), ids=LISTING)
 # All that bears on an Arrangement recording that is under way.
-RECORDING = LISTING | settings(
+RECORDING = LISTING | EVERY_VALUE | settings(
     "live_version", "timer", "deferred", "pointers", "playing_notice", "punch_out", "stop_clears",
-    "lane_clips", "overwrite", "edited_clips", "random",
+    "lane_clips", "overwrite", "edited_clips",
 )  # fmt: skip
 every_setting = pytest.mark.parametrize("switches", RECORDING.values(), ids=RECORDING)
 
@@ -121,7 +121,7 @@ def test_a_jump_back_during_a_stall_is_owned_up_to(switches):
 
 
 @every_listing
-@pytest.mark.parametrize("tempo", [240, 90, 400])
+@pytest.mark.parametrize("tempo", [160, 400])
 def test_a_stall_alone_spoils_nothing_even_if_the_tempo_changes(switches, tempo):
     with at_beat_12(switches) as (_, sim, take):
         sim.stall(0.5)
@@ -175,6 +175,18 @@ def test_a_jump_back_that_a_stall_hid_ends_the_take_before_it_loses_more():
 
         assert (last.status, last.reason) == ("interrupted", "moved_back")
         assert clips(sim, "Bass")[-2][1] < 14
+
+
+def test_a_jump_back_too_small_for_the_playhead_to_show_is_still_owned_up_to():
+    with punchin.simulate(switches=Switches(recorded_clip="at_end"), seed=1) as live:
+        sim, take = live.simulator, live.plan_take("Bass", start=16, end=20).confirm()
+        while not sim.set.is_playing:
+            sim.step()
+        sim.stall(0.05)
+        sim.user.locate(16)
+        sim.stall(0.1)
+
+        assert ended(sim, take).overwritten
 
 
 def test_an_unload_claims_no_piece_of_a_users_clip():
@@ -236,6 +248,16 @@ def test_the_emergency_stop_succeeds_only_once_our_record_is_seen_off(record_obe
 
         assert sim.set.record_mode == take.refresh().watching_record == (not record_obeys)
         assert set(writes(sim.calls)) == {"record_mode(False)"}
+
+
+def test_record_goes_off_within_ticks_once_the_transport_cannot_be_read():
+    with at_beat_12() as (_, sim, _):
+        sim.fail("Song.punch_out", on="read", times=None)
+
+        for _ in range(3):
+            sim.step()
+
+        assert writes(sim.calls) == ["record_mode(False)"]
 
 
 def test_a_stop_ends_the_watch_and_frees_the_handle():

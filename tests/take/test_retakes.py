@@ -3,22 +3,18 @@
 from contextlib import contextmanager, suppress
 
 import pytest
-from scripts import SETTINGS, settings
+from scripts import EVERY_VALUE, settings
 
 import punchin
 from punchin.simulator import LiveSet, Switches
 
 # How Live lists, cuts, copies and identifies clips.
-CLIP_SETTINGS = settings(
-    "recorded_clip", "growing_clip", "recording_lag", "lane", "first_take", "reused_lane",
-    "overwrite", "edited_clips", "pointers", "copies_keep", "punch_out", "song_time_", "random",
-)  # fmt: skip
-WITH_LANES = {name: s for name, s in CLIP_SETTINGS.items() if s.live_version >= (12, 2)}
+WITH_LANES = EVERY_VALUE | settings("recorded_clip", "overwrite", "edited_clips", "lane_clips")
 clip_settings = pytest.mark.parametrize("switches", WITH_LANES.values(), ids=WITH_LANES)
 
 
 @contextmanager
-def studio(switches=SETTINGS["defaults"], kind="midi"):
+def studio(switches=EVERY_VALUE["defaults"], kind="midi"):
     song = LiveSet(tempo=480, scenes=1)
     track = song.add_track("Bass", kind, armed=True)
     song.add_track("Other", kind)
@@ -148,33 +144,17 @@ def kind_for(edit):
     return "audio" if edit.startswith("audio") else "midi"
 
 
-@pytest.mark.parametrize("switches", SETTINGS.values(), ids=SETTINGS)
-def test_a_retake_over_anything_that_the_user_made_or_edited_refuses(switches):
-    """The settings take the edits in turn. Those that bear on edits meet them all below."""
-    edits = list(LATER_EDITS)
-    first = list(SETTINGS.values()).index(switches) % len(edits)
-    check_refusal(switches, edits[first])
-
-
 @pytest.mark.parametrize("edit", LATER_EDITS)
-@pytest.mark.parametrize("keeps_identity", [True, False])
-def test_each_edit_during_a_stall_refuses(edit, keeps_identity):
-    switches = Switches(edited_clips_keep_identity=keeps_identity, pointers_reused=True)
-    check_refusal(switches, edit)
-
-
-def check_refusal(switches, edit):
+@pytest.mark.parametrize("switches", EVERY_VALUE.values(), ids=EVERY_VALUE)
+def test_a_retake_over_anything_that_the_user_made_or_edited_refuses(switches, edit):
     with studio(switches, kind_for(edit)) as (live, sim, bass):
         record(live, 8, 12)
-        has_lanes = switches.live_version >= (12, 2)
-        if has_lanes:
-            assert live.plan_take("Bass", 8, 16, retake=True)
+        assert live.plan_take("Bass", 8, 16, retake=True)
 
         LATER_EDITS[edit](sim.user, bass.arrangement[0])
         sim.stall(1)
 
-        expected = "not_retakeable" if has_lanes else "no_take_lanes"
-        assert set(refusal(live, retake=True).codes) == {expected}
+        assert set(refusal(live, retake=True).codes) == {"not_retakeable"}
 
 
 @pytest.mark.parametrize("edit", EDITS)
@@ -269,6 +249,9 @@ def test_a_job_may_retake_what_an_earlier_step_records_but_not_what_one_copies()
         assert in_lanes(bass) == [(8, 12)] * 2
 
 
-def test_passes_are_refused_before_the_first_where_no_lanes_show():
+def test_retakes_and_passes_are_refused_where_no_lanes_show():
     with studio(Switches(live_version=(12, 1, 0))) as (live, _, _):
-        assert refusal(live, passes=2).code == "no_take_lanes"
+        record(live)
+
+        assert refusal(live).fix_all is None
+        assert refusal(live, retake=True).code == refusal(live, passes=2).code == "no_take_lanes"

@@ -1,14 +1,12 @@
 """A run-up records nothing, and several tracks record in one pass."""
 
-from dataclasses import replace
-
 import pytest
-from scripts import settings, writes
+from scripts import EVERY_VALUE, settings, writes
 
 import punchin
 from punchin.simulator import LiveSet, Switches
 
-STARTING = settings("record_starts", "count_in", "song_time", "deferred", "recorded_clip")
+STARTING = EVERY_VALUE | settings("record_starts", "count_in_moves", "count_in_with_pre")
 
 
 def band():
@@ -106,7 +104,7 @@ def test_a_short_clip_put_at_the_punch_in_during_the_run_up_is_not_taken_for_the
 def test_record_turned_off_and_on_in_the_count_in_is_the_users(reads_recording):
     song = band()
     song.count_in_duration = 2
-    switches = replace(Switches(), count_in_reads_recording=reads_recording)
+    switches = Switches(count_in_reads_recording=reads_recording)
     with punchin.simulate(song, switches=switches, seed=1) as live:
         sim, take = live.simulator, live.plan_take(["Vocal", "Guitar"], 16, 20).confirm()
         sim.advance(0.4)

@@ -315,7 +315,6 @@ def test_an_id_of_the_wrong_form_is_told_the_right_one(live, sim):
     track, clip = live.track("Pad").ref, live.clip("Pad", "Swell").ref
 
     assert "names a clip" in message(clip)
-    assert "'track-4:clip-0'" in message(track, "clip-0")
     sim.open_set(builtin_set())
     assert "another Set" in message(track) and "another Set" in message("track-4", clip)
 

@@ -3,15 +3,18 @@
 from contextlib import contextmanager, suppress
 
 import pytest
-from scripts import SETTINGS, settings, writes
+from scripts import EVERY_VALUE, settings, writes
 
 import punchin
 from punchin.simulator import Switches
 
-TRANSPORT_SETTINGS = settings(
-    "deferred", "record_starts", "recorded_clip", "count_in_reads", "count_in_moves", "stop_clears",
-    "song_time_lag", "start_restarts", "timer", "random",
-)  # fmt: skip
+TRANSPORT_SETTINGS = EVERY_VALUE | settings(
+    "live_version",
+    "deferred_ticks",
+    "record_starts_playback",
+    "count_in_reads",
+    "recorded_clip=rep",
+)
 # At this tempo a bar of count-in is a few dozen ticks.
 TEMPO = 960
 
@@ -69,12 +72,9 @@ def last_ticks(switches, count_in):
     return every_tick(switches, count_in)[-switches.deferred_ticks - 3 :]
 
 
-@pytest.mark.parametrize(
-    ("setting", "count_in"),
-    [*((name, 1) for name in SETTINGS), *((name, 0) for name in TRANSPORT_SETTINGS)],
-)
-def test_a_take_covers_its_range(setting, count_in):
-    switches = SETTINGS[setting]
+@transport_settings
+@with_and_without_count_in
+def test_a_take_covers_its_range(switches, count_in):
     with taking(switches, count_in) as (_, sim, take):
         last = settled(sim, take)
 

@@ -212,7 +212,8 @@ def _succeeds(take: Take, earlier: Sighting, later: Sighting) -> bool:
     was, now = earlier.clip, later.clip
     missing = (min(later.reached or 0.0, take.end) - now.end_beats) * 60 / later.tempo
     whole = same(now.start_beats, was.start_beats) and missing <= _TRAIL_SECONDS
-    return whole and now.name == was.name
+    # One that stood still was a false start, which a jump back too small to show has ended.
+    return whole and now.name == was.name and not earlier.stood_still
 
 
 def _is_piece_of(whole: Sighting, piece: Sighting) -> bool:

@@ -20,6 +20,8 @@ from .state import LEAD_SECONDS, Evidence, Sighting, Take
 
 _MOST_CLIPS_A_TRACK = 64
 _STALL_SECONDS = 0.5
+# A clip that Live is recording gets longer within this time.
+_GROWTH_SECONDS = 0.3
 
 
 class RecordingLog(Listener):
@@ -89,7 +91,7 @@ class RecordingLog(Listener):
                 self._sight(ref, *self._range)
         return Evidence(
             tempo=playback.tempo,
-            sightings=tuple(map(self._as_it_stands, self._sightings.values())),
+            sightings=tuple(map(self._as_it_stands, self._sightings)),
             reached=self._reached,
             punch_changed_at=self._punch_changed_at,
             slipped=playback.slips != self._slips,
@@ -172,10 +174,16 @@ class RecordingLog(Listener):
                     record_starts=self._live.playback.record_starts,
                 )
 
-    def _as_it_stands(self, sighting: Sighting) -> Sighting:
-        was = sighting.clip
+    def _as_it_stands(self, key: tuple[str, str]) -> Sighting:
+        sighting = self._sightings[key]
         with suppress(Exception):
-            now = self._live.clip(was.ref)
-            if max(now.start_time - was.start_beats, was.end_beats - now.end_time) < SPAN_TOLERANCE:
+            was, now = sighting.clip, self._live.clip(sighting.clip.ref)
+            longer = now.end_time - was.end_beats
+            ahead = min(self._reached or 0.0, self._range[1]) - max(
+                was.end_beats, sighting.position
+            )
+            if longer < SPAN_TOLERANCE and ahead * 60 / sighting.tempo > _GROWTH_SECONDS:
+                sighting = self._sightings[key] = evolve(sighting, stood_still=True)
+            if max(now.start_time - was.start_beats, -longer) < SPAN_TOLERANCE:
                 return sighting
         return evolve(sighting, intact=False)

@@ -121,6 +121,7 @@ class Sighting:
     """A clip as it was first listed on a track that Live could record on, and the transport then.
 
     `reached` is how far recording had got: None until playback began. `intact` is about now.
+    `stood_still`: the recording has since been seen to go on without it.
     """
 
     track: str
@@ -132,6 +133,7 @@ class Sighting:
     tempo: float
     record_starts: int
     intact: bool = True
+    stood_still: bool = False
 
 
 @frozen(kw_only=True)
