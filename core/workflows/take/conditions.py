@@ -104,7 +104,9 @@ def _user_turned_record_off(take: Take, seen: TakeSeen) -> bool:
     transport = seen.transport
     if transport.recording or take.stop_requested or transport.stop_pending:
         return False
-    recorded_to = max((clip.end_beats for clip in seen.clips), default=transport.position)
+    # Until the take's clip is listed, those in its range say nothing of how far it got.
+    clips = seen.clips if own_clips(take, seen) else ()
+    recorded_to = max((clip.end_beats for clip in clips), default=transport.position)
     return record_landed(take, seen) and recorded_to < take.end - _LAG_BEATS
 
 
