@@ -1,7 +1,7 @@
 """`punchin take`: record a range of the Arrangement."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -14,6 +14,7 @@ from ..render.receipts import captured, clips_made
 if TYPE_CHECKING:
     from ...adapters.client.live import Live
     from ...adapters.client.live.jobs import Job
+    from ...adapters.client.plan import Plan
     from ...core.workflows.take.material import TakeInspection
     from ...core.workflows.take.receipt import TakeReceipt
 
@@ -63,7 +64,7 @@ def take(
         return carry_out(
             review, live.plan_take(*arguments, passes=passes, **options), _describe_job
         )
-    plan, page = live.plan_take(*arguments, **options), review.page
+    plan, page = cast("Plan[Take]", live.plan_take(*arguments, **options)), review.page
     review.show(plan)
     try:
         with review.carrying_out(plan):

@@ -73,7 +73,7 @@ BUGS = [
     Bug("retake_misses_an_undone_edit", TAKE, "listen(clip, callbacks)", "listen(clip, {})"),
     Bug("retake_without_a_lane", TAKE, '"kept" if kept else "not_in_a_lane"', '"kept"'),
     Bug("retake_lanes_not_read_afterwards", TAKE, ", *_takes_lost(take, seen)]", "]"),
-    Bug("retake_names_the_wrong_lane", TAKE, '"take_lanes", ()), 1)', '"take_lanes", ()), 2)'),
+    Bug("retake_names_the_wrong_lane", TAKE, "enumerate(lanes, 1)", "enumerate(lanes, 2)"),
 
     # The record request.
     Bug("record_left_on_after_lost_ownership", TAKE,

@@ -74,8 +74,10 @@ class Takes(Planning):
         `pre_roll` is the run-up. A `retake` replaces Punchin's own takes, which stay in take lanes.
         With `passes`, the plan is a job of that many retakes.
         """
-        one = isinstance(track, str) or not isinstance(track, Sequence)
-        tracks = {"track_id": await self._track(track)} if one else {"track_ids": track}
+        if isinstance(track, str) or not isinstance(track, Sequence):
+            tracks = {"track_id": await self._track(track)}
+        else:
+            tracks = {"track_ids": track}
         where = {"start": start, "end": end, "section": section, "meter": meter}
         given = {**tracks, **where, "pre_roll_beats": pre_roll, "retake": retake or None}
         if passes is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -90,7 +90,8 @@ def count_lane_clips(world: LiveWorld, track: str, start: float, end: float) -> 
 
 def lane_clips(live: Native, track: str, start: float, end: float) -> Iterator[LaneClip]:
     """The clips in a track's take lanes that reach into a stretch of the song."""
-    for number, lane in enumerate(getattr(live.find("track", track), "take_lanes", ()), 1):
+    lanes: Iterable[Live.TakeLane.TakeLane] = getattr(live.find("track", track), "take_lanes", [])
+    for number, lane in enumerate(lanes, 1):
         for clip in lane.arrangement_clips:
             if clip.end_time > start + SPAN_TOLERANCE and clip.start_time < end - SPAN_TOLERANCE:
                 yield LaneClip(number, text(lane.name), live.ref("clip", clip))
