@@ -1,5 +1,6 @@
 """How `punchin journal inspect` looks in a terminal."""
 
+from collections import Counter
 from typing import Any
 
 from ...adapters.losses import Compared, RunInspection
@@ -11,7 +12,7 @@ from .command_lines import step_line
 from .page import Page
 from .terminal import console
 
-_LABELS = {"lost": "lost", "changed": "changed", "cannot_identify": "unsure"}
+_LABELS = {"lost": "lost", "changed": "changed", "cannot_identify": "unsure", "present": "present"}
 
 
 def show_inspection(reply: dict[str, Any], catalogue: Catalogue) -> None:
@@ -30,20 +31,20 @@ def show_run(found: RunInspection) -> None:
     page = Page(console())
     page.say("run", f"{found.run.name}, last heard of at {local(found.run.last_at)}", "bold")
     for each in found.commands:
-        if each.verdict != "present" or each.inspection.outcome == "unknown":
+        if _label(each) != "present":
             _show_command(page, each)
-    present = sum(each.verdict == "present" for each in found.commands)
-    page.say(
-        "in all",
-        f"Of {counted(len(found.commands), 'change')}, the open Set has {present:,}, and has lost "
-        f"{len(found.lost):,}.",
-        "bold",
-    )
+    counts = Counter(map(_label, found.commands))
+    each_kind = ", ".join(f"{count:,} {label}" for label, count in counts.most_common())
+    total = counted(len(found.commands), "change")
+    page.say("in all", f"{total}: {each_kind}." if counts else f"{total}.", "bold")
+
+
+def _label(command: Compared) -> str:
+    return "unknown" if command.inspection.outcome == "unknown" else _LABELS[command.verdict]
 
 
 def _show_command(page: Page, command: Compared) -> None:
-    seen = command.inspection
-    label = "unknown" if seen.outcome == "unknown" else _LABELS[command.verdict]
+    seen, label = command.inspection, _label(command)
     style = "red" if label == "lost" else "yellow"
     page.say(label, f"{command.command_id[:8]}  {command.summary}", style)
     if label in ("unknown", "unsure") or seen.left_on:

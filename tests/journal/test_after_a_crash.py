@@ -94,7 +94,7 @@ def test_the_shell_lists_what_was_lost(home):
         said = journal("inspect").stdout
         by_name = json.loads(journal("inspect", reversal.split("-")[1], "--json").stdout)
 
-    assert reversal[:8] in said and "has lost 1" in " ".join(said.split())
+    assert reversal[:8] in said and "1 change: 1 lost." in " ".join(said.split())
     assert [each["verdict"] for each in by_name["commands"]] == ["lost"]
 
 
