@@ -190,6 +190,17 @@ def test_an_edit_during_a_retake_ends_it_and_any_loss_is_named(edit, keeps_ident
             assert (last.reason, last.clips[0].end_beats < 15) == ("range_occupied", True)
 
 
+def test_an_edited_take_that_ends_at_the_playhead_does_not_pass_for_the_new_one():
+    with studio(Switches(recorded_clip="at_end")) as (live, sim, bass):
+        record(live, 8, 12)
+        take = rolling_retake(live, sim)
+
+        sim.user.add_notes(bass.arrangement[0], [(72, 1, 1)])
+        sim.stall(3)
+
+        assert [each.cause for each in ended(take).overwritten] == ["recorded_over"]
+
+
 def test_a_retake_whose_earlier_take_has_left_its_lane_is_not_applied():
     with studio() as (live, sim, bass):
         record(live, 8, 12)

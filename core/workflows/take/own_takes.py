@@ -109,8 +109,7 @@ class OwnTakes:
         if of := self._pass_of(clip.ref):
             self._compare(of, clip.ref)
         if of is None or clip.ref not in of.copies:
-            edited = any(clip.ref in each.edited for each in self._passes)
-            return "edited" if edited else "not_a_take", None
+            return "edited" if self.knows(clip.ref) else "not_a_take", None
         if self._world.native.clip(clip.ref).has_envelopes:
             return "has_envelopes", None
         kept = self._in_lane(of, self._lanes(track, clip.start_beats, clip.end_beats), True)
@@ -124,6 +123,9 @@ class OwnTakes:
         lanes = self._lanes(track, start, end) if passes else {}
         found = (self._in_lane(each, lanes, each.take_id in read_again) for each in passes)
         return filter(None, found)
+
+    def knows(self, clip: str) -> bool:
+        return any(clip in each.copies or clip in each.edited for each in self._passes)
 
     def awaits_lane(self, take_id: str) -> bool:
         return any(each.take_id == take_id and not each.in_lane for each in self._passes)

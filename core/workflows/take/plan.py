@@ -221,7 +221,7 @@ def _summary(request: RecordTake, bound: Bound) -> str:
     ]
     if run_up := start - request.play_from:
         place = bound.ruler.at(request.play_from)
-        parts.append(f"Playback starts {run_up:g} beats earlier, at {place}.")
+        parts.append(f"Playback starts {run_up:g} beat{'s' * (run_up != 1)} earlier, at {place}.")
     if request.retake:
         parts.append("Any earlier take of Punchin's there is replaced, and stays in its lane.")
     parts.append(

@@ -164,7 +164,7 @@ def _sightings(take: Take, seen: TakeSeen) -> list[Sighting]:
 def _own(take: Take, seen: TakeSeen) -> list[Sighting]:
     own = list[Sighting]()
     for each in _sightings(take, seen):
-        if not _in_range(take, each) or each.reached is None:
+        if not _in_range(take, each) or each.reached is None or each.was_a_take:
             continue
         if before := [earlier for earlier in own if earlier.track == each.track]:
             # Live may swap the growing clip for a finished one.

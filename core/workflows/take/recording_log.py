@@ -168,6 +168,7 @@ class RecordingLog(Listener):
                     track_name=text(track.name),
                     clip=clip,
                     is_recording=bool(or_none(self._live.clip(clip.ref), "is_recording")),
+                    was_a_take=self.own_takes.knows(clip.ref),
                     position=position,
                     reached=self._reached,
                     tempo=self._live.playback.tempo,

@@ -121,7 +121,8 @@ class Sighting:
     """A clip as it was first listed on a track that Live could record on, and the transport then.
 
     `reached` is how far recording had got: None until playback began. `intact` is about now.
-    `stood_still`: the recording has since been seen to go on without it.
+    `stood_still`: the recording has since been seen to go on without it. `was_a_take`: it
+    is an earlier take that may no longer be replaced.
     """
 
     track: str
@@ -132,6 +133,7 @@ class Sighting:
     reached: float | None
     tempo: float
     record_starts: int
+    was_a_take: bool = False
     intact: bool = True
     stood_still: bool = False
 

@@ -110,6 +110,13 @@ def _also_holds(state: State[Take]) -> list[str]:
     return [controls.START] * may_start + [controls.RECORD] * state.data.recording_requested
 
 
+def _due_in(now: Snapshot[Take, TakeSeen]) -> float | None:
+    take, seen = now.data, now.seen
+    if now.phase not in ROLLING or seen is None:
+        return None
+    return (take.end - seen.transport.position) / seen.beats(1) + take.overrun_seconds
+
+
 def _in_words(lost: Overwrite) -> str:
     place = f"beats {lost.start_beats:g} to {lost.end_beats:g} of {lost.track_name!r}"
     return _OVERWRITES[lost.cause].format(clip=lost.clip_name, place=place)
@@ -149,6 +156,7 @@ RECORD_TAKE = Workflow(
     propose=plan.propose,
     claims=lambda _: Claims([EVERYTHING], [EVERYTHING]),
     also_leaves=plan.also_leaves,
+    due_in=_due_in,
     also_holds=_also_holds,
     machine=TAKE,
     seen=TakeSeen,
