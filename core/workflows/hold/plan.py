@@ -25,9 +25,9 @@ _OFF_GRID = evolve(cues.OFF_GRID, tool="set_clip_timing")
 @frozen
 class HoldClip:
     track_id: str = argument("An unarmed, unfrozen track.", means=TRACK)
-    clip_id: str = argument("A Session clip in Gate or Repeat mode.", means=SESSION_CLIP)
+    clip_id: str = argument("A Session clip.", means=SESSION_CLIP)
     duration_seconds: float | None = argument("From 0.25 to 8.", default=None)
-    allow_playing: bool = argument("Press it even if it is already playing.", default=False)
+    allow_playing: bool = argument("Even if it already plays.", default=False)
     duration_beats: float | None = argument(
         "Instead of seconds.", means=LENGTH, default=None, metadata=SPARSE
     )

@@ -122,8 +122,7 @@ def _claims(bound: plan.Bound) -> Claims:
 HOLD_CLIP = Workflow(
     name="hold_session_clip",
     description=(
-        "Press a Gate or Repeat Session clip and release it after a time, while Live plays and "
-        "is not recording. Live keeps the time, even if you disconnect. A stutter is run_steps "
+        "Press a Gate or Repeat Session clip for a time, while Live plays. A stutter is run_steps "
         "with restore: set_clip_timing (repeat, 1/16, duringPlayback), then this. After a lost "
         "reply, read get_session_clip_hold; never plan it again."
     ),
@@ -156,9 +155,6 @@ GET_HOLD = handle_reader(
 FINISH_HOLD = handle_finisher(
     HOLD_CLIP,
     name="finish_session_clip_hold",
-    description=(
-        "Discard an ended hold's handle. release: true lets go early; cancel: true aborts, or "
-        "retries a failed release."
-    ),
+    description=("Free an ended hold's handle, or end it early."),
     released="handleReleased",
 )

@@ -61,8 +61,7 @@ def _ready(context: LiveContext, request: AfterCursor) -> bool:
 GET_SHOW_CHANGES = Reader(
     name="get_show_changes",
     description=(
-        "Wait for play, stop, tempo changes and clip launches, each with its song position. "
-        "Pass each reply's cursor as after, and none is lost."
+        "Wait for play, stop, tempo changes and clip launches, each with its song position."
     ),
     arguments=AfterCursor,
     result=ShowChanges,
