@@ -10,7 +10,8 @@ seconds) and when: at is "next beat", "next bar" or a place, and without it the 
 To launch a clip once, use launch_clip instead.
 2. For a stutter, plan run_steps with restore: true and two steps: set_clip_timing with launchMode \
 repeat, launchQuantization 1/8 or 1/16 and duringPlayback: true, then hold_session_clip with its \
-own at. Confirm it, and call get_job with waitSeconds. For several clips on one line, plan \
+own at, and allowPlaying: true if the clip already plays. Confirm it, and call get_job with \
+waitSeconds only if the outcome is still pending. For several clips on one line, plan \
 run_steps with together: true and at.
 3. Otherwise plan hold_session_clip. It needs a Gate or Repeat clip, playback running, recording \
 off, and an unarmed, unfrozen track with no launch pending and no other clip playing. A refusal's \
