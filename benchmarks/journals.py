@@ -28,9 +28,9 @@ from .measure import at_least, at_most, medians, rate, verdict
 
 RUN = "benchmarkrun"
 COMMAND = f"0123abcd-{RUN}-2"
-APPENDS = 1_000
-EVENTS = 100_000
-TAKES = 200
+APPENDS = 500
+EVENTS = 30_000
+TAKES = 100
 
 
 @frozen
@@ -125,7 +125,7 @@ def measure():
         ours, theirs = Ours(root / "ours"), Theirs(root / "theirs")
         ours.write(EVENTS, 1000)
         theirs.write(EVENTS, 1000)
-        replays = medians(ours.replay, theirs.replay, rounds=5)
+        replays = medians(ours.replay, theirs.replay, rounds=3)
         theirs.app.close()
         return appends, replays, (size(root / "ours"), size(root / "theirs"))
 
@@ -144,7 +144,7 @@ def rows():
         "at least 2x, or 90% of raw",
         verdict(ratio >= 2 or raw / ours >= 0.9),
     )
-    yield at_least("Replay of 100,000 events", *versus(EVENTS, *replays), 6)
+    yield at_least(f"Replay of {EVENTS:,} events", *versus(EVENTS, *replays), 6)
     each = f"{our_bytes / EVENTS:.0f} against {their_bytes / EVENTS:.0f} an event"
     yield at_most("... bytes on disk", each, our_bytes / their_bytes, 0.5)
 

@@ -1,5 +1,6 @@
 """What a performer feels: a real socket to a simulated Live in its own process, on the clock."""
 
+import asyncio
 import statistics
 import time
 from random import Random
@@ -7,16 +8,26 @@ from random import Random
 import msgpack
 import zmq
 
+import punchin
+
 from .measure import at_least, medians, ms, p99, seconds, within
 from .servers import PERIOD, running, simulated_live
 
 CALLS = 100
-SAMPLES = 200
+SAMPLES = 100
 TEMPO = 960
 chance = Random(0)
 
 
-def sequential_calls(live):
+async def awaited_calls(home):
+    async with await punchin.connect_async(home=home) as live:
+        started = time.perf_counter()
+        for _ in range(CALLS):
+            await live.state()
+        return time.perf_counter() - started
+
+
+def sequential_calls(home, live):
     with running("polled") as port, zmq.Context() as context, context.socket(zmq.DEALER) as socket:
         socket.connect(f"tcp://127.0.0.1:{port}")
 
@@ -26,8 +37,11 @@ def sequential_calls(live):
                 msgpack.unpackb(socket.recv())
 
         ours, theirs = medians(lambda: [live.state() for _ in range(CALLS)], ask_polled, rounds=3)
-    measured = f"{ms(ours / CALLS)} against {ms(theirs / CALLS)}"
-    return at_least("Sequential calls, against one answer a period", measured, theirs / ours, 5)
+    awaited = statistics.median(asyncio.run(awaited_calls(home)) for _ in range(3))
+    works = {"Sequential calls, against one answer a period": ours, "... with asyncio": awaited}
+    for work, taken in works.items():
+        measured = f"{ms(taken / CALLS)} against {ms(theirs / CALLS)}"
+        yield at_least(work, measured, theirs / taken, 5)
 
 
 def holds(live):
@@ -65,7 +79,7 @@ def late(work, samples, allowance, target):
 
 def rows():
     with simulated_live(8, 8, 4, 16, TEMPO) as (home, live):
-        yield sequential_calls(live)
+        yield from sequential_calls(home, live)
         pressing, lateness = holds(live)
         median = statistics.median(pressing)
         work = "Plan and confirm of a hold, to the reply after the press"

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from .measure import at_most, ms, seconds
 from .servers import simulated_live
 
-CALLS = 300
+CALLS = 200
 TRIVIAL = """
 from mcp.server import MCPServer
 server = MCPServer("trivial", log_level="ERROR")

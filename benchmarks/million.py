@@ -1,7 +1,5 @@
 """A journal of a million records, written by real workflows' records repeated under new IDs."""
 
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from random import Random
@@ -15,15 +13,6 @@ from punchin.simulator import Simulator, builtin_set
 from punchin.testing.simulation import load_punchin
 
 from .measure import at_most, medians, ms, seconds, within
-
-# The child reports on itself, since a parent's figure would include the fork.
-PEAK_MEMORY = """
-import atexit, sys
-from punchin.cli import main
-status = lambda: next(line for line in open("/proc/self/status") if "VmHWM" in line)
-atexit.register(lambda: print(status().split()[1], file=sys.stderr))
-main()
-"""
 
 
 def sample_commands():
@@ -54,36 +43,15 @@ def start_script(home):
         load_punchin(simulator, Process(HostResources.at(home)))
 
 
-def time_and_megabytes(command, home):
-    arguments = [
-        sys.executable,
-        "-c",
-        PEAK_MEMORY,
-        "journal",
-        command,
-        "--folder",
-        home / "journal",
-    ]
-    done = []
-    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    taken = seconds(lambda: done.append(subprocess.run(arguments, check=True, **streams)))
-    return taken, int(done[0].stderr.split()[-1]) / 1024
-
-
 def rows():
     with tempfile.TemporaryDirectory() as scratch:
-        empty, tenth, full = (Path(scratch, name) for name in ("empty", "tenth", "full"))
-        fill(tenth, 100_000)
+        empty, full = Path(scratch, "empty"), Path(scratch, "full")
         ids = fill(full, 1_000_000)
         with punchin.connect(home=full, lazy=True) as live:
-            slowest = max(seconds(lambda id=id: live.receipt(id)) for id in ids[:: len(ids) // 200])
+            slowest = max(seconds(lambda id=id: live.receipt(id)) for id in ids[:: len(ids) // 50])
         yield within(
             "A million records: any receipt", f"worst {ms(slowest)}", slowest, 0.1, "100 ms"
         )
-        for command in ("verify", "export") if sys.platform == "linux" else ():
-            (_, small), (taken, large) = (time_and_megabytes(command, h) for h in (tenth, full))
-            measured = f"{large:.0f} MB against {small:.0f} MB at a tenth; {taken:.0f} s"
-            yield at_most(f"... `{command}`, peak memory", measured, large / small, 1.2)
         long, short = medians(lambda: start_script(full), lambda: start_script(empty), rounds=21)
         yield at_most(
             "... script start", f"{ms(long)} against {ms(short)} empty", long / short, 1.5

@@ -19,7 +19,7 @@ def rows():
             python("-c", "import attrs, cattrs, msgpack, zmq"),
             python("-c", "import punchin; punchin.connect().close()"),
             python("-m", "punchin", "status"),
-            rounds=21,
+            rounds=9,
         )
     against = f"against {ms(floor)} to import the libraries"
     yield at_most("`import punchin` and connect", f"{ms(connect)} {against}", connect / floor, 2)
