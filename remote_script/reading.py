@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ..core.kernel.codec import digest
 from ..core.live import notes
@@ -34,6 +34,8 @@ from .refs import Refs
 
 if TYPE_CHECKING:
     import Live
+
+TrackType = Literal["midi", "audio", "group"]
 
 _COUNT_IN_BARS = (0, 1, 2, 4)
 # Categories of routing types. Their names depend on Live's language.
@@ -72,8 +74,14 @@ def music(song: Live.Song.Song) -> Music:
     )
 
 
-def track(native: Live.Track.Track, id: str, ref: str, group_id: str | None) -> Track:
-    override, is_group = or_none(native, "back_to_arranger"), native.is_foldable
+def track_type(native: Live.Track.Track) -> TrackType:
+    return "group" if native.is_foldable else "midi" if native.has_midi_input else "audio"
+
+
+def track(
+    native: Live.Track.Track, id: str, ref: str, type: TrackType, group_id: str | None
+) -> Track:
+    override, is_group = or_none(native, "back_to_arranger"), type == "group"
     arm = implicit = False
     playing = fired = -1
     if not is_group:
@@ -83,7 +91,7 @@ def track(native: Live.Track.Track, id: str, ref: str, group_id: str | None) -> 
         id=id,
         ref=ref,
         name=text(native.name),
-        type="group" if is_group else "midi" if native.has_midi_input else "audio",
+        type=type,
         armed=arm or implicit or (None if None in (arm, implicit) else False),
         implicit_arm=implicit,
         frozen=or_none(native, "is_frozen"),

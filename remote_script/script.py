@@ -78,6 +78,7 @@ class Script:
                 self._contain(self.world.tick)
                 self._contain(self.host.tick)
             finally:
+                self.world.end_tick()
                 self._ticking = False
 
     def _contain(self, work: Callable[[], None]) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -28,6 +27,7 @@ from ..core.live.observations import (
 from ..core.live.world import LiveWorld
 from . import reading
 from .finder import Finder, arrangement_clips, reaching_into
+from .kept import ThisTick, Watched, all_read
 from .native import NativeSet
 from .playback import Playback
 from .refs import Refs
@@ -59,7 +59,9 @@ class OpenSet(LiveWorld):
         self._watch = Watch(
             song, self._refs, self._playback, self._listeners.values(), self._settling.rerouted
         )
-        self._watched = _Watched(self, self._watch)
+        self._watched = Watched(self, self._watch)
+        self._track_types: dict[str, reading.TrackType] = {}
+        self._this_tick = ThisTick(self._watch)
         self.native = self._native = NativeSet(
             song, self._refs, self._find, self._playback, self._watch, clock
         )
@@ -70,11 +72,15 @@ class OpenSet(LiveWorld):
         }
 
     def tick(self) -> None:
+        self._this_tick.begin()
         self._settling.tick()
         for listener in self._listeners.values():
             listener.tick()
         self._native.begin_tick()
         self._watch.follow_tracks()
+
+    def end_tick(self) -> None:
+        self._this_tick.end()
 
     def close(self) -> None:
         self._watch.close()
@@ -84,10 +90,11 @@ class OpenSet(LiveWorld):
         self._native.before_write()
         for listener in self._listeners.values():
             listener.performing(effect)
-        if call := self._calls.get(effect.name):
-            call(self.native, **effect.arguments)
-        else:
-            getattr(self._writer, effect.name)(**effect.arguments)
+        with self._this_tick.writing(effect):
+            if call := self._calls.get(effect.name):
+                call(self.native, **effect.arguments)
+            else:
+                getattr(self._writer, effect.name)(**effect.arguments)
 
     def version(self) -> int:
         return self._watch.version()
@@ -95,7 +102,7 @@ class OpenSet(LiveWorld):
     def identity(self) -> str:
         return self._song.file_path
 
-    def watched(self) -> _Watched:
+    def watched(self) -> Watched:
         return self._watched
 
     def about(self) -> About:
@@ -161,25 +168,37 @@ class OpenSet(LiveWorld):
         return self._song.back_to_arranger
 
     def scenes(self) -> tuple[str, ...]:
+        return self._this_tick.once("scenes", self._scenes)
+
+    def _scenes(self) -> tuple[str, ...]:
         return tuple([self._refs.of("scene", scene) for scene in self._song.scenes])
 
     def track_count(self) -> int:
         return len(self._song.tracks)
 
     def tracks(self) -> tuple[Track, ...]:
+        return self._this_tick.once("tracks", self._tracks, all_read)
+
+    def _tracks(self) -> tuple[Track, ...]:
         found, ids = list[Track](), dict[int, str]()
         for index, native in enumerate(self._song.tracks):
             id = ids[native._live_ptr] = f"track-{index}"
             group = ids[native.group_track._live_ptr] if native.is_grouped else None
-            found.append(
-                reading.track(native, id, self._refs.seen_at("track", native, index), group)
-            )
+            found.append(self._track(native, id, self._refs.seen_at("track", native, index), group))
         return tuple(found)
 
     def track(self, track: str) -> Track:
+        if found := self._this_tick.track(track):
+            return found
         native, id_of = self._find.track(track), self._find.track_id
         group = id_of(native.group_track) if native.is_grouped else None
-        return reading.track(native, id_of(native), self._refs.of("track", native), group)
+        return self._track(native, id_of(native), self._refs.of("track", native), group)
+
+    def _track(self, native: Live.Track.Track, id: str, ref: str, group: str | None) -> Track:
+        # A track never changes its type.
+        if ref not in self._track_types:
+            self._track_types[ref] = reading.track_type(native)
+        return reading.track(native, id, ref, self._track_types[ref], group)
 
     def find_track(self, track: str) -> Track | None:
         return None if self._find.track_or_none(track) is None else self.track(track)
@@ -224,7 +243,10 @@ class OpenSet(LiveWorld):
         return len(arrangement_clips(native) if arrangement else native.clip_slots)
 
     def timeline(self, track: str) -> Timeline:
-        return reading.timeline(list(arrangement_clips(self._find.track(track))))
+        def read() -> Timeline:
+            return reading.timeline(list(arrangement_clips(self._find.track(track))))
+
+        return self._this_tick.once(f"timeline/{track}", read)
 
     def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]:
         native = self._find.track(track)
@@ -248,52 +270,3 @@ class OpenSet(LiveWorld):
         track, id, slot = self._find.place(native)
         ref_of = self._refs.of
         return reading.clip(native, id, ref_of("clip", native), ref_of("track", track), slot)
-
-
-class _Watched:
-    """Keeps the layout between ticks for as long as no listener has marked a change."""
-
-    def __init__(self, fresh: LiveWorld, watch: Watch):
-        self._fresh, self._watch = fresh, watch
-        self._kept: dict[str, Any] = {}
-        self._changes = -1
-        self._spans: dict[tuple[object, ...], tuple[Span, ...]] = {}
-        self._spans_changes = (-1, -1)
-
-    def forget(self) -> None:
-        self._kept.clear()
-        self._spans.clear()
-
-    def spans(self, track: str, start: float, end: float, most: int = -1) -> tuple[Span, ...]:
-        changes, key = (
-            (self._watch.changes, self._watch.timeline_changes),
-            (track, start, end, most),
-        )
-        if self._watch.deaf or changes != self._spans_changes:
-            self._spans_changes = changes
-            self._spans.clear()
-        if key not in self._spans:
-            self._spans[key] = self._fresh.spans(*key)
-        return self._spans[key]
-
-    def tracks(self) -> tuple[Track, ...]:
-        # No listener says when a flag that raised can be read again, so those are not kept.
-        return self.keep("tracks", self._fresh.tracks, lambda read: not any(t.unread for t in read))
-
-    def scenes(self) -> tuple[str, ...]:
-        return self.keep("scenes", self._fresh.scenes)
-
-    def routing(self, track: str) -> Routing:
-        return self.keep(track, lambda: self._fresh.routing(track))
-
-    def keep(
-        self, key: str, read: Callable[[], T], whole: Callable[[T], bool] = lambda _: True
-    ) -> T:
-        if self._watch.deaf or self._changes != self._watch.changes:
-            self._changes = self._watch.changes
-            self.forget()
-        if key in self._kept:
-            return self._kept[key]
-        if whole(value := read()):
-            self._kept[key] = value
-        return value

@@ -64,3 +64,16 @@ def test_a_request_that_is_held_back_is_answered_soon(live):
         waits.append(live.simulator.now - sent)
 
     assert 2 * PERIOD < max(waits) < 0.1
+
+
+def test_a_tick_reads_the_tracks_once_and_the_next_tick_reads_them_again(live):
+    reads = live.simulator.reads
+    reads.clear()
+
+    with pytest.raises(punchin.Refused) as refused:
+        live.plan_take("track-1", start=8, end=12)
+
+    assert refused.value.fix_all
+    assert 256 <= reads["Track.name"] < 2 * 256
+    live.simulator.user.set_track("Track 9", name="Renamed")
+    assert live.tracks()[9].name == "Renamed"
