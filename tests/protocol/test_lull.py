@@ -27,6 +27,17 @@ def cued_job(live):
     live.plan("run_steps", steps=[{"tool": "launch_clip", "arguments": GATE}], at=2).confirm()
 
 
+def hold(live):
+    live.plan_play().confirm()
+    live.plan("hold_session_clip", **GATE, durationSeconds=0.25).confirm()
+
+
+def take(live):
+    live.plan_arm("track-1").confirm()
+    live.plan_take("track-1", start=8, end=12).confirm()
+    live.simulator.advance(0.3)
+
+
 def ticks_until_it_writes(live):
     """When each began and what its reads would have cost, with a heavy request always waiting."""
     simulator, host, ticks = live.simulator, live.simulation.process.script.host, []
@@ -44,7 +55,7 @@ def ticks_until_it_writes(live):
     return ticks[: [wrote for *_, wrote in ticks].index(True) + 1]
 
 
-@pytest.mark.parametrize("start", [cued_job])
+@pytest.mark.parametrize("start", [cued_job, hold])
 def test_no_heavy_request_runs_into_what_is_due(live, start):
     start(live)
 
@@ -71,7 +82,7 @@ def test_a_tick_reads_the_tracks_once_and_the_next_tick_reads_them_again(live):
     reads.clear()
 
     with pytest.raises(punchin.Refused) as refused:
-        live.plan_take("track-1", start=8, end=12)
+        live.plan("record_arrangement_take", trackId="track-1", startBeats=8, endBeats=12)
 
     assert refused.value.fix_all
     assert 256 <= reads["Track.name"] < 2 * 256
