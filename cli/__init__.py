@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..core.version import VERSION
-from .failures import reporting_failures
+from .failures import TYPED_WORDS, reporting_failures
 from .quoting import ESCAPED, unescaped
 from .streams import standard_streams
 
@@ -18,6 +18,7 @@ _COMMANDS = {
     "notes": "notes.notes",
     "take": "take.take",
     "record": "record.record",
+    "listen": "listen.listen",
     "hold": "hold.hold",
     "stutter": "hold.stutter",
     "follow": "follow.follow",
@@ -40,6 +41,9 @@ _COMMANDS = {
     "doctor": "doctor.doctor",
     "selftest": "selftest.selftest",
 }
+
+# What people type for a command that has another name.
+_MEANT = {"undo": "revert", "panic": "cancel --all --yes", "audition": "listen", "ls": "status"}
 
 
 class _Commands(click.Group):
@@ -64,6 +68,9 @@ class _Commands(click.Group):
             words = [*map(unescaped, args)] if ctx.params.get("escaped") else args
         except UnicodeDecodeError as error:
             raise click.UsageError(f"With {ESCAPED}, a word has a {error.reason}.") from None
+        if meant := _MEANT.get(words[0]):
+            raise click.UsageError(f"No such command {words[0]!r}. Try `punchin {meant}`.")
+        ctx.meta[TYPED_WORDS] = tuple(words)
         return super().resolve_command(ctx, words)
 
     def invoke(self, ctx: click.Context) -> object:

@@ -16,10 +16,13 @@ from ..adapters.client.errors import (
     Refused,
 )
 from ..adapters.client.spelling import respelled
-from ..core.kernel.refusals import Blocker
-from .render.command_lines import call_line, step_line
+from ..core.kernel.refusals import Blocker, NextCall
+from .render.command_lines import call_line, pasted, step_line
 from .render.terminal import console, one_line, shown
 from .streams import ignore_output_failures
+
+# The key in click's `meta` of the command and its arguments, as they were typed.
+TYPED_WORDS = "punchin.typed_words"
 
 
 class Exit(IntEnum):
@@ -81,22 +84,45 @@ def _explain(error: PunchinError) -> None:
     for note in getattr(error, "__notes__", ()):
         out.print(one_line(note), soft_wrap=True)
     if fix := error.fix_all:
-        out.print("One call gets past all of this. To see its plan:")
-        line = call_line(fix.tool, fix.arguments, confirm=False)
+        out.print("This gets past all of that, and shows its plan first:")
+        line = _retyped(error, fix) or call_line(fix.tool, fix.arguments, confirm=False)
         out.print(f"  {line}", style="cyan", soft_wrap=True)
 
 
-def _as_typed(error: CommandError, blocker: Blocker) -> dict[str, str]:
+def _retyped(error: CommandError, fix: NextCall) -> str | None:
+    """The user's own line with the options that make it `fix`, if the command has them all."""
+    from ..core.workflows.jobs.plan import RUN_STEPS
+
+    wanted: dict[str, object] = {"--prepare": True} if fix.tool == RUN_STEPS else {}
+    for blocker in error.blockers:
+        typed = _as_typed(error, blocker)
+        wanted |= {typed.get(n, n): v for n, v in blocker.arguments.items() if v is not None}
+    options = {name for name in _parameters().values() if name.startswith("--")}
+    if not wanted or not wanted.keys() <= options:
+        return None
+    words: tuple[str, ...] = click.get_current_context().meta[TYPED_WORDS]
+    end = words.index("--") if "--" in words else len(words)
+    line = [word for word in words[:end] if word not in ("-y", "--yes", "--prepare")]
+    for name, value in wanted.items():
+        line += [name] if value is True else [name, str(value).removesuffix(".0")]
+    return pasted(*line, *words[end:])
+
+
+def _parameters() -> dict[str | None, str]:
     """The running command's options and arguments, which are named as Python's keywords are."""
     root = click.get_current_context()
     group, name = root.command, root.invoked_subcommand or ""
     command = group.get_command(root, name) if isinstance(group, click.Group) else None
-    typed = {
+    return {
         each.name: each.opts[0] if isinstance(each, click.Option) else each.human_readable_name
         for each in (command.params if command else ())
     }
-    if name == "call":
+
+
+def _as_typed(error: CommandError, blocker: Blocker) -> dict[str, str]:
+    if click.get_current_context().invoked_subcommand == "call":
         return {each: each for each in blocker.arguments}
+    typed = _parameters()
     return {wire: typed[keyword] for wire, keyword in error.keywords.items() if keyword in typed}
 
 

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..adapters.client.errors import NoAnswer, Partial, Refused
+from ..adapters.client.errors import Partial, Refused
 from .confirmation import Review
 from .render.page import Page
 from .streams import is_terminal
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from ..adapters.client.live.jobs import Job
     from ..adapters.client.plan import Plan
 
-_REFRESH_SECONDS = 0.2
+# The plan has just given each step in full.
+_STEP_WIDTH = 70
 
 
 # Says what a command has to add about its job, and gives any more fields for the JSON.
@@ -78,20 +79,16 @@ def preparable(
 
 def carry_out(review: Review, plan: "Plan[Job]", afterwards: Afterwards = _nothing_more) -> None:
     from ..adapters.client.live.jobs import Job
+    from .render.progress import follow_job
 
     review.show(plan)
     said = set[int]()
     try:
         with review.carrying_out(plan):
-            job = plan.confirm()
-            while job.outcome == "pending":
-                _say_steps(review.page, plan, job, said)
-                # An open menu silences Live, while the job goes on.
-                with suppress(NoAnswer):
-                    job = job.refresh(_REFRESH_SECONDS)
-            job = job.wait()
-    except Partial as partial:
-        job = partial.receipt_as(Job)
+            report = partial(_say_steps, review.page, plan, said=said)
+            job = follow_job(review.live, plan.confirm(), review.page.out, report)
+    except Partial as failure:
+        job = failure.receipt_as(Job)
         _say_steps(review.page, plan, job, said, last=True)
         afterwards(review, job)
         if job.status == "needs_attention":
@@ -113,4 +110,4 @@ def _say_steps(
         if not (index in said or unneeded or under_way):
             said.add(index)
             label = {"applied": "done", "not_executed": "not run"}.get(step.outcome, step.outcome)
-            page.say(label, f"{index + 1}. {shown['summary']}")
+            page.say(label, shorten(f"{index + 1}. {shown['summary']}", _STEP_WIDTH))

@@ -1,6 +1,7 @@
 """Making a plan, and confirming or withdrawing it."""
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ...core.kernel.codec import Reply, camel_case
@@ -41,8 +42,11 @@ class PlanFacts:
     @property
     def steps(self) -> tuple[str, ...]:
         """Numbered, if it runs other commands."""
-        steps = enumerate(self.details.get("steps", ()), 1)
-        return tuple(f"{number}. {step['summary']}" for number, step in steps)
+        summaries = pairwise([None, *(step["summary"] for step in self.details.get("steps", ()))])
+        return tuple(
+            f"{number}. {'The same again.' if summary == previous else summary}"
+            for number, (previous, summary) in enumerate(summaries, 1)
+        )
 
     def __str__(self) -> str:
         alone = self.details["leavesAlone"]

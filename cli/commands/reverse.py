@@ -15,10 +15,18 @@ if TYPE_CHECKING:
     from ...adapters.client.live import Live
 
 
+def _clip_beats(context: click.Context, _: object, words: tuple[str, ...]) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, words))
+    except ValueError:
+        advice = "These are the clip's own beats, not bars of the song: its first 4/4 bar is 0 4."
+        raise click.BadParameter(f"{advice} `punchin notes` lists them.", context) from None
+
+
 @click.command(context_settings=NEGATIVE_NUMBERS)
 @click.argument("track")
 @click.argument("clip")
-@click.argument("window", metavar="[START END]", nargs=-1, type=float)
+@click.argument("window", metavar="[START END]", nargs=-1, callback=_clip_beats)
 @click.option(
     "--mirror",
     type=click.Choice(get_args(Mirror)),
@@ -44,6 +52,8 @@ def reverse(
     where: dict[str, Any],
 ) -> None:
     """Reverse a MIDI phrase, in a copy.
+
+    CLIP is a name, a slot's number, or a bar that an Arrangement clip covers, such as 17.1.1.
 
     START and END are in the clip's own beats, and may be negative. Without them, the whole loop
     is reversed, or with --selected the span of those notes. A Session clip's copy goes to the

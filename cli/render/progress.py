@@ -1,7 +1,9 @@
 """Handles as people see them: which are open, how far along, and how they ended."""
 
+import math
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from rich.console import Console
@@ -10,7 +12,9 @@ from ...adapters.client.errors import NoAnswer
 from ...adapters.client.handles import Handle, typed_if_known
 from ...adapters.client.live import Live
 from ...adapters.client.live.holds import Hold
+from ...adapters.client.live.jobs import Job
 from ...adapters.client.live.takes import Take
+from ...core.text import counted
 from .page import Page
 
 AnyHandle = Take | Hold | Handle[Any]
@@ -42,6 +46,32 @@ def name_of(handle: AnyHandle) -> str:
 
 def follow(handle: H, out: Console) -> H:
     """Show a progress bar until it settles. Any ending but the planned one raises."""
+    with _progress_bar(out) as show:
+        while handle.outcome == "pending" or _still_records(handle):
+            show(handle)
+            # An open menu silences Live, while the take or hold goes on.
+            with suppress(NoAnswer):
+                handle = handle.refresh(_REFRESH_SECONDS)
+            if _still_records(handle):
+                time.sleep(_REFRESH_SECONDS)  # It counts as settled, so `refresh` did not wait.
+    return handle if handle.outcome == "applied" else handle.wait()
+
+
+def follow_job(live: Live, job: Job, out: Console, report: Callable[[Job], None]) -> Job:
+    """As `follow`, with the progress of the take or hold that the job has reached."""
+    with _progress_bar(out) as show:
+        while job.outcome == "pending":
+            report(job)
+            with suppress(NoAnswer):
+                if out.is_terminal:
+                    steps = {step.command_id for step in job.steps if step.outcome == "pending"}
+                    show(next((each for each in retained(live) if each.id in steps), job))
+                job = job.refresh(_REFRESH_SECONDS)
+    return job.wait()
+
+
+@contextmanager
+def _progress_bar(out: Console) -> Iterator[Callable[[AnyHandle | Job], None]]:
     from rich.progress import BarColumn, Progress, TextColumn
 
     columns = (
@@ -51,15 +81,12 @@ def follow(handle: H, out: Console) -> H:
     )
     with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
         task = bar.add_task("running", total=1.0, where="")
-        while handle.outcome == "pending" or _still_records(handle):
+
+        def show(handle: AnyHandle | Job) -> None:
             done, where = _progress(handle)
             bar.update(task, completed=done, where=where)
-            # An open menu silences Live, while the take or hold goes on.
-            with suppress(NoAnswer):
-                handle = handle.refresh(_REFRESH_SECONDS)
-            if _still_records(handle):
-                time.sleep(_REFRESH_SECONDS)  # It counts as settled, so `refresh` did not wait.
-    return handle if handle.outcome == "applied" else handle.wait()
+
+        yield show
 
 
 def _still_records(handle: AnyHandle) -> bool:
@@ -67,7 +94,7 @@ def _still_records(handle: AnyHandle) -> bool:
     return isinstance(handle, Take) and handle.watching_record and not handle.cleanup_errors
 
 
-def _progress(handle: AnyHandle) -> tuple[float, str]:
+def _progress(handle: AnyHandle | Job) -> tuple[float, str]:
     if isinstance(handle, Hold):
         elapsed, duration = handle.elapsed_seconds, handle.duration_seconds
         return elapsed / duration, f"held {elapsed:.1f} of {duration:g} s"
@@ -76,6 +103,8 @@ def _progress(handle: AnyHandle) -> tuple[float, str]:
     start, end, beat = handle.start_beats, handle.end_beats, handle.position_beats
     if handle.counting_in or handle.status == "starting" or beat is None:
         return 0.0, "counting in" if handle.counting_in else "starting"
+    if beat < start:
+        return 0.0, f"run-up, punching in after {counted(math.ceil(start - beat), 'beat')}"
     return (beat - start) / (end - start), f"{handle.status}, beat {beat:.1f} of {end:g}"
 
 

@@ -137,7 +137,7 @@ def test_an_argument_is_spelled_as_its_option_and_the_fix_can_be_pasted(playing,
         time.sleep(0.01)
 
     assert "Add --allow-playing." in said
-    assert json.loads(run(*shlex.split(said.splitlines()[-1])[1:]).stdout)["dryRun"] is True
+    assert "dry run" in run(*shlex.split(said.splitlines()[-1])[1:]).stdout
 
 
 def test_a_refusal_that_preparing_would_clear_names_the_option(served, run):

@@ -58,7 +58,7 @@ def decoded(words):
 
 
 def documented_lines():
-    for page in sorted(DOCS.glob("*.md")):
+    for page in [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]:
         for block in re.findall(
             r"^```(?:sh|console)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
         ):

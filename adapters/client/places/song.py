@@ -22,6 +22,10 @@ _POSITION = re.compile(rf"(?:bar ?|(?=.*\..*\.)){_COUNT}(?:\. ?{_COUNT}(?:\. ?{_
 _BAR_OR_BEAT = re.compile(r"[1-9][0-9]*\.[1-4]")
 
 
+def is_position(text: str) -> bool:
+    return bool(_POSITION.fullmatch(folded(text)))
+
+
 class Song:
     """The places of one call. `meter` is what its caller has stated, if anything."""
 

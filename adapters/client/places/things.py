@@ -8,11 +8,13 @@ from attrs import frozen
 
 from ....core import Code, Refusal
 from ....core.live import codes
+from ....core.live.limits import SPAN_TOLERANCE
 from ....core.live.observations import Slot, Track
 from ..errors import from_refusal
 from .names import Named, called, folded, hint, listed, quoted
 from .reads import Reads
 from .refusals import AMBIGUOUS_NAME, NOTHING_SELECTED
+from .song import Song, is_position
 
 SELECTED = "selected"
 _SLOT = re.compile("(?:clip-)?([0-9]{1,9})")
@@ -90,6 +92,8 @@ async def find_clip(
             return await find_clip(reads, track, int(number[1]))
         found += [clip for clip in clips if clip.slot == int(number[1]) and clip not in found]
         found = [clip for clip in found if clip in session] or found
+    elif not found and not in_session and is_position(wanted):
+        found = _by_id(clips, await _clip_at(reads, track, wanted))
     elif _means_selection(wanted, found):
         selected = _by_id(clips, await _selected_clip(reads))
         if not selected:
@@ -122,6 +126,19 @@ async def slot_at(reads: Reads, track: str, index: int) -> Slot:
         found = f"Track {name!r} has {len(slots)} slots, from 0, so no slot {index}."
         raise Refusal(codes.UNKNOWN_CLIP(found))
     return slots[index]
+
+
+async def _clip_at(reads: Reads, track: str, position: str) -> str:
+    """The ref of the Arrangement clip that covers a position such as `bar 17`."""
+    song = Song(reads)
+    if isinstance(why := await song.bars(), str):
+        raise Refusal(codes.UNKNOWN_CLIP(f"No clip can be found by its bar. {why}"))
+    beat = await song.place(position) + SPAN_TOLERANCE
+    for span in await reads.spans(track):
+        if span.start_beats <= beat < span.end_beats:
+            return span.ref
+    name = (await find_track(reads, track)).name
+    raise Refusal(codes.UNKNOWN_CLIP(f"{name!r} has no Arrangement clip at {quoted(position)}."))
 
 
 async def _selected_clip(reads: Reads) -> str:
