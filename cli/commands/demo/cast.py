@@ -1,6 +1,7 @@
 """Choosing the demo's tracks and clips in any Set, and adding what the simulated copy lacks."""
 
 import math
+from collections.abc import Collection
 
 from attrs import frozen
 
@@ -8,7 +9,6 @@ from ....core.live.limits import MAX_WINDOW_BEATS
 from ....simulator import Clip, LiveSet, Track, builtin_set
 from ....simulator.model import EXTERNAL, GATE
 
-_TAKE_SECONDS = 2.0
 _MOST_NOTES = 256
 _UNQUANTIZED = 1
 
@@ -28,13 +28,13 @@ def cast(live_set: LiveSet) -> Cast:
     arranged: list[str] = []
     phrase = _phrase(live_set, arranged)
     held = _held(live_set, phrase, arranged)
-    performer = _performer(live_set, arranged)
+    performer = _performer(live_set)
+    _arm_the_wrong_track(live_set, (performer, held.track, phrase.track), arranged)
     bar, last = live_set.beats_per_bar, max((clip.end for clip in performer.arrangement), default=0)
-    start = math.ceil(last / bar) * bar
-    length = min(max(math.floor(_TAKE_SECONDS * live_set.tempo / 60), 1), 4)
+    start = max(math.ceil(last / bar), 1) * bar
     return Cast(
         performer=performer,
-        take=(start, start + length),
+        take=(start, start + bar),
         held=held,
         phrase=phrase,
         arranged=tuple(arranged),
@@ -75,19 +75,24 @@ def _is_ready_to_hold(clip: Clip) -> bool:
     return clip.launch_mode == GATE and clip.launch_quantization == _UNQUANTIZED
 
 
-def _performer(live_set: LiveSet, arranged: list[str]) -> Track:
-    performer = max(
+def _performer(live_set: LiveSet) -> Track:
+    return max(
         _usable(live_set),
         key=lambda t: (t.input_routing_type.category == EXTERNAL, t.arm, t.kind == "midi"),
     )
+
+
+def _arm_the_wrong_track(live_set: LiveSet, needed: Collection[Track], arranged: list[str]) -> None:
+    """Give the take's job something to prepare, and to put back."""
+    others = (track for track in _usable(live_set) if track not in needed)
+    wrong = max(others, key=lambda track: (track.arm, track.kind == "audio"), default=None)
     for track in live_set.tracks:
-        if track.arm != (track is performer):
-            track.arm = track is performer
+        if track.arm != (track is wrong):
+            track.arm = track is wrong
             arranged.append(f"{'armed' if track.arm else 'disarmed'} {track.name!r}")
         if track.holds_clips and track.back_to_arranger:
             track.back_to_arranger = False
             arranged.append(f"returned {track.name!r} to the Arrangement")
-    return performer
 
 
 def _borrow(name: str, live_set: LiveSet, arranged: list[str]) -> Clip:

@@ -1,4 +1,4 @@
-"""`punchin demo`: the four workflows on a simulated Live, with nothing else running."""
+"""`punchin demo`: a take, a hold, a return and a reversal on a simulated Live."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from ...render.terminal import console
 @click.command()
 @set_argument
 def demo(als: Path | None) -> None:
-    """See the four workflows on a simulated Live.
+    """Watch a whole job, and more, on a simulated Live.
 
     It opens SET.als, which it never writes to, or the built-in Set. It does not touch your
     journal, or a Live that you have running.

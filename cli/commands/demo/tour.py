@@ -16,6 +16,7 @@ from ....adapters.client.live.reading import Clip
 from ....adapters.client.plan import Plan
 from ....adapters.client.transports import Transport
 from ....core.text import counted
+from ....core.workflows.take.state import RECORD_TOOL
 from ....simulator import Clip as SimulatedClip
 from ....simulator import LiveSet, Simulator
 from ....simulator import Track as SimulatedTrack
@@ -23,7 +24,7 @@ from ....testing.server import serve_simulator
 from ...render import receipts
 from ...render.page import Page
 from ...render.piano_roll import PianoRoll
-from ...render.progress import follow
+from ...render.progress import follow, follow_job
 from ...render.terminal import one_line
 from .cast import Cast, cast
 
@@ -94,15 +95,19 @@ class _Tour:
         track = live.track(self._track_id(self._cast.performer))
         riff = [(pitch, start + beat, 0.5) for beat, pitch in enumerate(_RIFF)]
         self._simulator.submit(lambda: self._simulator.user.play_notes(riff))
-        plan = live.plan_take(track, start=start, end=end)
-        self._begin("1. Record a take", plan)
-        take = follow(plan.confirm(), self._page.out)
+        live.plan_launch(self._clip(self._cast.phrase)).confirm()
+        live.wait_for_launches()
+        self._page.say("now", f"{self._cast.phrase.name!r} is playing in the Session.", "dim")
+        run_up = end - start
+        plan = live.plan_take(track, start, end, pre_roll=run_up, prepare=True, restore=True)
+        self._begin("1. Record a bar with a run-up, and put everything back", plan)
+        job = follow_job(live, plan.confirm(), self._page.out, lambda _: None)
+        (take,) = (live.take(s.command_id or "") for s in job.steps if s.tool == RECORD_TOOL)
         material = receipts.captured(live.inspect_take(take.id))
         self._page.say("done", f"{receipts.clips_made(take)} {material}")
-        live.plan_restore(take.id).confirm()
-        live.plan_arm(track, armed=False).confirm()
+        _require(not live.track(track.ref).armed, "the arm was not put back")
         live.plan_play().confirm()
-        self._page.say("then", "Three more plans: restore the punch setup, disarm, play.", "dim")
+        self._page.say("then", "One more plan starts playback.", "dim")
 
     def hold_a_clip(self) -> None:
         plan = self._live.plan_hold(self._clip(self._cast.held), seconds=_HOLD_SECONDS)
@@ -153,6 +158,8 @@ class _Tour:
         self._page.out.line()
         self._page.out.print(title, style="bold")
         self._page.say("plan", plan.summary)
+        for step in plan.steps:
+            self._page.say("", step)
 
     def _track_id(self, track: SimulatedTrack) -> str:
         return f"track-{self._simulator.set.tracks.index(track)}"
