@@ -27,6 +27,9 @@ class Playback:
         self.stops = 0
         # Those of `stops` that a notice showed outright, with no inference.
         self.plain_stops = 0
+        # Those of `stops` that no call of ours accounts for, as one does while `own_stop_due`.
+        self.users_stops = 0
+        self.own_stop_due = False
         self.record_starts = 0
         self.rewinds = 0
         self.played = 0.0
@@ -51,7 +54,7 @@ class Playback:
             self._doubt_until = self._clock.now() + _DOUBT_SECONDS
             return
         stopped = self.playing or not (playing or or_none(self._song, "is_counting_in"))
-        self.stops += stopped
+        self._count_stop(stopped)
         self.plain_stops += stopped
         self.playing, self._last, self._doubt_until = playing, None, None
 
@@ -100,7 +103,7 @@ class Playback:
                 recording or punched_out or self._record_off_sent
             )
             restarted = record_dropped or self._jumped(position, now)
-            self.stops += restarted
+            self._count_stop(restarted)
             if restarted or now >= self._doubt_until:
                 self._doubt_until = None
         self._was_recording = recording
@@ -118,6 +121,12 @@ class Playback:
     def has_moved(self) -> bool:
         """Whether the position has been seen to move since playback began."""
         return self._last is not None
+
+    def _count_stop(self, stopped: bool) -> None:
+        if stopped:
+            self.stops += 1
+            self.users_stops += not self.own_stop_due
+            self.own_stop_due = False
 
     def _noticed(self, flag: str, was: bool) -> bool:
         """A flag that cannot be read is taken to have changed, as its notice says."""

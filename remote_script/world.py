@@ -119,28 +119,51 @@ class OpenSet(LiveWorld):
             lap=setup.loop_length * setup.loop,
             punched_out=setup.punch_out and position >= setup.loop_end,
         )
+        stop_pending = self._settling.stop_pending(playing or counting_in, playback.plain_stops)
+        playback.own_stop_due &= stop_pending
+        # While Session Record waits for its bar, only the status shows it.
+        session_record = song.session_record or song.session_record_status != 0
         return Transport(
             playing=playing,
             counting_in=counting_in,
             record=record,
-            # While Session Record waits for its bar, only the status shows it.
-            session_record=song.session_record or song.session_record_status != 0,
+            session_record=session_record,
+            slot_record=playing and not (record or session_record) and self._a_slot_records(),
             setup=setup,
             position=position,
             song_length=song.song_length,
             stops=playback.stops,
+            users_stops=playback.users_stops,
             record_starts=playback.record_starts,
             rewinds=playback.rewinds,
             played=playback.played,
             starting=playing and not playback.has_moved,
-            stop_pending=self._settling.stop_pending(playing or counting_in, playback.plain_stops),
+            stop_pending=stop_pending,
             standing_still=self._settling.standing_still(rolling, position),
         )
 
+    def _a_slot_records(self) -> bool:
+        """A track whose flags cannot be read is for the guards on tracks to refuse."""
+
+        def launched_while_armed() -> list[Live.ClipSlot.ClipSlot]:
+            slots = []
+            for track in self._song.tracks:
+                with suppress(Exception):
+                    if (index := track.playing_slot_index) >= 0 and is_armed(track):
+                        slots.append(track.clip_slots[index])
+            return slots
+
+        def is_armed(track: Live.Track.Track) -> bool:
+            return track.can_be_armed and (track.arm or track.implicit_arm)
+
+        slots = self._watched.keep("launched while armed", launched_while_armed)
+        return any(or_none(slot, "is_recording") for slot in slots)
+
     def motion(self) -> Motion:
+        slot_record = False
         # A whole reading keeps the count of stops up to date.
         with suppress(Exception):
-            self.transport()
+            slot_record = self.transport().slot_record
         flag = partial(or_none, self._song)
         playing, counting_in = flag("is_playing"), flag("is_counting_in")
         session = (flag("session_record"), flag("session_record_status"))
@@ -150,6 +173,7 @@ class OpenSet(LiveWorld):
             counting_in=counting_in,
             record=flag("record_mode"),
             session_record=any(session) or (None if None in session else False),
+            slot_record=slot_record,
             stops=self._playback.stops,
             stop_pending=self._settling.stop_pending(moving, self._playback.plain_stops),
         )

@@ -41,6 +41,7 @@ class Writer:
         self._song.continue_playing()
 
     def stop_playing(self) -> None:
+        self._playback.own_stop_due = True
         self._settling.stop_sent(returned=False)
         self._song.stop_playing()
         self._settling.stop_sent(returned=True)

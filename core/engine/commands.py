@@ -44,6 +44,7 @@ class Command:
     recovers: str | None = None
     has_children: bool = False
     failed: bool = False
+    held_back: bool = False
     seen: Any = None
     glimpsed: Any = None
     last_event: Moment = (0.0, 0)

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import define, field
 
 from ..kernel.codec import facts_to_wire, to_wire
-from ..kernel.composition import EngineEffect, Subcommand
+from ..kernel.composition import START, EngineEffect, Subcommand
 from ..kernel.inputs import (
     Call,
     Cancel,
@@ -32,6 +32,8 @@ from .lull import Lull
 from .planner import Planner, SubcommandRefused
 
 TOO_LATE_TO_START = DEADLINE_PASSED("It could not start before its deadline.")
+# A longer gap between two ticks is a stall, during which requests have queued up.
+_STALL_SECONDS = 0.25
 
 
 @define
@@ -48,6 +50,10 @@ class _Turn:
     def acts_first(self) -> bool:
         """A stop only ends what an earlier intent covers, so no disk may delay or prevent it."""
         return self.command.is_stop or self.decision.cleanup
+
+    @property
+    def starts_commands(self) -> bool:
+        return any(effect.name == START for effect in self.decision.effects)
 
     def restarts_the_timer(self, phase: str) -> bool:
         """A row with a target enters it anew, even from itself. A time that is up starts again."""
@@ -86,7 +92,11 @@ class Runner:
     def tick(self) -> None:
         self._ticks += 1
         now = self._clock.now()
-        for command in self._in_order():
+        commands = self._in_order()
+        for command in commands:
+            # A cancel that waited out the stall is served after this tick, and must come first.
+            command.held_back = now - command.last_served > _STALL_SECONDS and not command.held_back
+        for command in commands:
             if command.can_wait and self.lull.is_on():
                 continue
             command.stall = max(command.stall, now - command.last_served)
@@ -276,7 +286,8 @@ class Runner:
     def _advance(self, command: Command) -> None:
         if command.id in self._table.active:
             with self._contained(command):
-                if turn := self._on_time(command) or self._on_sight(command):
+                turn = self._on_time(command) or self._on_sight(command)
+                if turn and not (command.held_back and turn.starts_commands):
                     self._commit([turn])
                 self.lull.expect(command)
 

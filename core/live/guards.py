@@ -35,6 +35,8 @@ def playing(transport: Transport) -> Blockers:
 def not_recording(transport: Transport) -> Blockers:
     if transport.counting_in:
         yield codes.RECORDING("Live is counting in.")
+    elif transport.slot_record:
+        yield codes.RECORDING("A Session slot is recording.")
     elif transport.recording:
         yield codes.RECORDING(f"{'Arrangement' if transport.record else 'Session'} Record is on.")
 

@@ -69,16 +69,20 @@ class Transport:
     is a stop of ours that has not read back. `standing_still` is playback whose position has not
     moved for some seconds. `played` counts beats of playback, through loops and jumps.
     While it is `starting`, the position may still be where it last stopped.
+    `users_stops` are the `stops` that were not ours. `slot_record` is a Session slot that records
+    while neither record button shows it.
     """
 
     playing: bool = False
     counting_in: bool = False
     record: bool = False
     session_record: bool = False
+    slot_record: bool = False
     setup: Setup = Setup()
     position: float = field(default=0.0, eq=False)
     song_length: float = field(default=0.0, eq=False)
     stops: int = field(default=0, eq=False)
+    users_stops: int = field(default=0, eq=False)
     record_starts: int = field(default=0, eq=False)
     rewinds: int = field(default=0, eq=False)
     stop_pending: bool = field(default=False, eq=False)
@@ -92,7 +96,7 @@ class Transport:
 
     @property
     def recording(self) -> bool:
-        return self.record or self.session_record or self.counting_in
+        return self.record or self.session_record or self.slot_record or self.counting_in
 
 
 @frozen(kw_only=True)
@@ -103,12 +107,13 @@ class Motion:
     counting_in: bool | None
     record: bool | None
     session_record: bool | None
+    slot_record: bool = False
     stops: int
     stop_pending: bool
 
     @property
     def recording(self) -> bool | None:
-        flags = (self.record, self.session_record, self.counting_in)
+        flags = (self.record, self.session_record, self.slot_record, self.counting_in)
         return any(flags) or (None if None in flags else False)
 
     @property

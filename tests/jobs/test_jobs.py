@@ -131,7 +131,7 @@ def test_a_step_whose_plan_the_user_has_changed_does_not_run(live, sim):
 
 def test_a_job_that_wrote_nothing_is_refused(live, sim):
     job = live.plan_job(arm("track-1"), arm("track-3")).confirm()
-    sim.set.track("Keys").arm = True
+    sim.set.track("Keys").name = "Piano"
 
     with refused(live, "state_changed"):
         job.wait()

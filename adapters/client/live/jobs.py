@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from functools import partial, wraps
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeGuard, TypeVar, overload
 
 from attrs import field, frozen
 
 from ....core.kernel.codec import Reply, camel_case
-from ....core.kernel.refusals import OUTCOME_UNKNOWN
+from ....core.kernel.refusals import INVALID_ARGUMENTS, OUTCOME_UNKNOWN, Refusal
 from ....core.text import counted
+from ....core.workflows.jobs.forecast import by_ref
 from ....core.workflows.jobs.plan import RUN_STEPS
 from ....core.workflows.jobs.receipt import JobReceipt
 from ..arguments import mistaken, plain
 from ..driver import HasBlockingForm
-from ..errors import Refused
+from ..errors import Refused, from_refusal
 from ..following import Following, Kind
 from ..handles import AsyncReceiptHandle
 from ..methods import Blocking, operation
@@ -75,6 +76,11 @@ class Jobs(Planning):
         With `at`, it starts on "next beat", "next bar" or a place.
         """
         calls = [call for step in steps for call in _calls_of(step)]
+        jobs = [step.confirmation for step in steps if _is_a_job(step)]
+        if any(job.get("together") or job.get("at") is not None for job in jobs):
+            found = "A job that goes together or on a line would lose its timing as a step."
+            raise from_refusal(Refusal(INVALID_ARGUMENTS(f"{found} List its steps instead.")))
+        restore = restore or any(job.get("restore") for job in jobs)
         try:
             return await _plan_steps(
                 self, steps=calls, together=together, at=at, meter=meter, restore=restore
@@ -94,12 +100,18 @@ class Jobs(Planning):
         return await AsyncJob.read(self._requester, job_id)
 
 
+def _is_a_job(step: object) -> TypeGuard[PlanFacts]:
+    return isinstance(step, PlanFacts) and step.tool == RUN_STEPS
+
+
 def _calls_of(step: object) -> Iterable[Reply]:
     match step:
-        case PlanFacts(tool=tool, confirmation=sent) if tool == RUN_STEPS:
-            return sent["steps"]
-        case PlanFacts(tool=tool, confirmation=sent):
-            arguments = {name: value for name, value in sent.items() if name not in _ENVELOPE}
+        case PlanFacts(tool=tool, confirmation=sent, details=shown):
+            # Its positions may have come to mean other tracks since it was planned.
+            refs = {target["id"]: target["ref"] for target in shown["targets"]}
+            arguments = by_ref({k: v for k, v in sent.items() if k not in _ENVELOPE}, refs)
+            if tool == RUN_STEPS:
+                return arguments["steps"]
         case (str(tool), Mapping() as named):
             given = ((camel_case(name), value) for name, value in named.items())
             arguments = {name: plain(value) for name, value in given if value is not None}

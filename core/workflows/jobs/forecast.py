@@ -48,9 +48,8 @@ class Forecast:
         refs = {**{target.id: target.ref for target in proposal.targets}, **world.named}
         changes = tuple(map(self._as_foreseen, proposal.changes))
         sure = not world.guessed and changes == proposal.changes
-        call = Subcommand(
-            tool, _by_ref(arguments, refs), changes, proposal.summary if sure else None
-        )
+        shown = tuple(map(_unless_linked, changes))
+        call = Subcommand(tool, by_ref(arguments, refs), shown, proposal.summary if sure else None)
         leaves = (*preview.leaves, *_setup_left(proposal.details))
         return Planned(proposal.summary, Step(call, tuple(preview.claims.needs), leaves), preview)
 
@@ -72,6 +71,12 @@ class Forecast:
         return change
 
 
+def _unless_linked(change: Change) -> Change:
+    """Linked tracks share their arm, and Live does not show links. So it may be done already."""
+    writes_an_arm = change.fact == "track.armed" and change.before != change.intended
+    return evolve(change, before=None) if writes_an_arm else change
+
+
 def _setup_left(details: Mapping[str, Any]) -> list[Change]:
     """A plan that shows a `setup` leaves the transport's controls so."""
     if "setup" not in details:
@@ -80,10 +85,13 @@ def _setup_left(details: Mapping[str, Any]) -> list[Change]:
     return [Change(f"setup.{name}", None, value) for name, value in ours.items()]
 
 
-def _by_ref(value: Any, refs: Mapping[str, str]) -> Any:
+def by_ref(value: Any, refs: Mapping[str, str]) -> Any:
     """A position can come to mean another track or clip before the step starts."""
     if isinstance(value, Mapping):
-        return {key: each if key == "name" else _by_ref(each, refs) for key, each in value.items()}
+        return {key: each if key == "name" else by_ref(each, refs) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_by_ref(each, refs) for each in value]
-    return refs.get(value, value) if isinstance(value, str) else value
+        return [by_ref(each, refs) for each in value]
+    if not isinstance(value, str):
+        return value
+    track, colon, slot = value.partition(":")
+    return refs.get(value) or refs.get(track, track) + colon + slot

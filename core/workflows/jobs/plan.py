@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import cmp_using, evolve, field, frozen
 
 from ... import Blocker, Change, Claims, Proposal, Refusal, argument
 from ...builtin.sequence import Sequence, Step
@@ -15,7 +15,7 @@ from ...live.meanings import CALLS
 from ...live.ruler import Ruler, ruler_of
 from ...live.world import LiveContext
 from ...text import counted
-from . import cueing, refusals, restoring
+from . import cueing, refusals, restoring, scenes
 from .forecast import Forecast, Planned
 from .made import placeholder_in
 
@@ -45,7 +45,11 @@ class RunSteps:
 
 @frozen
 class Bound:
+    """`ends_work` are the takes, holds and jobs of others that a stop among its steps would end."""
+
     steps: tuple[Planned, ...]
+    scenes: dict[str, str | None]
+    ends_work: frozenset[str] = field(eq=cmp_using(eq=lambda planned, now: now <= planned))
     warnings: tuple[str, ...] = field(eq=False)
     stops: int = field(eq=False)
     # The line is found again at the confirm, and with it the calls of the steps that it cues.
@@ -66,14 +70,21 @@ def bind(context: LiveContext, request: RunSteps) -> Bound:
     for each in numbered[count:]:
         forecast.add(_plan_step(forecast, *each))
     afterwards = list(restoring.plan(context, forecast)) if request.restore else []
+    under_way = (each.id for each in context.commands.running() if each.has_handle)
     return Bound(
         steps=(*forecast.planned, *(each for each in afterwards if isinstance(each, Planned))),
+        scenes=scenes.of_slots(context.world, (each.step for each in forecast.planned)),
+        ends_work=frozenset(under_way if any(map(_is_a_stop, forecast.planned)) else ()),
         warnings=tuple(each for each in afterwards if isinstance(each, str)),
-        stops=context.world.transport().stops,
+        stops=context.world.transport().users_stops,
         wait=wait,
         cued=cued,
         ruler=ruler_of(context) if isinstance(at, float) else Ruler(),
     )
+
+
+def _is_a_stop(step: Planned) -> bool:
+    return controls.STOP in step.preview.claims.holds
 
 
 def _plan_step(
@@ -101,7 +112,9 @@ def _of_step(number: int, blocker: Blocker) -> Blocker:
 def guard(request: RunSteps, bound: Bound) -> Iterator[Blocker]:
     steps = bound.steps[: len(request.steps)] if request.together else ()
     for (one, earlier), (other, later) in combinations(enumerate(steps, 1), 2):
-        if later.preview.claims.waits_for(earlier.preview.claims.holds):
+        # A stop waits for nothing, but it cannot stop what has yet to start.
+        undoes = _is_a_stop(later) and earlier.preview.claims.waits_for(later.preview.claims.holds)
+        if undoes or later.preview.claims.waits_for(earlier.preview.claims.holds):
             found = f"Step {other} needs what step {one} is using."
             yield refusals.CANNOT_SHARE_A_TICK(found)
             return
@@ -124,7 +137,7 @@ def propose(request: RunSteps, bound: Bound) -> Proposal[Sequence]:
         f"Step {n}: {said}" for n, each in enumerate(proposals, 1) for said in each.warnings
     )
     steps = (*bound.cued, *(each.step for each in bound.steps[len(bound.cued) :]))
-    job = Sequence.of(*steps, found={"stops": bound.stops})
+    job = Sequence.of(*steps, found={"stops": bound.stops, "scenes": bound.scenes})
     return Proposal(
         summary=f"Run {counted(len(own), 'step')}{how}{then}.",
         targets=tuple(targets.values()),

@@ -18,31 +18,25 @@ from ... import (
 from ...builtin.sequence import Outlook, Sequence, SequenceSeen
 from ...live import controls, cues
 from ...live.world import LiveContext
-from . import cueing, made, plan, refusals, restoring
+from . import cueing, made, plan, refusals, restoring, scenes
 from .receipt import JobReceipt, JobStatus, JobStep
 
 
 def _outlook(context: LiveContext, job: Sequence) -> Outlook:
-    world, stops = context.world, context.world.transport().stops
+    world, stops = context.world, context.world.transport().users_stops
     ids = (job.results[index].command_id for index in job.current)
     views = [context.commands.view(id) for id in ids if id]
-    # A take or a hold says for itself whether a stop cut it short.
-    ours = any(view.retained for view in views) or any(
-        (change.fact, change.intended) == ("transport.playing", False)
-        for index in job.current
-        for change in job.steps[index].leaves
-    )
     lost = any((view.receipt or {}).get("status") == "ownership_lost" for view in views)
     applied = (index for index in job.current if job.results[index].outcome == "applied")
     refs = {index: made.find(world, job.steps[index].leaves, job.made) for index in applied}
-    stopped = stops != job.found.get("stops") and not ours
+    stopped = "Playback was stopped." if stops != job.found.get("stops") else None
     outlook = Outlook(
-        interruption="Playback was stopped." if stopped else None,
+        interruption=stopped or scenes.moved(world, job),
         busy=restoring.hindrance(context, job),
         lost="Something else has taken over the transport." if lost else None,
         unneeded=tuple(restoring.unneeded(world, job)),
         made={made.placeholder(index + 1): ref for index, ref in refs.items() if ref},
-        found={**job.found, "stops": stops},
+        found=job.found,
     )
     return cueing.while_waiting(world, job, outlook) if job.is_waiting else outlook
 

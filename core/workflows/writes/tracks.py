@@ -60,7 +60,7 @@ def _propose_arm(request: ArmTrack, bound: OnTrack) -> Proposal[Writes]:
         write(effects, Change("track.armed", track.armed, armed, track.ref)),
         summary=f"{'Arm' if armed else 'Disarm'} {track.name!r}.",
         targets=(track.target,),
-        leaves_alone="Every other track's arm, whatever Exclusive Arm says.",
+        leaves_alone="The arm of every track not linked to this one, whatever Exclusive Arm says.",
         warnings={_REARMS: track.implicit_arm},
         details={"implicitArm": True} if track.implicit_arm else {},
     )
