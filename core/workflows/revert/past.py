@@ -18,8 +18,21 @@ def changes_of(recorded: Projection) -> tuple[Change, ...]:
     return from_wire(recorded.plan.get("changes", ()), tuple[Change, ...])
 
 
-def reversions(context: LiveContext, recorded: Projection) -> Iterator[Reversion]:
-    """One for the command, or for each of its steps, last first."""
+def mark(command_id: str) -> str:
+    """Where the journal keeps which revert put a command back."""
+    return f"reverted/{command_id}"
+
+
+def _put_back_by(context: LiveContext, command_id: str) -> str | None:
+    """Its value is then no longer ours, even if it is back. A restart may have lost that revert."""
+    history = context.history
+    revert, _ = history.recall(mark(command_id)) or ("", None)
+    stands = history.of_this_run(revert) and history.find(revert).outcome == "applied"
+    return revert if stands and not _put_back_by(context, revert) else None
+
+
+def reversions(context: LiveContext, recorded: Projection) -> Iterator[tuple[str, Reversion]]:
+    """One for the command, or for each of its steps, last first, each with its command's ID."""
     parts = list(_parts(context, recorded))
     first_values: dict[_Fact, object] = {}
     for change in (change for part in parts for change in changes_of(part)):
@@ -32,7 +45,7 @@ def reversions(context: LiveContext, recorded: Projection) -> Iterator[Reversion
             for change in changes_of(part)
             if _fact(change) in first_values
         )
-        yield _reversion(context, part, changes, tuple(later))
+        yield part.id, _reversion(context, part, changes, tuple(later))
         later.append(part.id)
 
 
@@ -59,6 +72,8 @@ def _reversion(
     context: LiveContext, recorded: Projection, changes: tuple[Change, ...], later: tuple[str, ...]
 ) -> Reversion:
     summary = recorded.plan.get("summary", recorded.tool)
+    if earlier := _put_back_by(context, recorded.id):
+        return Reversion(kept=(f"Command {earlier[:8]} has already put it back.",))
     if (revert := context.commands.reverter(recorded.tool)) is None:
         if changes_of(recorded) and properties.already_so(changes):
             return Reversion()

@@ -27,6 +27,7 @@ class Bound:
     command_id: str
     steps: tuple[Step, ...]
     kept: tuple[str, ...]
+    puts_back: tuple[str, ...] = field(eq=False)
     targets: tuple[Target, ...] = field(eq=False)
     warnings: tuple[str, ...] = field(eq=False)
     claims: Claims = field(eq=False)
@@ -35,7 +36,8 @@ class Bound:
 
 def bind(context: LiveContext, request: Revert) -> Bound:
     recorded = _meant(context, request.command_id)
-    reversions = list(past.reversions(context, recorded))
+    by_command = dict(past.reversions(context, recorded))
+    reversions = by_command.values()
     steps, previews, blockers = [], [], []
     for call in (call for reversion in reversions for call in reversion.steps):
         try:
@@ -55,6 +57,7 @@ def bind(context: LiveContext, request: Revert) -> Bound:
         command_id=recorded.id,
         steps=tuple(steps),
         kept=tuple(dict.fromkeys(why for each in reversions for why in each.kept)),
+        puts_back=(recorded.id, *(id for id, each in by_command.items() if each.steps)),
         targets=tuple(dict.fromkeys(t for each in previews for t in each.proposal.targets)),
         warnings=tuple(dict.fromkeys(w for each in previews for w in each.proposal.warnings)),
         claims=Claims(
@@ -110,5 +113,6 @@ def propose(_: Revert, bound: Bound) -> Proposal[Sequence]:
         leaves_alone=" ".join(bound.kept) or "Everything else.",
         warnings=bound.warnings,
         details=about,
+        marks=dict.fromkeys(map(past.mark, bound.puts_back), True),
         data=evolve(Sequence.of(*bound.steps), about=about),
     )
