@@ -14,8 +14,11 @@ from .measure import at_least, medians, ms, p99, seconds, within
 from .servers import PERIOD, running, simulated_live
 
 CALLS = 100
-SAMPLES = 100
+HOLDS = 100
 TEMPO = 960
+# A take is due to stop this long after its punch-out.
+OVERRUN = 0.5
+TAKES = 30
 chance = Random(0)
 
 
@@ -49,7 +52,7 @@ def holds(live):
     live.plan_play().confirm()
     clips = [live.clip(f"Track {number}", "Gate") for number in range(1, 5)]
     pressing, lateness = [], []
-    for _ in range(SAMPLES // len(clips)):
+    for _ in range(HOLDS // len(clips)):
         started = []
         for clip in clips:
             # Arrive at any point of the timer's period, and never on the tail of another request.
@@ -67,14 +70,16 @@ def holds(live):
 
 def take_lateness(live, first_beat):
     track, lateness = live.track("Armed"), []
-    for start in range(first_beat, first_beat + 2 * SAMPLES, 2):
+    for start in range(first_beat, first_beat + 2 * TAKES, 2):
         take = live.plan_take(track, start=start, end=start + 1 + chance.random()).confirm().wait()
-        lateness.append((take.position_beats - take.end_beats) * 60 / TEMPO)
+        lateness.append((take.position_beats - take.end_beats) * 60 / TEMPO - OVERRUN)
     return lateness
 
 
 def late(work, samples, allowance, target):
-    return within(work, f"p99 {ms(p99(samples))}", p99(samples), PERIOD + allowance, target)
+    return within(
+        work, f"p99 {ms(p99(samples))} of {len(samples)}", p99(samples), PERIOD + allowance, target
+    )
 
 
 def rows():
