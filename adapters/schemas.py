@@ -57,7 +57,7 @@ def _allow_text(schema: Schema, name: str, meaning: Meaning) -> None:
         del properties[name]["type"]
         properties[name]["anyOf"] = number_or_text
     if meaning.alias:
-        about = f"Instead of {name}: bar.beat.sixteenth, as 17.1.1, or a locator."
+        about = f"Instead of {name}: a bar, as 17.1.1, or a locator."
         properties[meaning.alias] = {"anyOf": number_or_text, "description": about}
         schema["required"] = [each for each in schema.get("required", ()) if each != name]
     for extra, about in meaning.extras.items():

@@ -31,7 +31,7 @@ def view_handle(context: Context[Any], handle_id: str, tool: str | None = None) 
 def handle_reader(workflow: AnyWorkflow, *, name: str, description: str) -> Reader:
     """Declare the tool that reads one handle of `workflow`, or lists them all."""
     noun = noun_of(workflow)
-    handle_id = id_argument(noun, "Omit it to list the retained handles.", default=None)
+    handle_id = id_argument(noun, "Omit it to list all.", default=None)
 
     @frozen
     class ReadHandle:

@@ -24,6 +24,10 @@ from .recovery import Recovery
 from .runner import Runner
 
 MAX_WAIT_SECONDS = 30.0
+_NEEDS_A_VERSION = evolve(
+    codes.INVALID_ARGUMENTS,
+    remedy="An ID is only a position, so give the state version of the read that it came from.",
+)
 
 Later = Callable[[], Reply | None]
 
@@ -32,7 +36,7 @@ Later = Callable[[], Reply | None]
 class Envelope:
     """The arguments that every guarded tool takes beside its own."""
 
-    expected_state_version: int | None = argument("The latest stateVersion.", default=None)
+    expected_state_version: int | None = argument("Needed with IDs.", default=None)
     dry_run: bool = argument("Omit it to plan, then send the confirmCall.", default=True)
     confirmation_token: str | None = None
     plan_hash: str | None = None
@@ -148,7 +152,7 @@ class Engine:
         if tool.is_stop(request) or (hints.any_version and version is None):
             version = None
         elif version is None:
-            raise Refusal(codes.INVALID_ARGUMENTS("expectedStateVersion is required."))
+            raise Refusal(_NEEDS_A_VERSION("expectedStateVersion is required."))
         # With no ID there is none to go stale.
         elif version != self.state_version and tool.arguments is not NoArguments:
             found = f"The state version is {self.state_version}, not {version}."

@@ -99,7 +99,7 @@ def prompt_reader(prompts: Sequence[Prompt]) -> PromptReader:
     }
     return PromptReader(
         name="get_producer_workflow",
-        description="The steps and rules for a kind of job. Read them before you start one.",
+        description="The steps and rules for a kind of job, if you are unsure of them.",
         arguments=attrs.make_class("WhichPrompt", which, frozen=True),
         result=FilledPrompt,
         listing=("workflows", PromptEntry),

@@ -127,7 +127,8 @@ class HandleRules:
     """Makes a workflow outlive its reply: callers get a handle to read, cancel and finish.
 
     `busy` refuses whoever needs what the handle holds, `full` whoever comes when no handle is
-    free, and `release_guard` whoever would finish an ended handle too soon.
+    free, and `release_guard` whoever would finish an ended handle too soon. A client whose
+    calls are costly waits `worth_waiting` seconds for the ending before it reports the start.
     """
 
     noun: str
@@ -135,6 +136,7 @@ class HandleRules:
     full: Code
     most_running: int
     most_retained: int = 16
+    worth_waiting: float = 0.0
     release_guard: Callable[[Snapshot[Any, Any]], Iterable[Blocker]] = lambda _: ()
 
 

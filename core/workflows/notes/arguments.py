@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from ... import argument
+from ...kernel.codec import SPARSE
 from ...live.meanings import CLIP, PLACE, SLOT, TRACK
 
 Mode = Literal["copy", "in-place"]
@@ -60,10 +61,11 @@ class NoteFields:
 
 @frozen(kw_only=True)
 class Operation:
-    type: Literal["reverseTime", "setFields"]
+    type: Literal["reverseTime", "setFields", "transpose"]
     start_beats: float | None = argument("reverseTime: in the clip's own beats.", default=None)
     end_beats: float | None = None
     notes: tuple[NoteFields, ...] | None = argument("setFields: what to change.", default=None)
+    semitones: int | None = argument("transpose: up, or down.", default=None, metadata=SPARSE)
     rows: bytes | None = argument("For programs: notes, packed.", default=None)
     revision: str | None = argument("Refuse unless the notes are still as read.", default=None)
 
@@ -71,5 +73,7 @@ class Operation:
 @frozen(kw_only=True)
 class TransformNotes(WhereToEdit):
     mode: Mode = argument("copy keeps the original.", default="in-place")
-    note_ids: tuple[int, ...] | None = argument("reverseTime: each note once.", default=None)
+    note_ids: tuple[int, ...] | None = argument(
+        "Needed by reverseTime. transpose: only these.", default=None
+    )
     operation: Operation = argument("What to do.")

@@ -7,6 +7,8 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
+from attrs import evolve
+
 from ...kernel.refusals import INVALID_ARGUMENTS, STATE_CHANGED
 from ...live import codes, notes
 from ...live.guards import Blockers
@@ -14,8 +16,8 @@ from ...live.limits import MAX_SONG_BEATS, NOTE_TOLERANCE
 from ...live.observations import Timing
 from ...live.wording import spoken
 from ...text import counted
-from .arguments import Operation
-from .drafts import Draft, each_named_once, no_new_overlap
+from .arguments import NoteFields, Operation
+from .drafts import Draft, each_named_once, no_new_overlap, no_notes
 from .rows import Rows, extent
 
 # Each field that changes, with the IDs of its notes and their new values.
@@ -63,6 +65,21 @@ def draft(operation: Operation, packed: bytes, timing: Timing) -> Draft:
         fields=changing,
         action=f"Set the {spoken(changing)} of" if changing else "Edit",
     )
+
+
+def transposed(
+    operation: Operation, ids: Sequence[int] | None, packed: bytes, timing: Timing
+) -> Draft:
+    """Every note of the clip unless `ids` names some, outside its loop too."""
+    before, semitones = notes.rows_by_id(packed), operation.semitones or 0
+    if not before:
+        return Draft(blockers=(no_notes(selected=False),))
+    chosen = before if ids is None else ids
+    if blockers := tuple(each_named_once(chosen, before, "noteIds")):
+        return Draft(blockers=blockers)
+    pitches = tuple(NoteFields(note_id=id, pitch=before[id][1] + semitones) for id in chosen)
+    action = f"Transpose {'down' if semitones < 0 else 'up'} {counted(abs(semitones), 'semitone')}:"
+    return evolve(draft(evolve(operation, notes=pitches), packed, timing), action=action)
 
 
 def in_range(changes: Changes) -> Blockers:

@@ -103,6 +103,10 @@ def _fits_its_type(request: TransformNotes) -> Blockers:
     if op.type == "reverseTime" and (None in reversing or any((*setting, op.revision))):
         found = "A reversal takes the IDs of its notes and a window's start and end, and no more."
         yield INVALID_ARGUMENTS(found).about("noteIds", "operation")
+    if (op.type == "transpose") != (op.semitones is not None):
+        yield INVALID_ARGUMENTS("A transposition needs its semitones, and nothing else takes them.")
+    if op.type == "transpose" and {*setting, *reversing[1:]} != {None}:
+        yield INVALID_ARGUMENTS("A transposition takes no list of fields, and no window.")
     if op.type == "setFields":
         named = {note.note_id for note in op.notes or ()}
         if setting.count(None) != 1 or reversing[1:] != (None, None):
@@ -117,6 +121,8 @@ def _draft(request: Request, packed: bytes, clip: Clip, selected: frozenset[int]
     if isinstance(request, ReversePhrase):
         asked = reversal.asked_for(request, packed, clip.timing, selected)
         return reversal.draft(asked, packed, clip.timing, advise=True)
+    if request.operation.type == "transpose":
+        return fields.transposed(request.operation, request.note_ids, packed, clip.timing)
     start, end = request.operation.start_beats, request.operation.end_beats
     if start is None or end is None:
         return fields.draft(request.operation, packed, clip.timing)

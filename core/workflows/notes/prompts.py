@@ -11,22 +11,22 @@ from ...live.prompts import Request, briefing
 _STEPS = """\
 Reverse a phrase in a MIDI clip of the open Live Set.
 
-1. Plan reverse_midi_phrase with the track and the clip. That reverses the clip's loop. For less, \
-give a window in the clip's own beats (not song time), pitches, or selected: true for the notes \
-selected in Live. Each note's whole span is mirrored, so in a window from 0 to 4 a one-beat note \
-at 0 moves to 3. For drums, mirror: "onsets" keeps hits on the grid. No note is ever trimmed.
-2. If it is refused with a fixAll, plan that, and tell the user what it changes. Pass on the \
-plan's warnings.
-3. Confirm. Read writeRequested, nativeReturned, verified, each of the preserved flags, error and \
-observationError as separate facts. A symmetric phrase needs no write.
-4. Reversing twice puts the notes back, so never plan it again after a lost reply. A partial \
-result may leave a copy, or some notes moved: read the notes before you plan anything more.
-5. Tell the user that per-note expression and clip envelopes are neither reversed nor checked. A \
-list of notes is not a full backup. Do not claim that it sounds the same, or better.
-6. Play it only if asked: launch_clip replaces the track's playing clip and can start the \
-transport. To hear both versions in the Session, launch one, let it play through, then launch the \
-other. In the Arrangement, call audition_arrangement_passage for one span, then transport_stop, \
-then audition the other. Keep both, and ask what they hear."""
+1. Plan reverse_midi_phrase with the track and the clip from get_set_overview. There is no need to \
+read the notes first. That reverses the clip's loop. For less, give a window in the clip's own \
+beats (not song time), pitches, or selected: true for the notes selected in Live. Each note's \
+whole span is mirrored, so in a window from 0 to 4 a one-beat note at 0 moves to 3. For drums, \
+mirror: "onsets" keeps hits on the grid. No note is ever trimmed.
+2. If it is refused with a fixAll, plan that, and tell the user what it changes. For an \
+Arrangement clip's copy, it gives the next free bar.
+3. Confirm. verified says that the notes were read back as planned. A symmetric phrase needs no \
+write.
+4. To put an edit in place back, use revert_command. Reversing twice also undoes it, so never plan \
+it again after a lost reply. A partial result may leave a copy, or some notes moved: read the \
+notes before you plan anything more.
+5. Tell the user that per-note expression and clip envelopes are neither reversed nor checked. Do \
+not claim that it sounds the same, or better.
+6. Play it only if asked, with launch_clip or audition_arrangement_passage. Keep both versions, \
+and ask what they hear."""
 
 _MODES = {
     "copy": """\

@@ -8,6 +8,8 @@ from ...live.observations import Range
 
 @frozen
 class NoteMove:
+    """`pitch` and `duration` are as the edit leaves them."""
+
     note_id: int
     pitch: int
     duration: float

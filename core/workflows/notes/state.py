@@ -80,9 +80,8 @@ Look = Observed[ClipSeen]
 
 
 def examples(before: Rows, ids: Iterable[int], after: Rows) -> tuple[NoteMove, ...]:
-    return tuple(
-        NoteMove(
-            id, before[id][1], before[id][3], before[id][2], after[id][2] if id in after else None
-        )
-        for id in islice(ids, _EXAMPLES)
-    )
+    def example(id: int) -> NoteMove:
+        _, pitch, start, duration, *_ = after.get(id, before[id])
+        return NoteMove(id, pitch, duration, before[id][2], start if id in after else None)
+
+    return tuple(map(example, islice(ids, _EXAMPLES)))

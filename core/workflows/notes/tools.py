@@ -77,8 +77,8 @@ REVERSE_PHRASE = Workflow(
 TRANSFORM_NOTES = Workflow(
     name="transform_midi_notes",
     description=(
-        "Set fields of exact notes, or reverse them, by default in place and in one undo step. "
-        "None is added or removed, and a new same-pitch overlap refuses."
+        "Transpose a clip, or set fields of exact notes, or reverse them, by default in place and "
+        "in one undo step. None is added or removed, and a new same-pitch overlap refuses."
     ),
     arguments=TransformNotes,
     **_SHARED,

@@ -7,8 +7,9 @@ FEATURE = Feature(
     name="overview",
     tools=declared_in(Tool, tools),
     instructions=(
-        "Start with get_set_overview. A track or clip may be given by name or as 'selected', a "
-        "place as '17.1.1' or a locator's name, and a length as '2 bars'. Numbers are quarter "
-        "notes. Only positional IDs, such as track-3, need expectedStateVersion."
+        "Start with get_set_overview, which is the only read that most requests need. Give a track "
+        "or clip by name or as 'selected', a slot by its number, such as '2', a place as '17.1.1' "
+        "or a locator's name, and a length as '2 bars'. Other numbers are quarter notes. With an "
+        "ID such as track-3:clip-0, also pass its reply's stateVersion as expectedStateVersion."
     ),
 )

@@ -18,7 +18,7 @@ from .state import SessionTake
 @frozen
 class RecordSessionTake:
     track_id: str = argument("An armed track with no clip playing.", means=TRACK)
-    clip_id: str = argument("An empty slot of it.", means=SLOT)
+    clip_id: str = argument("An empty slot's number, from 0, or its ID.", means=SLOT)
     length_beats: float = argument("From 1 to 512.", means=LENGTH)
 
 
@@ -77,7 +77,8 @@ def propose(request: RecordSessionTake, bound: Bound) -> Proposal[SessionTake]:
     grid = bound.music.launch_quantization.name
     start = "at once" if grid == "none" else f"from the next {grid.replace('_', ' ')} line"
     return Proposal(
-        summary=f"Record {beats:g} beats into slot {slot.index} of {track.name!r}, {start}. "
+        summary=f"Record {beats:g} beats into slot {slot.index} (scene {slot.index + 1}) of "
+        f"{track.name!r}, {start}. "
         "Live then plays the new clip, and Session Record is left off.",
         targets=(track.target,),
         changes=(
