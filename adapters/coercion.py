@@ -57,8 +57,8 @@ def _coerced_members(members: Mapping[str, Any], schema: Schema) -> dict[str, An
 
 
 def _is_blank(value: object, schema: Schema) -> bool:
-    takes_text = "string" in map(_type_of, schema.get("anyOf", [schema]))
-    return value in (None, "") or (value == "null" and not takes_text)
+    only_text = {*map(_type_of, schema.get("anyOf", [schema]))} == {"string"}
+    return value in (None, "") or (value == "null" and not only_text)
 
 
 def _type_of(schema: Schema) -> str:

@@ -2,7 +2,7 @@
 
 from ...core import Catalogue, Workflow
 from ...core.kernel.codec import Reply
-from ..client.errors import Partial, PunchinError
+from ..client.errors import CommandError, Partial, PunchinError
 from ..client.operations import Operations
 
 
@@ -25,5 +25,10 @@ async def answered(client: Operations, catalogue: Catalogue, name: str, argument
     reply = {**reply, "observed": receipt, "outcome": outcome, "stateVersion": version}
     if outcome == "partial":
         raise Partial(reply)
-    # A confirm runs only once. Resent, it raises the recorded error with its blockers.
-    return reply if outcome in ("pending", "applied") else await client.call(name, arguments)
+    if outcome in ("pending", "applied"):
+        return reply
+    try:  # A confirm runs only once. Resent, it raises the recorded error with its blockers.
+        return await client.call(name, arguments)
+    except CommandError as error:
+        error.error["replayed"] = reply["replayed"]
+        raise

@@ -34,7 +34,9 @@ class StepCall:
 @frozen
 class RunSteps:
     steps: tuple[StepCall, ...] = argument("1 to 32, in order.", means=CALLS)
-    together: bool = argument("Start them all in one tick, or none.", default=False)
+    together: bool = argument(
+        "Start them all in one tick, or none. Launches need Live playing.", default=False
+    )
     restore: bool = argument(
         "Afterwards put back arms, launch settings, loop and punch.", default=False
     )
@@ -116,7 +118,11 @@ def guard(request: RunSteps, bound: Bound) -> Iterator[Blocker]:
         undoes = _is_a_stop(later) and earlier.preview.claims.waits_for(later.preview.claims.holds)
         if undoes or later.preview.claims.waits_for(earlier.preview.claims.holds):
             found = f"Step {other} needs what step {one} is using."
-            yield refusals.CANNOT_SHARE_A_TICK(found)
+            if controls.START in earlier.preview.claims.holds:
+                found = f"Step {one} starts playback, which step {other} must wait for."
+            blocker = refusals.CANNOT_SHARE_A_TICK(found)
+            # Apart, only the first step would be on the line.
+            yield blocker.about(together=False) if request.at is None else blocker
             return
 
 

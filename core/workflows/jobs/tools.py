@@ -100,7 +100,7 @@ RUN_STEPS = Workflow(
     name=plan.RUN_STEPS,
     description=(
         "Run several guarded tools under one plan and one confirm, inside Live. The first step "
-        "that is not applied ends the job. Follow it with get_job and waitSeconds."
+        "that is not applied ends the job. While it is pending, follow it with get_job."
     ),
     arguments=plan.RunSteps,
     result=JobReceipt,
@@ -118,10 +118,14 @@ RUN_STEPS = Workflow(
     refused=lambda state: cueing.never_started(state.data) or sequence.refusal(state),
     attention=("needs_attention",),
     explanation=Explanation(noun="job"),
-    handle=HandleRules(noun="job", busy=_busy, full=refusals.TOO_MANY_JOBS, most_running=4),
+    handle=HandleRules(
+        noun="job", busy=_busy, full=refusals.TOO_MANY_JOBS, most_running=4, worth_waiting=5.0
+    ),
 )
 _READER = handle_reader(
-    RUN_STEPS, name="get_job", description="A job's status and each step's outcome, or all jobs."
+    RUN_STEPS,
+    name="get_job",
+    description="A job's status and steps, or all jobs. A step's commandId is its take's ID too.",
 )
 
 
