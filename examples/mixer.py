@@ -7,12 +7,17 @@ from attrs import frozen
 
 from punchin.extension import Move, MoveRequest, Track, argument, parameter_move
 
+
+def beats(request: MoveRequest) -> str:
+    return "1 beat" if request.duration_beats == 1 else f"{request.duration_beats:g} beats"
+
+
 # Mute a track for some beats. Live's mute button is the parameter `track_activator`: 0 is muted.
 
 
 def mute(request: MoveRequest, track: Track) -> Move:
     return Move(
-        summary=f"Mute {track.name!r} for {request.duration_beats:g} beats, then put it back.",
+        summary=f"Mute {track.name!r} for {beats(request)}, then put it back.",
         to=0.0,
         returns=True,
     )
@@ -37,7 +42,7 @@ class Fade(MoveRequest):
 
 def fade(request: Fade, track: Track) -> Move:
     return Move(
-        summary=f"Fade {track.name!r} to {request.to:g} over {request.duration_beats:g} beats.",
+        summary=f"Fade {track.name!r} to {request.to:g} over {beats(request)}.",
         to=request.to,
         ramp=True,
     )

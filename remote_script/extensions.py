@@ -61,6 +61,7 @@ class Extensions:
             features = (found,) if isinstance(found, Feature) else declared_in(Feature, found)
             if not features:
                 raise ValueError("it has no Feature at its top level")
+            self._require_servable(features)
             added = [_watched_feature(extension, each) for each in features]
             catalogue = _joined(self.catalogue, added)
             extension.schemas = {t.name: input_schema(t) for each in added for t in each.tools}
@@ -68,6 +69,17 @@ class Extensions:
             extension.note(error, _where(error, name))
         else:
             self.catalogue, extension.loaded = catalogue, True
+
+    def _require_servable(self, features: Iterable[Feature]) -> None:
+        owners = {tool: each.name for each in self.all for tool in each.schemas}
+        for feature in features:
+            if feature.prompts or feature.instructions:
+                raise ValueError(
+                    "MCP does not offer an extension's prompts or instructions. "
+                    "Put what an agent must know in the descriptions of its tools."
+                )
+            for name in (tool.name for tool in feature.tools if tool.name in owners):
+                raise ValueError(f"The extension {owners[name]} already has the tool {name!r}.")
 
     def describe(self) -> Reply:
         return {"extensions": [attrs.asdict(each) for each in self.all]}

@@ -99,6 +99,10 @@ class OpenSet(LiveWorld):
     def version(self) -> int:
         return self._watch.version()
 
+    def is_recognizable(self) -> bool:
+        """All Sets that were never saved have the same, empty path."""
+        return bool(self.identity())
+
     def identity(self) -> str:
         return self._song.file_path
 

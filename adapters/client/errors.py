@@ -105,7 +105,7 @@ class Partial(PunchinError):
         said += (f"{name} is false" for name in _broken_flags(self.receipt))
         details = "; ".join(dict.fromkeys(str(each) for each in said if each)) or "see its receipt"
         what = f", the {label}," if (label := getattr(self.receipt, "label", None)) else ""
-        return f"Command {self.command_id}{what} did not end as planned: {details}."
+        return f"Command {self.command_id}{what} did not end as planned: {details.rstrip('.')}."
 
 
 def _broken_flags(receipt: object) -> Iterator[str]:

@@ -53,13 +53,11 @@ class Recovery:
 
     def tick(self) -> None:
         """Search once, as soon as the world can say which it is."""
-        world = None
         if self._due:
             with suppress(Exception):
-                world = self._world.identity()
-        if world is not None:
-            self._due = False
-            self._searching = self._search(world)
+                if self._world.is_recognizable():
+                    self._searching = self._search(self._world.identity())
+                self._due = False
         until = self._clock.now() + _SLICE_SECONDS
         for _ in self._searching:
             if self._clock.now() >= until:

@@ -34,6 +34,10 @@ class World(Protocol):
         """A count that rises whenever an ID comes to mean something else."""
         return 0
 
+    def is_recognizable(self) -> bool:
+        """Whether `identity` tells it from others. If not, no crash is cleaned up after in it."""
+        return True
+
     def identity(self) -> str:
         """What tells this world from another after a restart, such as a file's path."""
         return ""

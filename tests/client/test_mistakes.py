@@ -185,3 +185,12 @@ def test_a_take_prints_as_a_sentence(live):
     take = live.plan_take("Bass", 64, 65).confirm().wait()
 
     assert str(take) == "The take on 'Bass', beats 64 to 65: stopped."
+
+
+def test_a_slot_may_be_a_whole_float_as_controllers_send_it(live):
+    assert live.clip("Drums", 1.0) == live.clip("Drums", 1)
+
+
+def test_a_function_that_assigns_to_a_note_is_told_what_to_do(live):
+    with pytest.raises(AttributeError, match=r"attrs\.evolve"):
+        live.plan_edit(live.clip("Keys", 0), lambda note: setattr(note, "pitch", 60))

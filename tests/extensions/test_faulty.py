@@ -7,6 +7,7 @@ import pytest
 from attrs import evolve
 
 import punchin
+from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.extension import Feature, NextCall, NoArguments, Reader
 from punchin.testing.extensions import load_extensions
 
@@ -38,6 +39,9 @@ def reading(name, arguments=NoArguments):
         ("attrs", lambda f: evolve(f, tools=(reading("mine", int),))),
         ("call 'stop_playing'", lambda f: evolve(f, calls=(stop_playing,))),
         ("property 'track.armed'", lambda f: evolve(f, properties={"track.armed": print})),
+        ("prompts", lambda f: evolve(f, prompts=CATALOGUE.prompts[:1])),
+        ("instructions", lambda f: evolve(f, instructions="Mute often.")),
+        ("mute_track_for already has the tool", lambda f: [f, evolve(f, name="copy")]),
         ("noun 'hold'", lambda f: with_workflow(f, handle=evolve(f.tools[0].handle, noun="hold"))),
     ],
 )

@@ -130,6 +130,23 @@ def test_a_fade_is_reverted_only_while_it_holds_our_value(live, sim, bass):
     assert "moved since" in str(refusal(lambda live: live.plan_revert(again.id), live))
 
 
+def test_after_a_crash_nothing_moves_unasked_and_a_revert_puts_a_fader_back(live, sim, bass):
+    muted, fading = mute(live), fade(live)
+    sim.advance(1)
+    live.simulation.kill_script()
+    left = bass.mixer.volume.value
+    live.simulation.start_script()
+    sim.advance(1)
+    assert (bass.mute, bass.mixer.volume.value) == (True, left) and left < 0.85
+
+    live.plan_revert(fading.id).confirm()
+    switch = refusal(lambda live: live.plan_revert(muted.id), live)
+
+    assert (bass.mute, bass.mixer.volume.value) == (True, 0.85)
+    assert "It was 1." in str(switch)
+    assert switch.blockers[0].next_call.arguments == {"commandId": muted.id}
+
+
 def test_its_journal_is_readable_with_it_and_without(mixer, tmp_path):
     with punchin.simulate(extensions=mixer, journal=tmp_path / "journal") as live:
         faded = fade(live).wait().id

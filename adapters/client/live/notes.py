@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
 
+from attrs.exceptions import FrozenInstanceError
+
 from ....core.kernel.refusals import Refusal
 from ....core.live import guards, notes
 from ....core.live.limits import MAX_NOTES
@@ -89,7 +91,7 @@ class Notes(Planning):
         _require(guards.at_most(page.total, MAX_NOTES, "notes in the clip"))
         found = await self.notes(clip, selected=selected)
         before = {note.note_id: as_row(note) for note in found}
-        after = [_row_for(note, function(note)) for note in found]
+        after = [_row_for(note, function) for note in found]
         _require(
             in_range(changed_fields(before, after)) if after else [no_notes(selected=selected)]
         )
@@ -132,9 +134,14 @@ def _require(blockers: Iterable[Any]) -> None:
         raise from_refusal(Refusal(*found))
 
 
-def _row_for(note: NoteRow, made: object) -> Any:
+def _row_for(note: NoteRow, function: Callable[[NoteRow], object]) -> Any:
+    advice = "Return attrs.evolve(note, ...), or the note itself. None can be added or removed."
+    try:
+        made = function(note)
+    except FrozenInstanceError as error:
+        error.add_note(f"A note cannot be changed in place. {advice}")
+        raise
     if not isinstance(made, NoteRow) or made.note_id != note.note_id:
-        advice = "Return attrs.evolve(note, ...), or the note itself. None can be added or removed."
         raise mistaken(made, f"note {note.note_id} back from the function", advice)
     row = [plain(value) for value in as_row(made)]
     for name, value in zip(notes.Note._fields, row, strict=True):

@@ -101,6 +101,8 @@ class Reading(Operations):
         With `in_session`, a Session clip wins over its namesakes in the Arrangement.
         """
         track, wanted = await self._track(track), plain(clip)
+        if type(wanted) is float and wanted.is_integer():  # as OSC controllers send every number
+            wanted = int(wanted)
         if type(wanted) not in (str, int):
             raise mistaken(clip, "a clip's name or a slot's index", "The first slot is 0.")
         find = partial(things.find_clip, in_session=in_session)

@@ -92,8 +92,11 @@ def parameter_move(
             return Reversion(kept=(f"{what} has been deleted since.",))
         if same(now, was.before):
             return Reversion()
-        if not (past.of_this_run and any(same(now, each) for each in was.ours)):
-            return Reversion(kept=(f"{what} stays: it may have been moved since.",))
+        # After a restart, a switch that is where we left it may simply have been saved that way.
+        telling = past.of_this_run or not was.parameter.stepped
+        if not (telling and any(same(now, each) for each in was.ours)):
+            found = f"{what} stays at {now:g}: it may have been moved since. It was {was.before:g}."
+            return Reversion(kept=(found,))
         if undo is None:
             return Reversion(kept=(f"{what} stays. Move it back to {was.before:g} by hand.",))
         back = {**past.recorded.arguments, "trackId": track, "durationBeats": 0, **undo(was.before)}

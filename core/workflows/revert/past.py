@@ -77,7 +77,7 @@ def _reversion(
     if (revert := context.commands.reverter(recorded.tool)) is None:
         if changes_of(recorded) and properties.already_so(changes):
             return Reversion()
-        why = "a revert deletes nothing, and neither starts nor stops sound"
+        why = f"{recorded.tool} has no revert. A revert never deletes, or starts or stops sound"
         return Reversion(kept=(f"{summary} This stands: {why}.",))
     try:
         refs = refs_now(context, recorded, changes)

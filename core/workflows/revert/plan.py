@@ -83,7 +83,8 @@ def _meant(context: LiveContext, given: str | None) -> Projection:
     if not recorded.plan:
         raise Refusal(UNKNOWN_COMMAND(f"The journal holds no plan for {given!r}."))
     if not recorded.may_have_written:
-        raise Refusal(NOTHING_TO_REVERT(f"That {recorded.tool} has written nothing."))
+        found = f"That {recorded.tool} has written nothing."
+        raise Refusal(NOTHING_TO_REVERT(found, commandId=recorded.id))
     return recorded
 
 
@@ -99,7 +100,8 @@ def guard(_: Revert, bound: Bound) -> Iterator[Blocker]:
     yield from bound.blockers
     if not (bound.steps or bound.blockers):
         why = " ".join(bound.kept) or "Live is already as it was before."
-        yield NOTHING_TO_REVERT(f"Nothing of command {bound.command_id[:8]} can be put back. {why}")
+        found = f"Nothing of command {bound.command_id[:8]} can be put back. {why}"
+        yield NOTHING_TO_REVERT(found, commandId=bound.command_id)
 
 
 def propose(_: Revert, bound: Bound) -> Proposal[Sequence]:

@@ -34,6 +34,7 @@ class Harness(VirtualHost[A], Generic[A, C]):
     """
 
     def __init__(self, oracle: A, store: FaultyStore, client: type[C]):
+        oracle.run = lambda: self.host and self.host.info.run
         super().__init__(oracle, store)
         self.plans: dict[str, Plan[Any]] = {}
         self.wires = [LossyTransport(LoopbackTransport(self._loopback), self.crawl) for _ in "01"]

@@ -1,8 +1,6 @@
 """The harness for a catalogue of your own, over a world of your own."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, Literal
 
 from attrs import define
@@ -41,11 +39,6 @@ class _Clock:
 
 class _WorldOracle(EngineOracle):
     on_ending: Callable[[str, Any], None]
-    run: Callable[[], str | None]
-
-    @cached_property
-    def _clean_ups(self) -> defaultdict[str, list[Record]]:
-        return defaultdict(list)
 
     def performed(self, effect: Effect) -> None:
         command = self.serving if self.serving in self.open.values() else None
@@ -57,33 +50,12 @@ class _WorldOracle(EngineOracle):
         if command or len(self.open) == 1:
             self.wrote(command or next(iter(self.open.values())), effect)
 
-    def _a_clean_up_is_owed(self) -> bool:
-        """It acts first, on the intent of a dead run that no synced record has closed."""
-        return any(
-            each.state and self._workflow(each).recovers and not self._is_closed(each)
-            for each in self.commands.values()
-            if each.records and each.records[0].run != self.run()
-        )
-
-    def _is_closed(self, command: Command) -> bool:
-        ends = [each for each in command.records if each.kind == "receipt" and each.body["final"]]
-        closing = [*ends, *self._clean_ups[command.id]]
-        return any((each.run, each.sequence) in self._synced for each in closing)
-
-    def _require_owed(self, clean_up: Record) -> None:
-        old = self._command(clean_up.body["recovers"])
-        again = f"{old.tool} was cleaned up though it had ended, or had been cleaned up."
-        self.require(old.state and not self._is_closed(old), "at_most_once", again)
-        self._clean_ups[old.id].append(clean_up)
-
     def recorded(self, command: Command, record: Record) -> None:
         # A receipt that a broken disk held back is of a world that has moved on.
         if record.kind == "receipt" and record.at == self.clock.epoch():
             body = record.body
             if body["final"] and body["outcome"] in ("applied", "partial"):
                 self.on_ending(command.tool, body["observed"])
-        elif record.kind == "intent" and "recovers" in record.body:
-            self._require_owed(record)
         elif record.kind == "call" and record.body["attempted"]:
             self._require_no_retry(command, record)
 
@@ -142,7 +114,6 @@ class WorldScenario(Harness[_WorldOracle, Client]):
         self._time, store = _Clock(), FaultyStore()
         super().__init__(_WorldOracle(catalogue, self._time, store), store, Client)
         self.oracle.on_ending = self._judge_ending
-        self.oracle.run = lambda: self._host and self._host.info.run
 
     @property
     def host(self) -> Host | None:

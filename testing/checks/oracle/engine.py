@@ -68,6 +68,9 @@ class EngineOracle:
         self._store = store
         self._unsynced = defaultdict[FileName, list[Record]](list)
         self._synced: set[tuple[str, int]] = set()
+        self._clean_ups = defaultdict[str, list[Record]](list)
+        # Which run is being served, if any.
+        self.run: Callable[[], str | None] = lambda: None
         store.after.append(self._on_disk)
 
     def require(self, holds: object, invariant: Invariant, otherwise: str) -> None:
@@ -216,6 +219,8 @@ class EngineOracle:
         command.records.append(record)
         if record.kind == "intent":
             self._admit(command, record)
+            if "recovers" in body:
+                self._require_owed(record)
         elif record.kind == "input":
             command.last_input = body["input"]
         elif record.kind == "receipt":
@@ -225,6 +230,25 @@ class EngineOracle:
         if record.kind in ("intent", "event"):
             self._replay(command, record)
         self.recorded(command, record)
+
+    def _a_clean_up_is_owed(self) -> bool:
+        """It acts first, on the intent of a dead run that no synced record has closed."""
+        return any(
+            each.state and self._workflow(each).recovers and not self._is_closed(each)
+            for each in self.commands.values()
+            if each.records and each.records[0].run != self.run()
+        )
+
+    def _is_closed(self, command: Command) -> bool:
+        ends = [each for each in command.records if each.kind == "receipt" and each.body["final"]]
+        closing = [*ends, *self._clean_ups[command.id]]
+        return any((each.run, each.sequence) in self._synced for each in closing)
+
+    def _require_owed(self, clean_up: Record) -> None:
+        old = self._command(clean_up.body["recovers"])
+        again = f"{old.tool} was cleaned up though it had ended, or had been cleaned up."
+        self.require(old.state and not self._is_closed(old), "at_most_once", again)
+        self._clean_ups[old.id].append(clean_up)
 
     def _admit(self, command: Command, intent: Record) -> None:
         command.tool = intent.body["tool"]

@@ -91,10 +91,13 @@ class LiveOracle(EngineOracle):
         self._plans[command] = self.specs.get(command.tool, Spec)(self.truth, command)
 
     def _adopt(self, command: Command, plan: Message) -> None:
-        """A subcommand starts on its parent's confirm, and is judged by its own tool's spec."""
+        """A subcommand or a clean-up has no confirm of its own. Its tool's spec judges it."""
         command.tool, command.arguments = plan["tool"], plan["arguments"]
         for target in plan["plan"]["targets"]:
             self.truth.refs.setdefault(target["ref"], self.truth.find(target["id"]))
+        if "recovers" in plan:
+            self.planned(command, plan)
+            return
         parent = self._plans.get(self.commands[plan["parent"]])
         runs = parent and not parent.is_over and parent.command not in self.cut_short
         self.require(runs, "confirmed_first", f"{command.tool} has no running parent.")
@@ -113,7 +116,7 @@ class LiveOracle(EngineOracle):
 
     def recorded(self, command: Command, record: Record) -> None:
         """A receipt that a broken disk held back is about a moment that has passed."""
-        if record.kind == "plan" and "parent" in record.body:
+        if record.kind == "plan" and record.body.keys() & {"parent", "recovers"}:
             self._adopt(command, record.body)
         spec, body = self._plans.get(command), record.body
         fresh = record.at == self.clock.epoch() and self._user_acted_at < self.clock.now()
@@ -251,6 +254,8 @@ class LiveOracle(EngineOracle):
         for spec in permitted:
             if spec.has_room_for(call):
                 return spec
+        if not running and self._a_clean_up_is_owed():
+            return None
         what, tools = _spoken(call), " or ".join(spec.command.tool for spec in permitted or running)
         self.require(running, "intent_first", f"{what} has no synced intent of a running command.")
         self.require(permitted, "inside_the_plan", f"{what} is no part of the plan of {tools}.")
