@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from ...adapters.client.errors import Partial
-from ..arguments.places import PLACE
+from ..arguments.places import PLACE, tracks_and_range
 from ..confirmation import NEGATIVE_NUMBERS, Review, reviewed
 from ..jobs import carry_out, preparable
 from ..render.receipts import captured, clips_made
@@ -47,24 +47,17 @@ def take(
 ) -> None:
     """Record a take on one or more armed tracks.
 
-    START and END are bars such as 17.1.1, locators, or beats counted from 0. Earlier takes stay in
-    the track's take lanes.
+    START and END are bars such as 17.1.1, locators, or beats counted from 0. One track and one
+    locator, as in `Bass Chorus`, means that section. Earlier takes stay in the track's take lanes.
     """
     from ...adapters.client.live.takes import Take
     from ..render.progress import explain_partial, follow
 
-    tracks, places = (words, ()) if options["section"] else (words[:-2], words[-2:])
-    if not tracks:
-        raise click.UsageError("Give a track, and then START and END or --section.")
-    arguments = (
-        tracks[0] if len(tracks) == 1 else list(tracks),
-        *(PLACE.convert(word, None, None) for word in places),
-    )
+    tracks, where = tracks_and_range(words, options.pop("section"))
+    track, options = tracks[0] if len(tracks) == 1 else tracks, options | where
     if passes is not None:
-        return carry_out(
-            review, live.plan_take(*arguments, passes=passes, **options), _describe_job
-        )
-    plan, page = cast("Plan[Take]", live.plan_take(*arguments, **options)), review.page
+        return carry_out(review, live.plan_take(track, passes=passes, **options), _describe_job)
+    plan, page = cast("Plan[Take]", live.plan_take(track, **options)), review.page
     review.show(plan)
     try:
         with review.carrying_out(plan):

@@ -56,8 +56,9 @@ def test_a_revert_puts_back_what_a_panic_left(served, run, spawn, until):
 @pytest.mark.parametrize(
     "where", ["chorus", "--section chorus", "bar 9 bar 13", "9.1.1 outro", "beat 32 beat 48"]
 )
-def test_a_range_is_taken_as_people_type_it(served, run, where):
-    assert "32 to 48" in run("listen", "keys", *where.split(), "--dry-run").stdout
+@pytest.mark.parametrize("command", ["take", "listen"])
+def test_a_range_is_taken_as_people_type_it(served, run, command, where):
+    assert "32 to 48" in run(command, "bass", *where.split(), "--dry-run").stdout
 
 
 def test_a_refusal_ends_with_the_users_own_line_put_right(served, run):
