@@ -206,3 +206,10 @@ def test_a_real_set_with_groups_is_listed_and_takes_all_four_plans(real_sets):
 
         assert {plan.details["targets"][0]["ref"] for plan in plans} == {clip.track.ref}
         assert sim.calls == []
+
+
+def test_no_input_is_known_in_any_language():
+    with simulated(language="de") as live:
+        live.plan("set_track_routing", track_id="Bass", input_type_id="Kein Eingang").confirm()
+
+        assert "no input" in live.plan_take("Bass", start=16, end=20).warnings[0]

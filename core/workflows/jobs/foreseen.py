@@ -31,7 +31,12 @@ from .made import Made, placeholder_in
 from .refusals import UNFORESEEABLE
 
 _CHOICES = {"launch_mode": LAUNCH_MODES, "launch_quantization": CLIP_QUANTIZATION}
-_NOT_RECORDING = dict.fromkeys(("record", "session_record", "slot_record", "counting_in"), False)
+_NOT_RECORDING = {
+    "record": False,
+    "session_record": False,
+    "slot_record": False,
+    "counting_in": False,
+}
 _UNKNOWN_PORT = Port("", "")
 
 

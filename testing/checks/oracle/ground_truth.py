@@ -135,7 +135,10 @@ class GroundTruth:
 
     @property
     def recording(self) -> bool:
-        return self.records_arrangement or self.set.session_record
+        clips = (track.playing_clip for track in self.set.tracks if is_armed(track))
+        in_a_slot = self.set.is_playing and any(clip and clip.is_recording for clip in clips)
+        # A slot's recording shows only in flags that may have failed to read.
+        return self.records_arrangement or self.set.session_record or (in_a_slot and not self.blind)
 
     def note_setting(self, command_id: str, call: Call) -> None:
         written, key = self.settings_written[command_id], (call.name, call.target)
