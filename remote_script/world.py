@@ -147,20 +147,20 @@ class OpenSet(LiveWorld):
         )
 
     def _a_slot_records(self) -> bool:
-        """A track whose flags cannot be read is for the guards on tracks to refuse."""
+        """A track that cannot be read is for its own guards to refuse, and is read again."""
 
-        def launched_while_armed() -> list[Live.ClipSlot.ClipSlot]:
-            slots = []
+        def launched_while_armed() -> tuple[list[object], bool]:
+            slots, whole = list[object](), True
             for track in self._song.tracks:
-                with suppress(Exception):
-                    if (index := track.playing_slot_index) >= 0 and is_armed(track):
+                try:
+                    launched = (index := track.playing_slot_index) >= 0 and track.can_be_armed
+                    if launched and (track.arm or track.implicit_arm):
                         slots.append(track.clip_slots[index])
-            return slots
+                except Exception:
+                    whole = False
+            return slots, whole
 
-        def is_armed(track: Live.Track.Track) -> bool:
-            return track.can_be_armed and (track.arm or track.implicit_arm)
-
-        slots = self._watched.keep("launched while armed", launched_while_armed)
+        slots, _ = self._watched.keep("armed slots", launched_while_armed, lambda read: read[1])
         return any(or_none(slot, "is_recording") for slot in slots)
 
     def motion(self) -> Motion:

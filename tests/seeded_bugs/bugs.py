@@ -32,7 +32,7 @@ BUGS = [
     Bug("backlog_dropped_after_disk_fault", "journal",
         "self.fault = describe(error)", "self.fault = describe(error); self._unsynced.clear()"),
     Bug("no_deduplication", CORE, "del self._plans[token]\n        with ", "with "),
-    Bug("deadline_ignored", CORE, "envelope, deadline)", "envelope, 1e99)"),
+    Bug("deadline_ignored", CORE, "envelope, arguments, deadline)", "envelope, arguments, 1e99)"),
     Bug("plans_never_expire", CORE, "return clock.now() > self.expires or", "return False and"),
     Bug("plan_hash_not_checked", CORE, "envelope.plan_hash != recorded.plan_hash", "False"),
     Bug("bound_state_not_compared", CORE, ", planned=plan.checked)", ")"),

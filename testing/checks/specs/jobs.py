@@ -67,7 +67,7 @@ class Job(TimedSpec):
     @property
     def _is_stopping(self) -> bool:
         """A stop by the user cannot be told from the one that the current step makes."""
-        return bool(self._started) and self._started[-1].tool in ("transport_stop", Take.tool)
+        return any(step.tool == "transport_stop" or step.made(STOP) for step in self.steps[-1:])
 
     def starts(self, step: Spec) -> Breaches:
         asked, done = self.arguments["steps"], self._started
