@@ -6,7 +6,6 @@
 # ruff: noqa: F403 - the core's own list is the one that is kept up
 from . import core
 from .core import *
-from .core.kernel.replay import replay
 from .core.live import codes, controls, guards
 from .core.live.meanings import CLIP, END, LENGTH, PLACE, SESSION_CLIP, SLOT, START, TRACK
 from .core.live.native import Native, is_deleted
@@ -44,7 +43,6 @@ __all__ = [
     "guards",
     "is_deleted",
     "parameter_move",
-    "replay",
     "ruler_of",
     "undo_step",
 ]

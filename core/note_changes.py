@@ -61,7 +61,7 @@ class NoteChange:
 
 
 @frozen
-class Window:
+class NoteWindow:
     start_beats: float
     end_beats: float
 
@@ -71,7 +71,7 @@ class NoteChanges:
     """Every note of the clip, in order of its start before the edit."""
 
     clip: str
-    window: Window
+    window: NoteWindow
     read_back: bool
     notes: tuple[NoteChange, ...]
 

@@ -65,7 +65,7 @@ class Outlook:
 
 
 @frozen(kw_only=True)
-class Sequence:
+class CommandSequence:
     """`current` are the steps last started. `reason` says why not every step was applied.
 
     `about` is whatever its plan knew that its receipt needs. If it `waits`, its first step is
@@ -84,7 +84,7 @@ class Sequence:
     about: dict[str, Any] = field(factory=dict)
 
     @classmethod
-    def of(cls, *steps: Step, found: dict[str, Any] | None = None) -> "Sequence":
+    def of(cls, *steps: Step, found: dict[str, Any] | None = None) -> "CommandSequence":
         return cls(steps=steps, results=(StepResult(),) * len(steps), found=found or {})
 
     @property
@@ -115,7 +115,7 @@ Look = Observed[SequenceSeen]
 # Conditions
 
 
-def _failure(data: Sequence, results: tuple[StepResult, ...]) -> str | None:
+def _failure(data: CommandSequence, results: tuple[StepResult, ...]) -> str | None:
     for index in sorted(data.current, key=lambda index: not results[index].blockers):
         if (result := results[index]).outcome != "applied":
             why = "".join(f" {blocker.message}" for blocker in result.blockers)
@@ -123,7 +123,7 @@ def _failure(data: Sequence, results: tuple[StepResult, ...]) -> str | None:
     return None
 
 
-def _reason(data: Sequence, look: Look) -> str | None:
+def _reason(data: CommandSequence, look: Look) -> str | None:
     """Why no further step may start, except to tidy."""
     outlook = look.seen.outlook or Outlook()
     if reason := data.reason or _failure(data, look.seen.results):
@@ -135,7 +135,7 @@ def _reason(data: Sequence, look: Look) -> str | None:
     return outlook.interruption or look.seen.unread
 
 
-def _upcoming(data: Sequence, look: Look) -> list[int]:
+def _upcoming(data: CommandSequence, look: Look) -> list[int]:
     outlook, cut_short = look.seen.outlook or Outlook(), _reason(data, look)
     if data.abandoned or outlook.lost:
         return []
@@ -143,61 +143,61 @@ def _upcoming(data: Sequence, look: Look) -> list[int]:
     return [index for index in left if data.steps[index].tidies or not cut_short]
 
 
-def _hindrance(data: Sequence, look: Look) -> str | None:
+def _hindrance(data: CommandSequence, look: Look) -> str | None:
     seen, upcoming = look.seen, _upcoming(data, look)
     tidies = upcoming and data.steps[upcoming[0]].tidies
     return seen.unread or (seen.outlook.busy if seen.outlook and tidies else None)
 
 
-def _too_early(data: Sequence, look: Look) -> bool:
+def _too_early(data: CommandSequence, look: Look) -> bool:
     return bool(look.seen.outlook and look.seen.outlook.early and not _reason(data, look))
 
 
-def waits(data: Sequence, _: Confirmed) -> bool:
+def waits(data: CommandSequence, _: Confirmed) -> bool:
     return data.waits
 
 
-def next_step_is_due(data: Sequence, look: Look) -> bool:
+def next_step_is_due(data: CommandSequence, look: Look) -> bool:
     held_up = _hindrance(data, look) or _too_early(data, look)
     return bool(look.seen.outlook and _upcoming(data, look) and not held_up)
 
 
-def nothing_more_to_start(data: Sequence, look: Look) -> bool:
+def nothing_more_to_start(data: CommandSequence, look: Look) -> bool:
     all_ended = all(result.ended for result in look.seen.results)
     gave_up = look.overdue and look.seen.results == data.results
     return all_ended and not _too_early(data, look) and (gave_up or not _hindrance(data, look))
 
 
-def a_step_needs_attention(_: Sequence, look: Look) -> bool:
+def a_step_needs_attention(_: CommandSequence, look: Look) -> bool:
     return any(not each.ended and each.outcome != "pending" for each in look.seen.results)
 
 
-def no_step_needs_attention(data: Sequence, look: Look) -> bool:
+def no_step_needs_attention(data: CommandSequence, look: Look) -> bool:
     return not a_step_needs_attention(data, look)
 
 
-def a_step_moved_on(data: Sequence, look: Look) -> bool:
+def a_step_moved_on(data: CommandSequence, look: Look) -> bool:
     return look.seen.results != data.results
 
 
-def first_step_refused(data: Sequence, performed: Performed) -> bool:
+def first_step_refused(data: CommandSequence, performed: Performed) -> bool:
     return data.current[0] == 0 and not any(each.command_id for each in performed.started)
 
 
-def only_tidying_is_left(data: Sequence, cancel: Cancel) -> bool:
+def only_tidying_is_left(data: CommandSequence, cancel: Cancel) -> bool:
     return data.is_tidying and not cancel.emergency
 
 
 # Effects
 
 
-def _group(data: Sequence, first: int) -> tuple[int, ...]:
+def _group(data: CommandSequence, first: int) -> tuple[int, ...]:
     rest = range(first + 1, len(data.steps))
     end = next((index for index in rest if not data.steps[index].with_previous), len(data.steps))
     return tuple(range(first, end))
 
 
-def _due(data: Sequence, input: Confirmed | Look) -> tuple[int, ...]:
+def _due(data: CommandSequence, input: Confirmed | Look) -> tuple[int, ...]:
     return _group(data, 0 if isinstance(input, Confirmed) else _upcoming(data, input)[0])
 
 
@@ -219,13 +219,13 @@ def _call(step: Step, made: Mapping[str, str]) -> Subcommand:
     return evolve(call, arguments=_filled(call.arguments, made), changes=changes)
 
 
-def start_steps(data: Sequence, input: Confirmed | Look) -> Iterator[Effect]:
+def start_steps(data: CommandSequence, input: Confirmed | Look) -> Iterator[Effect]:
     outlook = None if isinstance(input, Confirmed) else input.seen.outlook
     made = {**data.made, **(outlook.made if outlook else {})}
     yield composition.start(*(_call(data.steps[index], made) for index in _due(data, input)))
 
 
-def cancel_steps(data: Sequence, cancel: Cancel) -> Iterator[Effect]:
+def cancel_steps(data: CommandSequence, cancel: Cancel) -> Iterator[Effect]:
     for result in data.results:
         if result.command_id and not result.ended:
             yield composition.cancel(result.command_id, emergency=cancel.emergency)
@@ -238,7 +238,7 @@ def _with(results: tuple[StepResult, ...], new: Mapping[int, StepResult]) -> tup
     return tuple(new.get(index, result) for index, result in enumerate(results))
 
 
-def _seen(data: Sequence, look: Look) -> dict[str, Any]:
+def _seen(data: CommandSequence, look: Look) -> dict[str, Any]:
     outlook = look.seen.outlook or Outlook()
     return {
         "results": look.seen.results,
@@ -248,14 +248,14 @@ def _seen(data: Sequence, look: Look) -> dict[str, Any]:
     }
 
 
-def _requested(data: Sequence, input: Confirmed | Look) -> Facts:
+def _requested(data: CommandSequence, input: Confirmed | Look) -> Facts:
     facts = {} if isinstance(input, Confirmed) else _seen(data, input)
     due = _due(data, input)
     starting = dict.fromkeys(due, StepResult("pending", ended=False))
     return {**facts, "current": due, "results": _with(facts.get("results", data.results), starting)}
 
 
-def _started(data: Sequence, performed: Performed) -> Facts:
+def _started(data: CommandSequence, performed: Performed) -> Facts:
     """If the journal has failed, the engine does not even plan them."""
     unplanned = StepResult("refused", blockers=(JOURNAL_UNAVAILABLE(f"{performed.error}."),))
     new = dict.fromkeys(data.current, unplanned)
@@ -268,16 +268,16 @@ def _started(data: Sequence, performed: Performed) -> Facts:
     return {"results": _with(data.results, new)}
 
 
-def _refused(data: Sequence, performed: Performed) -> Facts:
+def _refused(data: CommandSequence, performed: Performed) -> Facts:
     results: Any = _started(data, performed)["results"]
     return {"results": results, "reason": _failure(data, results)}
 
 
-def _results(_: Sequence, look: Look) -> Facts:
+def _results(_: CommandSequence, look: Look) -> Facts:
     return {"results": look.seen.results}
 
 
-def _ended(data: Sequence, look: Look) -> Facts:
+def _ended(data: CommandSequence, look: Look) -> Facts:
     facts, lost = _seen(data, look), look.seen.outlook and look.seen.outlook.lost
     untidy = any(data.steps[index].tidies for index in data.later)
     why_untidy = untidy and (lost or _hindrance(data, look))
@@ -285,7 +285,7 @@ def _ended(data: Sequence, look: Look) -> Facts:
     return {**facts, "reason": " ".join(each for each in reasons if each) or None}
 
 
-def _cancelled(data: Sequence, cancel: Cancel) -> Facts:
+def _cancelled(data: CommandSequence, cancel: Cancel) -> Facts:
     return {
         "cancelled": True,
         "abandoned": data.abandoned or cancel.emergency,
@@ -293,7 +293,7 @@ def _cancelled(data: Sequence, cancel: Cancel) -> Facts:
     }
 
 
-def _cut_off(data: Sequence, input: Unload[SequenceSeen] | Unreadable) -> Facts:
+def _cut_off(data: CommandSequence, input: Unload[SequenceSeen] | Unreadable) -> Facts:
     unloaded = isinstance(input, Unload)
     results = input.seen.results if unloaded and input.seen else data.results
     return {
@@ -311,7 +311,7 @@ def _cut_off(data: Sequence, input: Unload[SequenceSeen] | Unreadable) -> Facts:
 _FOLLOWING = ("running", "needs_attention")
 
 # fmt: off
-SEQUENCE = Machine("sequence", Sequence, [
+SEQUENCE = Machine("sequence", CommandSequence, [
     Row("idle", Confirmed, "wait_began", "running", when=waits),
     Row("idle", Confirmed, "step_requested", "starting", do=start_steps, facts=_requested),
     Row("starting", Performed, "first_step_refused", "done", when=first_step_refused,
@@ -341,11 +341,11 @@ SEQUENCE = Machine("sequence", Sequence, [
 
 
 def following(
-    outlook: Callable[[Context[Any], Sequence], Outlook],
-) -> Callable[[Context[Any], State[Sequence]], SequenceSeen]:
+    outlook: Callable[[Context[Any], CommandSequence], Outlook],
+) -> Callable[[Context[Any], State[CommandSequence]], SequenceSeen]:
     """A sequence's `observe`. The world is read only between steps, with their results in hand."""
 
-    def observe(context: Context[Any], state: State[Sequence]) -> SequenceSeen:
+    def observe(context: Context[Any], state: State[CommandSequence]) -> SequenceSeen:
         running = {each.id: each.outcome for each in context.commands.running()}
 
         def now(result: StepResult) -> StepResult:
@@ -371,17 +371,17 @@ def _result_of(view: CommandView) -> StepResult:
     return StepResult(view.outcome, view.id, wrote=bool(wrote), blockers=view.blockers)
 
 
-def due_in(now: Snapshot[Sequence, SequenceSeen]) -> float | None:
+def due_in(now: Snapshot[CommandSequence, SequenceSeen]) -> float | None:
     outlook = now.seen.outlook if now.seen and now.data.is_waiting else None
     return outlook.due_in if outlook else None
 
 
-def still_needed(state: State[Sequence]) -> list[str]:
+def still_needed(state: State[CommandSequence]) -> list[str]:
     """What the steps that are yet to start need."""
     return [need for index in state.data.later for need in state.data.steps[index].needs]
 
 
-def refusal(state: State[Sequence]) -> tuple[Blocker, ...]:
+def refusal(state: State[CommandSequence]) -> tuple[Blocker, ...]:
     """A sequence is refused if a step was, and none has written."""
     results = state.data.results
     blockers = tuple(blocker for result in results for blocker in result.blockers)

@@ -1,12 +1,13 @@
-"""Punchin's tools for Live.
+"""Punchin's features for Live, one folder each. `catalogue` gathers them.
 
-Each workflow is a folder with the same four files, which read in this order:
+A folder's files read in this order. A small feature leaves some out, and a large one adds more.
 
-- `state`: what a run knows, and what it sees.
 - `plan`: the arguments, what a plan binds, what refuses it, and the proposal.
+- `refusals`: its own codes.
+- `state`: what a run knows, and what it sees.
 - `machine`: conditions, effects, facts, and the table that joins them.
-- `tools`: observing, the receipt, and the declarations.
-
-A part that outgrows its file has its own beside it, such as `take/conditions`. The smaller writes
-in `steps` share one machine.
+- `native`: its own reads and calls on Live's objects.
+- `receipt` and `explanation`: what the caller and the journal say of a run.
+- `tools`: observing, and the declarations.
+- `feature`: all that the folder adds.
 """

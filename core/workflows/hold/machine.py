@@ -8,6 +8,7 @@ from ... import (
     Confirmed,
     Effect,
     Facts,
+    LetGo,
     Machine,
     Observed,
     Performed,
@@ -16,7 +17,6 @@ from ... import (
     Unreadable,
     a_call_failed,
 )
-from ...builtin.cancellation import LetGo
 from ...live.limits import MAX_CLEANUP_ERRORS
 from ...live.observations import NOTHING_FIRED
 from .state import Ending, Hold, HoldSeen, Look

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve, field, frozen
 
-from ... import Blocker, Change, Proposal, argument
-from ...kernel.codec import SPARSE
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import INVALID_ARGUMENTS, SPARSE, Blocker, Change, Proposal, argument
 from ...live import codes, cues, guards
 from ...live.cues import Playhead
 from ...live.guards import Blockers

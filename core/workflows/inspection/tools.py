@@ -5,15 +5,22 @@ from contextlib import suppress
 
 from attrs import evolve, frozen
 
-from ... import Change, Leftover, Projection, Refusal, argument, reader
-from ...kernel.codec import from_wire
-from ...kernel.refusals import UNKNOWN_COMMAND
+from ... import (
+    UNKNOWN_COMMAND,
+    Change,
+    Leftover,
+    Projection,
+    Refusal,
+    argument,
+    from_wire,
+    in_words,
+    reader,
+)
 from ...live import properties
 from ...live.identification import CannotIdentify, refs_now
 from ...live.properties import Readback
 from ...live.results import Finding, Inspection
 from ...live.world import LiveContext
-from ...text import in_words
 
 _EXPLANATIONS: dict[Finding, str] = {
     "as_before": "Live looks as it did before the command: it did not run, was undone, or the Set "

@@ -5,9 +5,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ... import Blocker
-from ...builtin import sequence
-from ...kernel.codec import from_wire, to_wire
+from ... import Blocker, from_wire, sequence, to_wire
 from ...live import cues, guards
 from ...live.cues import At, Cue, Playhead
 from ...live.world import LiveWorld
@@ -85,16 +83,16 @@ def on_line(forecast: Forecast, step: Planned, wait: Wait) -> sequence.Step:
     return evolve(step.step, call=told.step.call)
 
 
-def waiting(job: sequence.Sequence, wait: Wait) -> sequence.Sequence:
+def waiting(job: sequence.CommandSequence, wait: Wait) -> sequence.CommandSequence:
     return evolve(job, waits=True, about={**job.about, "wait": to_wire(wait)})
 
 
-def line_of(job: sequence.Sequence) -> float | None:
+def line_of(job: sequence.CommandSequence) -> float | None:
     return job.about["wait"]["cue"]["line"] if job.waits else None
 
 
 def while_waiting(
-    world: LiveWorld, job: sequence.Sequence, outlook: sequence.Outlook
+    world: LiveWorld, job: sequence.CommandSequence, outlook: sequence.Outlook
 ) -> sequence.Outlook:
     wait, playhead = from_wire(job.about["wait"], Wait), _playhead(world)
     grids = _grids(world, playhead, wait.landings)
@@ -111,7 +109,7 @@ def while_waiting(
     )
 
 
-def never_started(job: sequence.Sequence) -> tuple[Blocker, ...]:
+def never_started(job: sequence.CommandSequence) -> tuple[Blocker, ...]:
     if not (job.is_waiting and job.reason):
         return ()
     code = cues.LINE_MISSED if job.reason == cues.MISSED else cues.CUE_DROPPED

@@ -5,9 +5,7 @@ from typing import Any, cast
 
 from attrs import asdict, evolve, field, frozen
 
-from ... import Change, Claims, Preview, Proposal, Subcommand
-from ...builtin.sequence import Step
-from ...kernel.codec import from_wire
+from ... import Change, Claims, Preview, Proposal, Step, Subcommand, from_wire
 from ...live import properties
 from ...live.controls import SetupChange
 from ...live.world import LiveContext, LiveWorld

@@ -6,15 +6,23 @@ from typing import Any
 
 from attrs import cmp_using, evolve, field, frozen
 
-from ... import Blocker, Change, Claims, Proposal, Refusal, argument
-from ...builtin.sequence import Sequence, Step
-from ...kernel.codec import SPARSE
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import (
+    INVALID_ARGUMENTS,
+    SPARSE,
+    Blocker,
+    Change,
+    Claims,
+    CommandSequence,
+    Proposal,
+    Refusal,
+    Step,
+    argument,
+    counted,
+)
 from ...live import controls, cues, guards
 from ...live.meanings import CALLS
 from ...live.ruler import Ruler, ruler_of
 from ...live.world import LiveContext
-from ...text import counted
 from . import cueing, refusals, restoring, scenes
 from .forecast import Forecast, Planned
 from .made import placeholder_in
@@ -131,7 +139,7 @@ def claims(bound: Bound) -> Claims:
     return Claims([controls.SEQUENCE], sorted(needs))
 
 
-def propose(request: RunSteps, bound: Bound) -> Proposal[Sequence]:
+def propose(request: RunSteps, bound: Bound) -> Proposal[CommandSequence]:
     own = bound.steps[: len(request.steps)]
     proposals = [each.preview.proposal for each in own]
     targets = {t.ref: t for each in proposals for t in each.targets if not placeholder_in(t.ref)}
@@ -143,7 +151,7 @@ def propose(request: RunSteps, bound: Bound) -> Proposal[Sequence]:
         f"Step {n}: {said}" for n, each in enumerate(proposals, 1) for said in each.warnings
     )
     steps = (*bound.cued, *(each.step for each in bound.steps[len(bound.cued) :]))
-    job = Sequence.of(*steps, found={"stops": bound.stops, "scenes": bound.scenes})
+    job = CommandSequence.of(*steps, found={"stops": bound.stops, "scenes": bound.scenes})
     return Proposal(
         summary=f"Run {counted(len(own), 'step')}{how}{then}.",
         targets=tuple(targets.values()),

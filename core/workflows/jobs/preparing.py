@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from ... import Blocker, Refusal
-from ...kernel.codec import parse_arguments, to_wire
-from ...kernel.refusals import NextCall
+from ... import Blocker, NextCall, Refusal, parse_arguments, to_wire
 from ...live.world import LiveContext
 from . import restoring
 from .forecast import Forecast

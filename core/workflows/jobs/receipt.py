@@ -4,8 +4,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from ... import Outcome
-from ...kernel.codec import SPARSE
+from ... import SPARSE, Outcome
 
 JobStatus = Literal[
     "waiting",

@@ -5,9 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from ... import Change, Refusal, Subcommand
-from ...builtin import sequence
-from ...kernel.codec import camel_case
+from ... import Change, Refusal, Subcommand, camel_case, sequence
 from ...live import controls, properties
 from ...live.world import LiveContext, LiveWorld
 from .forecast import Forecast, Planned
@@ -88,7 +86,7 @@ def plan(context: LiveContext, forecast: Forecast) -> Iterator[Planned | str]:
         yield Planned(words, step, planned.preview)
 
 
-def unneeded(world: LiveWorld, job: sequence.Sequence) -> Iterator[int]:
+def unneeded(world: LiveWorld, job: sequence.CommandSequence) -> Iterator[int]:
     """Only what still holds a value that the job gave it is put back."""
     pairs = zip(job.steps, job.results, strict=True)
     written = [step for step, result in pairs if result.wrote and not step.tidies]
@@ -110,7 +108,7 @@ def _now(world: LiveWorld, change: Change) -> object:
         return None
 
 
-def hindrance(context: LiveContext, job: sequence.Sequence) -> str | None:
+def hindrance(context: LiveContext, job: sequence.CommandSequence) -> str | None:
     """Why nothing can be put back just yet."""
     if context.world.transport().recording:
         return "Live is still recording."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...builtin.sequence import Sequence, Step
+from ... import CommandSequence, Step
 from ...live.world import LiveWorld
 
 
@@ -18,7 +18,7 @@ def of_slots(world: LiveWorld, steps: Iterable[Step]) -> dict[str, str | None]:
     return {str(row): scenes.get(row) for row in sorted(rows)}
 
 
-def moved(world: LiveWorld, job: Sequence) -> str | None:
+def moved(world: LiveWorld, job: CommandSequence) -> str | None:
     for row, scene in of_slots(world, (job.steps[index] for index in job.later)).items():
         if scene != job.found["scenes"][row]:
             return f"The scenes have changed, so slot {row} is no longer the one that was planned."

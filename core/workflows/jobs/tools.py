@@ -6,8 +6,11 @@ from attrs import evolve
 
 from ... import (
     Blocker,
+    CommandSequence,
     Explanation,
     HandleRules,
+    Outlook,
+    SequenceSeen,
     Snapshot,
     State,
     Workflow,
@@ -15,14 +18,13 @@ from ... import (
     handle_reader,
     sequence,
 )
-from ...builtin.sequence import Outlook, Sequence, SequenceSeen
 from ...live import controls, cues
 from ...live.world import LiveContext
 from . import cueing, made, plan, refusals, restoring, scenes
 from .receipt import JobReceipt, JobStatus, JobStep
 
 
-def _outlook(context: LiveContext, job: Sequence) -> Outlook:
+def _outlook(context: LiveContext, job: CommandSequence) -> Outlook:
     world, stops = context.world, context.world.transport().users_stops
     ids = (job.results[index].command_id for index in job.current)
     views = [context.commands.view(id) for id in ids if id]
@@ -41,13 +43,13 @@ def _outlook(context: LiveContext, job: Sequence) -> Outlook:
     return cueing.while_waiting(world, job, outlook) if job.is_waiting else outlook
 
 
-def _holds(state: State[Sequence]) -> list[str]:
+def _holds(state: State[CommandSequence]) -> list[str]:
     """A cue can be minutes away, and the rest of the show needs the transport meanwhile."""
     needed = sequence.still_needed(state)
     return [each for each in needed if not (state.data.is_waiting and each == controls.TRANSPORT)]
 
 
-def _succeeded(state: State[Sequence]) -> bool:
+def _succeeded(state: State[CommandSequence]) -> bool:
     job = state.data
     asked_for = (
         result for step, result in zip(job.steps, job.results, strict=True) if not step.tidies
@@ -55,7 +57,7 @@ def _succeeded(state: State[Sequence]) -> bool:
     return not job.reason and all(result.outcome == "applied" for result in asked_for)
 
 
-def _status(now: Snapshot[Sequence, SequenceSeen]) -> JobStatus:
+def _status(now: Snapshot[CommandSequence, SequenceSeen]) -> JobStatus:
     job = now.data
     if now.phase == "needs_attention":
         return "needs_attention"
@@ -71,7 +73,7 @@ def _status(now: Snapshot[Sequence, SequenceSeen]) -> JobStatus:
     return "failed" if failed and not job.abandoned else "interrupted"
 
 
-def _report(now: Snapshot[Sequence, SequenceSeen]) -> JobReceipt:
+def _report(now: Snapshot[CommandSequence, SequenceSeen]) -> JobReceipt:
     job, under_way = now.data, now.phase not in sequence.SEQUENCE.ended
     return JobReceipt(
         job_id=now.id,
@@ -92,7 +94,7 @@ def _report(now: Snapshot[Sequence, SequenceSeen]) -> JobReceipt:
     )
 
 
-def _busy(job: Snapshot[Sequence, SequenceSeen]) -> Blocker:
+def _busy(job: Snapshot[CommandSequence, SequenceSeen]) -> Blocker:
     return refusals.JOB_RUNNING("A job is under way, and needs this too.", jobId=job.id)
 
 

@@ -4,8 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from ... import argument
-from ...kernel.codec import SPARSE
+from ... import SPARSE, argument
 from ...live.meanings import CLIP, PLACE, SLOT, TRACK
 
 Mode = Literal["copy", "in-place"]

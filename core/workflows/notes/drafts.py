@@ -6,11 +6,10 @@ from reprlib import repr as brief
 
 from attrs import field, frozen
 
-from ... import Blocker
+from ... import Blocker, pitch_name
 from ...live import notes
 from ...live.guards import Blockers
 from ...live.limits import NOTE_TOLERANCE
-from ...text import pitch_name
 from . import refusals
 from .rows import Edit, Rows, Window, any_overlap, first_clash, same_note
 

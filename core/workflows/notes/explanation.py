@@ -4,11 +4,18 @@ import math
 from collections.abc import Iterable
 from itertools import repeat
 
-from ... import Explanation, Projection, Record
-from ...kernel.codec import camel_case
-from ...kernel.replay import apply_record
+from ... import (
+    Explanation,
+    FieldChange,
+    NoteChange,
+    NoteChanges,
+    NoteWindow,
+    Projection,
+    Record,
+    apply_record,
+    camel_case,
+)
 from ...live import notes
-from ...note_changes import FieldChange, NoteChange, NoteChanges, Window
 from .machine import NOTE_EDIT
 from .rows import Edit
 
@@ -34,7 +41,7 @@ def _note_changes(records: Iterable[Record]) -> NoteChanges | None:
     clip, window = state.data.clip.name, state.data.window
     return NoteChanges(
         clip=clip,
-        window=Window(window.start_beats, window.end_beats),
+        window=NoteWindow(window.start_beats, window.end_beats),
         read_back=after is not None,
         notes=changes,
     )

@@ -9,13 +9,12 @@ from typing import Any
 
 from attrs import evolve
 
-from ...kernel.refusals import INVALID_ARGUMENTS, STATE_CHANGED
+from ... import INVALID_ARGUMENTS, STATE_CHANGED, counted
 from ...live import codes, notes
 from ...live.guards import Blockers
 from ...live.limits import MAX_SONG_BEATS, NOTE_TOLERANCE
 from ...live.observations import Timing
 from ...live.wording import spoken
-from ...text import counted
 from .arguments import NoteFields, Operation
 from .drafts import Draft, each_named_once, no_new_overlap, no_notes
 from .rows import Rows, extent

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from ... import counted
 from ...live.limits import NOTE_TOLERANCE
 from ...live.observations import Timing
-from ...text import counted
 from .drafts import Draft
 from .rows import Rows, Window
 

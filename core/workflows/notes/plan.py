@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from attrs import field, frozen
 
-from ... import Change, Proposal
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import INVALID_ARGUMENTS, Change, Proposal, counted
 from ...live import destinations, guards, limits, notes
 from ...live.bars import Bars, Meter
 from ...live.destinations import Destination
@@ -14,7 +13,6 @@ from ...live.observations import Clip, Music, Range, Track, Transport
 from ...live.ruler import bars_of
 from ...live.wording import label
 from ...live.world import LiveContext, LiveWorld
-from ...text import counted
 from . import fields, loops, placing, refusals, repeats, reversal
 from .arguments import ReversePhrase, TransformNotes
 from .drafts import Draft

@@ -4,8 +4,7 @@ import re
 
 from attrs import frozen
 
-from ... import Prompt, Refusal, argument
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import INVALID_ARGUMENTS, Prompt, Refusal, argument
 from ...live.prompts import Request, briefing
 
 _STEPS = """\

@@ -8,13 +8,12 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ...kernel.codec import camel_case
+from ... import camel_case, counted
 from ...live import codes, notes
 from ...live.guards import Blockers
 from ...live.limits import MAX_WINDOW_BEATS, NOTE_TOLERANCE, SPAN_TOLERANCE
 from ...live.notes import Row
 from ...live.observations import Timing
-from ...text import counted
 from . import refusals
 from .arguments import Edges, Mirror, ReversePhrase
 from .drafts import Draft, each_named_once, no_new_overlap, no_notes

@@ -3,12 +3,11 @@
 from base64 import b64encode
 from collections import defaultdict
 
-from ... import PastCommand, Reversion, Subcommand
-from ...kernel.replay import replay
+from ... import PastCommand, Reversion, Subcommand, counted
+from ...kernel import replay
 from ...live import notes
 from ...live.limits import MAX_NOTES
 from ...live.world import LiveContext
-from ...text import counted
 from .machine import NOTE_EDIT
 from .rows import Rows, same_note, same_notes
 

@@ -5,8 +5,7 @@ from itertools import islice
 
 from attrs import field, frozen
 
-from ... import Blocker, Observed, Target
-from ...kernel.codec import SPARSE
+from ... import SPARSE, Blocker, Observed, Target
 from ...live import destinations
 from ...live.observations import Clip, Range, Timing, Track, Transport
 from .receipt import NoteMove, NotesSeen

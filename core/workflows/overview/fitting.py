@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import TypeVar
 
-from ...kernel.codec import to_wire
+from ... import to_wire
 
 T = TypeVar("T")
 

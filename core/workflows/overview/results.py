@@ -4,8 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from attrs import field, frozen
 
-from ... import Outcome
-from ...kernel.codec import SPARSE
+from ... import SPARSE, Outcome
 from ...live.bars import Locator
 from ...live.observations import NOTHING_FIRED
 

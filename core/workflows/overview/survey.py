@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import evolve
 
+from ... import counted, shortened
 from ...live.bars import Bars
 from ...live.observations import Track, Transport
 from ...live.ruler import ruler_of
 from ...live.world import LiveContext, LiveWorld
-from ...text import counted, shortened
 from . import native
 from .fitting import fair_share, fitted, size
 from .results import (

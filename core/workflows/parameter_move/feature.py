@@ -22,7 +22,7 @@ from ... import (
     handle_finisher,
     handle_reader,
 )
-from ...kernel.replay import replay
+from ...kernel import replay
 from ...live.native import Native, is_deleted
 from ...live.observations import Track
 from ...live.properties import same

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
-from ... import NoArguments, Refusal, argument, reader
+from ... import VERSION, NoArguments, Refusal, argument, reader
 from ...live import codes, guards, notes, results
 from ...live.limits import MAX_NOTES
 from ...live.meanings import CLIP, TRACK
@@ -16,7 +16,6 @@ from ...live.observations import Clip
 from ...live.ruler import ruler_of
 from ...live.wording import label
 from ...live.world import LiveContext
-from ...version import VERSION
 from . import refusals
 
 NOTES_A_PAGE = 1024

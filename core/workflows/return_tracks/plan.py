@@ -6,8 +6,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from ... import Change, Proposal, argument
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import INVALID_ARGUMENTS, Change, Proposal, argument
 from ...live import codes, guards
 from ...live.guards import Blockers
 from ...live.limits import MAX_RETURNED_TRACKS

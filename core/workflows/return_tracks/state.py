@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from ... import Observed, Target
-from ...kernel.codec import digest
+from ... import Observed, Target, digest
 from ...live.observations import Music, Timeline, Track, Transport
 from .receipt import ReturnChecks
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from ... import Change, PastCommand, Projection, Refusal, Reversion
-from ...kernel.codec import from_wire
-from ...kernel.refusals import COMMAND_IN_FLIGHT
+from ... import COMMAND_IN_FLIGHT, Change, PastCommand, Projection, Refusal, Reversion, from_wire
 from ...live import properties
 from ...live.identification import CannotIdentify, refs_now
 from ...live.world import LiveContext

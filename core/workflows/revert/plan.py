@@ -4,9 +4,19 @@ from collections.abc import Iterator
 
 from attrs import evolve, field, frozen
 
-from ... import Blocker, Claims, Projection, Proposal, Refusal, Subcommand, Target, argument
-from ...builtin.sequence import Sequence, Step
-from ...kernel.refusals import UNKNOWN_COMMAND
+from ... import (
+    UNKNOWN_COMMAND,
+    Blocker,
+    Claims,
+    CommandSequence,
+    Projection,
+    Proposal,
+    Refusal,
+    Step,
+    Subcommand,
+    Target,
+    argument,
+)
 from ...live.identification import in_full
 from ...live.world import LiveContext
 from . import past
@@ -104,7 +114,7 @@ def guard(_: Revert, bound: Bound) -> Iterator[Blocker]:
         yield NOTHING_TO_REVERT(found, commandId=bound.command_id)
 
 
-def propose(_: Revert, bound: Bound) -> Proposal[Sequence]:
+def propose(_: Revert, bound: Bound) -> Proposal[CommandSequence]:
     calls: list[Subcommand] = [step.call for step in bound.steps]
     summaries = " ".join(call.summary or call.tool for call in calls)
     about = {"reverts": bound.command_id, "kept": list(bound.kept)}
@@ -116,5 +126,5 @@ def propose(_: Revert, bound: Bound) -> Proposal[Sequence]:
         warnings=bound.warnings,
         details=about,
         marks=dict.fromkeys(map(past.mark, bound.puts_back), True),
-        data=evolve(Sequence.of(*bound.steps), about=about),
+        data=evolve(CommandSequence.of(*bound.steps), about=about),
     )

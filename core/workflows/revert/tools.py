@@ -1,13 +1,12 @@
 """The revert's tool. Its steps run on the sequence machine."""
 
-from ... import Refusal, Snapshot, State, Workflow, sequence
-from ...builtin.sequence import Outlook, Sequence, SequenceSeen
+from ... import CommandSequence, Outlook, Refusal, SequenceSeen, Snapshot, State, Workflow, sequence
 from ...live.world import LiveContext
 from . import plan
 from .receipt import RevertReceipt, RevertStep
 
 
-def _outlook(context: LiveContext, data: Sequence) -> Outlook:
+def _outlook(context: LiveContext, data: CommandSequence) -> Outlook:
     """A step that could not be planned ahead waits until its guards pass, if all went well."""
     if any(data.results[index].outcome != "applied" for index in data.current):
         return Outlook(unneeded=tuple(data.later))
@@ -20,7 +19,7 @@ def _outlook(context: LiveContext, data: Sequence) -> Outlook:
     return Outlook()
 
 
-def _report(now: Snapshot[Sequence, SequenceSeen]) -> RevertReceipt:
+def _report(now: Snapshot[CommandSequence, SequenceSeen]) -> RevertReceipt:
     data = now.data
     steps = tuple(
         RevertStep(
@@ -41,7 +40,7 @@ def _report(now: Snapshot[Sequence, SequenceSeen]) -> RevertReceipt:
     )
 
 
-def _succeeded(state: State[Sequence]) -> bool:
+def _succeeded(state: State[CommandSequence]) -> bool:
     return all(result.outcome == "applied" for result in state.data.results)
 
 

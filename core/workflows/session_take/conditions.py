@@ -1,7 +1,6 @@
 """When a Session take must end, whether the slot is still its own, and how it ended."""
 
-from ... import Unreadable
-from ...kernel.inputs import is_overdue
+from ... import Unreadable, is_overdue
 from ...live.properties import same
 from .state import Ending, Look, SessionTake
 

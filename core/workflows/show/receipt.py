@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from ...kernel.codec import SPARSE
+from ... import SPARSE
 
 ChangeKind = Literal[
     "play", "stop", "tempo", "clip_queued", "clip_started", "clip_stopped", "missed"

@@ -4,8 +4,7 @@ import re
 
 from attrs import frozen
 
-from ... import Reader, Refusal, argument
-from ...kernel.refusals import INVALID_ARGUMENTS, UNREADABLE
+from ... import INVALID_ARGUMENTS, UNREADABLE, Reader, Refusal, argument
 from ...live.world import LiveContext
 from .listener import ShowListener
 from .receipt import ShowChange, ShowChanges

@@ -2,9 +2,7 @@
 
 from attrs import frozen
 
-from ... import Refusal, argument
-from ...kernel.codec import SPARSE
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import INVALID_ARGUMENTS, SPARSE, Refusal, argument
 from ...live import guards
 from ...live.meanings import END, LEAD_IN, START, TRACK
 

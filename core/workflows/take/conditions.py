@@ -1,6 +1,6 @@
 """The questions that a take's table asks about what it knows and sees."""
 
-from ...kernel.inputs import SETTLE_SECONDS, is_overdue
+from ... import SETTLE_SECONDS, is_overdue
 from ...live import controls
 from ...live.observations import Span
 from ...live.properties import covers

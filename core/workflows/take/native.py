@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...kernel.codec import digest
+from ... import digest
 from ...live.limits import SPAN_TOLERANCE
 from ...live.native import Native, or_none, text
 from ...live.properties import same

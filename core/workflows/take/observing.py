@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from ... import State
-from ...kernel.refusals import describe
+from ... import State, describe
 from ...live import guards
 from ...live.observations import NOTHING_FIRED, Span, Track
 from ...live.world import LiveContext, LiveWorld

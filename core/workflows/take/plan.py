@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import astuple, evolve, field, frozen
 
-from ... import Change, Proposal, Target
-from ...kernel.codec import digest
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import INVALID_ARGUMENTS, Change, Proposal, Target, digest
 from ...live import codes, controls, guards, limits
 from ...live.guards import Blockers
 from ...live.observations import Music, Routing, Setup, Timeline, Track, Transport

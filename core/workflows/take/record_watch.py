@@ -3,8 +3,7 @@
 These are the table's questions about it. The only write that they lead to is record off.
 """
 
-from ... import Unload, Unreadable
-from ...kernel.inputs import is_overdue
+from ... import Unload, Unreadable, is_overdue
 from . import conditions as ask
 from . import provenance
 from .state import Look, Take, TakeSeen

@@ -9,8 +9,7 @@ from contextlib import contextmanager, suppress
 
 from attrs import evolve
 
-from ... import Effect
-from ...kernel.inputs import is_overdue
+from ... import Effect, is_overdue
 from ...live.limits import SPAN_TOLERANCE
 from ...live.native import Listener, or_none, text
 from ...live.world import LiveWorld

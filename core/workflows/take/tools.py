@@ -4,6 +4,7 @@ from typing import Any
 
 from ... import (
     EVERYTHING,
+    UNREADABLE,
     Blocker,
     Claims,
     HandleRules,
@@ -14,7 +15,6 @@ from ... import (
     handle_finisher,
     handle_reader,
 )
-from ...kernel.refusals import UNREADABLE
 from ...live import controls, guards
 from ...live.guards import Blockers
 from ...live.properties import covers

@@ -7,17 +7,21 @@ from attrs import evolve, field, frozen
 from ... import (
     Change,
     Claims,
+    CommandSequence,
     Explanation,
+    Outlook,
     Proposal,
+    Reply,
+    SequenceSeen,
     Snapshot,
     State,
+    Step,
     Subcommand,
     Workflow,
     argument,
     sequence,
+    to_wire,
 )
-from ...builtin.sequence import Outlook, Sequence, SequenceSeen, Step
-from ...kernel.codec import Reply, to_wire
 from ...live import controls, guards, leftovers, properties
 from ...live.controls import SEQUENCE, TRANSPORT
 from ...live.guards import Blockers
@@ -123,14 +127,14 @@ def _calls(request: Audition, bound: Auditioning, looping: Moving) -> Iterator[S
     yield Subcommand("transport_play", {}, (Change("transport.playing", False, True),))
 
 
-def _changes(data: Sequence) -> tuple[Change, ...]:
+def _changes(data: CommandSequence) -> tuple[Change, ...]:
     return tuple(change for step in data.steps for change in step.call.changes or ())
 
 
-def _propose(request: Audition, bound: Auditioning) -> Proposal[Sequence]:
+def _propose(request: Audition, bound: Auditioning) -> Proposal[CommandSequence]:
     looping = _looping(request.passage, bound.transport)
     untouched = {"setupReached": to_wire(bound.transport.setup)}
-    data = Sequence.of(*map(Step, _calls(request, bound, looping)), found=untouched)
+    data = CommandSequence.of(*map(Step, _calls(request, bound, looping)), found=untouched)
     setup = controls.setup_details(bound.users_setup, looping.wanted)
     passage = bound.ruler.between(request.start_beats, request.end_beats)
     others = ", ".join(map(repr, bound.other_overrides))
@@ -155,7 +159,7 @@ def _claims(bound: Auditioning) -> Claims:
     return Claims([*claimed, SEQUENCE], claimed)
 
 
-def _outlook(context: LiveContext, data: Sequence) -> Outlook:
+def _outlook(context: LiveContext, data: CommandSequence) -> Outlook:
     ids = (result.command_id for result in data.results)
     receipts = [context.commands.view(id).receipt or {} for id in ids if id]
     of_the_loop = next((each for each in receipts if "setupReached" in each), data.found)
@@ -167,7 +171,7 @@ def _outlook(context: LiveContext, data: Sequence) -> Outlook:
     return Outlook(found=found)
 
 
-def _attempt(data: Sequence, ended: bool) -> Attempt:
+def _attempt(data: CommandSequence, ended: bool) -> Attempt:
     changes, found = _changes(data), data.found if ended else {}
     observed = tuple(found["observed"]) if "observed" in found else None
     wrong = unmet(changes, observed) if observed else ""
@@ -182,13 +186,13 @@ def _attempt(data: Sequence, ended: bool) -> Attempt:
     )
 
 
-def _report(now: Snapshot[Sequence, SequenceSeen]) -> Reply:
+def _report(now: Snapshot[CommandSequence, SequenceSeen]) -> Reply:
     ended = now.outcome != "pending"
     reached = now.data.found.get("setupReached") if ended else None
     return _attempt(now.data, ended).receipt(setup_reached=reached)
 
 
-def _succeeded(state: State[Sequence]) -> bool:
+def _succeeded(state: State[CommandSequence]) -> bool:
     attempt = _attempt(state.data, ended=True)
     return attempt.verified and not attempt.error
 

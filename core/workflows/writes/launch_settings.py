@@ -5,6 +5,8 @@ from typing import Any
 from attrs import evolve, fields, frozen
 
 from ... import (
+    INVALID_ARGUMENTS,
+    SPARSE,
     Change,
     Claims,
     Confirmed,
@@ -19,8 +21,6 @@ from ... import (
     argument,
     overdue,
 )
-from ...kernel.codec import SPARSE
-from ...kernel.refusals import INVALID_ARGUMENTS
 from ...live import codes, guards, properties
 from ...live.choices import choose
 from ...live.guards import Blockers

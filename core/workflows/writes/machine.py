@@ -14,14 +14,15 @@ from ... import (
     Machine,
     Observed,
     Performed,
+    Reply,
     Row,
     Snapshot,
     State,
     Unreadable,
+    facts_to_wire,
+    is_overdue,
     overdue,
 )
-from ...kernel.codec import Reply, facts_to_wire
-from ...kernel.inputs import is_overdue
 from ...live import properties
 from ...live.properties import Readback
 from ...live.world import LiveContext

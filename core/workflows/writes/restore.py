@@ -2,9 +2,7 @@
 
 from attrs import evolve, field, frozen
 
-from ... import Proposal, Refusal, Workflow, argument
-from ...kernel.ports import locate
-from ...kernel.refusals import INVALID_ARGUMENTS, NEVER_RAN
+from ... import INVALID_ARGUMENTS, NEVER_RAN, Proposal, Refusal, Workflow, argument, locate
 from ...live import controls, guards
 from ...live.controls import SetupChange
 from ...live.identification import in_full

@@ -1,7 +1,6 @@
 """How the simple writes are put back: each by the same tool, with the earlier values."""
 
-from ... import Change, PastCommand, Reversion, Subcommand
-from ...kernel.codec import camel_case, from_wire
+from ... import Change, PastCommand, Reversion, Subcommand, camel_case, from_wire
 from ...live.observations import Port
 from ...live.properties import plain
 from ...live.reverting import revert_setup, still_ours

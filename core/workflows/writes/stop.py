@@ -20,9 +20,9 @@ from ... import (
     Unreadable,
     Workflow,
     composition,
+    is_overdue,
     overdue,
 )
-from ...kernel.inputs import is_overdue
 from ...live import controls
 from ...live.controls import RECORD, SEQUENCE, START, TRANSPORT
 from ...live.observations import Motion

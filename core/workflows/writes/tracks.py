@@ -4,8 +4,7 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
-from ... import Change, Claims, Effect, Proposal, argument
-from ...kernel.refusals import INVALID_ARGUMENTS
+from ... import INVALID_ARGUMENTS, Change, Claims, Effect, Proposal, argument
 from ...live import guards, limits, properties
 from ...live.choices import choose
 from ...live.guards import Blockers
