@@ -70,6 +70,8 @@ def _class_schema(kind: type, as_input: bool) -> Schema:
         schema = json_schema(hints.get(field.name, field.type), as_input=as_input)
         if description := field.metadata.get("description"):
             schema["description"] = description
+        if examples := field.metadata.get("examples"):
+            schema["examples"] = [*map(to_wire, examples)]
         if not as_input or field.default is attrs.NOTHING:
             required.append(wire_name(field))
         elif isinstance(field.default, bool | int | float | str):

@@ -41,10 +41,16 @@ class NoArguments:
     pass
 
 
-def argument(description: str, *, means: Meaning | None = None, **options: Any) -> Any:
-    """Declare an argument with the words that its schema shows, and what it stands for."""
-    metadata = {"description": description, "means": means, **options.pop("metadata", {})}
-    return field(metadata=metadata, **options)
+def argument(
+    description: str,
+    *,
+    means: Meaning | None = None,
+    examples: Collection[object] = (),
+    **options: Any,
+) -> Any:
+    """Declare an argument with the words and `examples` that its schema shows, and its meaning."""
+    metadata = {"description": description, "means": means, "examples": examples}
+    return field(metadata=metadata | options.pop("metadata", {}), **options)
 
 
 @frozen(kw_only=True)

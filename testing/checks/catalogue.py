@@ -46,6 +46,9 @@ def check_catalogue(
         check_table(workflow)
     makers = {each.handle.noun: name for name, each in catalogue.workflows.items() if each.handle}
 
+    # A crash in mid-command is what `at_rest` is for, so that is not left to chance.
+    unkilled = [each for each in examples if at_rest and each[0].writes and not each[0].follows]
+
     def meddle(s: Any, rng: Random) -> None:
         if meddling:
             s.meddle(rng.randrange(len(meddling)))
@@ -65,6 +68,12 @@ def check_catalogue(
                 case 6 if at_rest:
                     later.kill()
 
+        if unkilled:
+            tool, arguments = unkilled.pop(0)
+            if catalogue.is_guarded(tool.name):
+                s.when(writes=1, ticks=1).kill()
+                s.run("killed", tool.name, **arguments)
+                s.wait(0.1)
         tool, arguments = rng.choice(examples)
         if tool.follows and (handle := fault_rules.recent_label(s, rng, makers.get(tool.follows))):
             arguments = {f"{tool.follows}Id": handle, **arguments}

@@ -1,8 +1,10 @@
 """An extension under the model check."""
 
 import pytest
+from attrs import frozen
 
 from punchin.core.workflows.parameter_move import machine
+from punchin.extension import Move, MoveRequest, argument, parameter_move
 from punchin.testing.checks import Violation, check_live
 
 
@@ -20,3 +22,22 @@ def test_a_move_that_fights_the_user_is_caught(mixer, monkeypatch):
         check_live(extensions=mixer, seconds=None, steps=3000, seed=1, shrink=False)
 
     assert f"extensions={[str(mixer)]!r}" in caught.value.script
+
+
+def test_an_arguments_examples_get_the_search_past_a_narrow_guard():
+    @frozen(kw_only=True)
+    class Level(MoveRequest):
+        percent: int = argument("From 101 to 200.", examples=(150,))
+
+    level = parameter_move(
+        name="set_level",
+        noun="level",
+        description="",
+        arguments=Level,
+        parameter=lambda track: track.mixer_device.volume,
+        move=lambda request, _: Move(summary="Set it.", to=(request.percent - 101) / 99),
+    )
+
+    report = check_live(extensions=level, seconds=None, steps=600, seed=1)
+
+    assert report.commands["set_level"]["applied"]

@@ -85,6 +85,8 @@ def _control(call: Call) -> Any:
 
 
 def _value(schema: Message, rng: Random, given: object) -> object:
+    if examples := schema.get("examples"):
+        return rng.choice(examples)
     schema = schema.get("anyOf", [schema])[0]
     kind = schema.get("type", "")
     if kind == "array":
