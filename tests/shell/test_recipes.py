@@ -81,6 +81,7 @@ def test_passes_are_spelled_out_once(served, run):
     said = run("take", "bass", 64, 68, "--passes", 3, "-y").stdout
 
     assert (said.count("moves the playhead"), said.count("The same again.")) == (1, 2)
+    assert said.count("Fades") == 1 and "Steps 1, 2, 3: Fades" in said
 
 
 def test_a_session_take_in_a_job_names_its_clip(served, run):

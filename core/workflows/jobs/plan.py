@@ -147,9 +147,11 @@ def propose(request: RunSteps, bound: Bound) -> Proposal[CommandSequence]:
     how = " together" * request.together + f" on {tracks}" * bool(tracks)
     how += "" if request.at is None else f" {cues.in_words(request.at, bound.ruler)}"
     then = ", then put things back" * (len(own) < len(bound.steps))
-    warnings = (
-        f"Step {n}: {said}" for n, each in enumerate(proposals, 1) for said in each.warnings
-    )
+    warned: dict[str, list[str]] = {}
+    for number, each in enumerate(proposals, 1):
+        for said in each.warnings:
+            warned.setdefault(said, []).append(str(number))
+    warnings = (f"Step{'s' * (len(n) > 1)} {', '.join(n)}: {said}" for said, n in warned.items())
     steps = (*bound.cued, *(each.step for each in bound.steps[len(bound.cued) :]))
     job = CommandSequence.of(*steps, found={"stops": bound.stops, "scenes": bound.scenes})
     return Proposal(
