@@ -3,6 +3,7 @@ import json
 import pytest
 
 import punchin
+from punchin.adapters.host.messages import MAX_REQUEST_BYTES
 from punchin.core.workflows.catalogue import CATALOGUE
 
 ARM = {"trackId": "track-0", "armed": True}
@@ -75,7 +76,7 @@ def test_a_partial_result_prints_its_receipt_and_exits_4(served, run):
         ('{"startBeats": 1e999}', "1e999 is not a finite number"),
         ('{"a":' * 50 + "1" + "}" * 50, "nests"),
         ("[" * 60_000, "nests"),
-        (" " * 100_000, "longer than"),
+        (" " * (MAX_REQUEST_BYTES + 1), "longer than"),
         (b'{"name": "\xff"}', "utf-8"),
     ],
     ids=["syntax", "list", "nan", "overflow", "deep", "very deep", "long", "bytes"],
