@@ -45,7 +45,7 @@ def zeromq(size):
 @contextmanager
 def mcp(size):
     with (
-        simulated_live(*size) as (home, _),
+        simulated_live(*size) as (home, live),
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(stdio(home, "-m", "punchin", "mcp")) as client,
     ):
@@ -58,6 +58,7 @@ def mcp(size):
         def call(tool, arguments):
             if not CATALOGUE.is_guarded(tool):
                 return once(tool, arguments)
+            arguments = {**arguments, "expectedStateVersion": live.call("ping")["stateVersion"]}
             return once(**once(tool, arguments)["confirmCall"])
 
         once("get_live_state", {})
