@@ -50,14 +50,19 @@ def _converter(*, strict: bool) -> cattrs.Converter:
             for field in fields
         }
 
+    # cattrs forgets its hooks whenever it meets a new kind of collection, and to compile one again
+    # would take a millisecond out of a tick.
+    @cache
+    def unstructurer(cls: Any) -> Callable[[Any], Any]:
+        return make_dict_unstructure_fn(cls, converter, **names(cls))
+
+    @cache
     def structurer(cls: Any) -> Callable[[Any, Any], Any]:
         structure = make_dict_structure_fn(cls, converter, **names(cls))
         return (lambda raw, _: structure(_named_values(raw), cls)) if strict else structure
 
     converter.register_structure_hook_factory(attrs.has, structurer)
-    converter.register_unstructure_hook_factory(
-        attrs.has, lambda cls: make_dict_unstructure_fn(cls, converter, **names(cls))
-    )
+    converter.register_unstructure_hook_factory(attrs.has, unstructurer)
     return converter
 
 
