@@ -146,12 +146,12 @@ def by_tool(size):
 
 
 def longest_rows(where, size, limit):
-    """The worst tool, and each other that misses."""
-    for place, (tool, tick) in enumerate(by_tool(size)):
-        if place == 0 or tick.cost() > limit:
-            work = f"Longest tick of any tool, {where}: `{tool}`" if place == 0 else f"... `{tool}`"
-            measured = f"{ms(tick.cost())}, with {tick.reads:,} native reads"
-            yield within(work, measured, tick.cost(), limit, ms(limit))
+    ticks = by_tool(size)
+    tool, worst = ticks[0]
+    measured = f"`{tool}`: {ms(worst.cost())}, with {worst.reads:,} native reads"
+    yield within(f"Longest tick {where}", measured, worst.cost(), limit, ms(limit))
+    over = [f"`{tool}` {ms(tick.cost())}" for tool, tick in ticks[1:] if tick.cost() > limit]
+    yield f"... others over it, of {len(ticks)} tools", ", ".join(over) or "none", "", "", ""
 
 
 def note_reads(mode, most):

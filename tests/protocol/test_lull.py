@@ -88,3 +88,12 @@ def test_a_tick_reads_the_tracks_once_and_the_next_tick_reads_them_again(live):
     assert 256 <= reads["Track.name"] < 2 * 256
     live.simulator.user.set_track("Track 9", name="Renamed")
     assert live.tracks()[9].name == "Renamed"
+
+
+def test_a_press_that_names_no_place_is_planned_in_one_request(live):
+    live.plan_play().confirm()
+    clip, before = live.clip("Track 1", "Gate"), live.simulator.now
+
+    live.plan_hold(clip, seconds=0.25)
+
+    assert live.simulator.now - before == pytest.approx(PERIOD)

@@ -58,7 +58,8 @@ class Resolver:
         if "meter" in extras:
             meter = arguments.pop("meter", None) or meter
         song = self._songs.setdefault(repr(meter), Song(self._reads, meter))
-        self._wants_bars |= declared.reads_hints or "meter" in extras
+        # They cost a round trip, which a press that names no place should not wait for.
+        self._wants_bars |= declared.reads_hints or _names_a_place(arguments, meanings)
         if "section" in extras and (section := arguments.pop("section", None)) is not None:
             await _take_section(arguments, meanings, str(section), song)
         self.by_position |= _has_position(arguments)
@@ -177,3 +178,9 @@ def _has_position(given: object) -> bool:
     if isinstance(given, dict | list):
         return any(map(_has_position, given.values() if isinstance(given, dict) else given))
     return isinstance(given, str) and bool(_POSITIONAL.fullmatch(given))
+
+
+def _names_a_place(given: Reply, meanings: Mapping[str, Meaning]) -> bool:
+    timed = [(name, each) for name, each in meanings.items() if "meter" in each.extras]
+    names = (key for name, each in timed for key in (name, each.alias, *each.extras) if key)
+    return any(given.get(key) is not None for key in names)

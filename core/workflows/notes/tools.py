@@ -52,6 +52,7 @@ def report(now: Snapshot[NoteEdit, ClipSeen]) -> NoteEditReceipt:
 
 _SHARED: dict[str, Any] = {
     "result": ReversalReceipt,
+    "reads_hints": True,
     "bind": plan.bind,
     "guard": plan.guard,
     "propose": plan.propose,

@@ -120,6 +120,7 @@ def parameter_move(
         explanation=Explanation(noun=noun, may_be_left_on="The control may be where it was moved."),
         revert=revert,
         attention=("cleanup_failed",),
+        due_in=_due_in,
         handle=HandleRules(noun=noun, busy=_busy, full=MOVING, most_running=_MOST_AT_ONCE),
     )
     read = f"A {noun}'s status, or all retained ones."
@@ -155,6 +156,10 @@ def _report(now: Snapshot[Moving, Parameter]) -> MoveReceipt:
         left_at=moving.left_at,
         error=moving.error,
     )
+
+
+def _due_in(now: Snapshot[Moving, Parameter]) -> float | None:
+    return now.data.began_at + now.data.seconds - now.now if now.phase == "active" else None
 
 
 def _busy(other: Snapshot[Moving, Parameter]) -> Blocker:
