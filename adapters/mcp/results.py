@@ -83,7 +83,7 @@ def _fault(
 ) -> Reply:
     """`handle` is the noun of what the tool reads, if it reads handles."""
     if isinstance(error, CommandError):
-        return error.error
+        return _with_its_fix_ready(error.error)
     if isinstance(error, Refusal):
         return refusal_to_wire(error)
     if isinstance(error, Partial):
@@ -99,6 +99,15 @@ def _fault(
         return refusal_to_wire(Refusal(blocker))
     # An earlier copy of this confirm may have got through.
     return refusal_to_wire(Refusal(blocker, outcome="unknown", command_id=token))
+
+
+def _with_its_fix_ready(fault: Reply) -> Reply:
+    """A fix can name a slot, which is a position, so it is sent at the version of its refusal."""
+    fix, version = fault.get("fixAll"), fault.get("stateVersion")
+    if not fix or version is None:
+        return fault
+    arguments = {**fix["arguments"], "expectedStateVersion": version}
+    return {**fault, "fixAll": {**fix, "arguments": arguments}}
 
 
 def _ending_unseen(absent: Blocker, handle: str, id: object) -> Refusal:

@@ -95,6 +95,12 @@ def test_a_missing_version_is_explained_and_a_slots_number_needs_none(agent, sim
     assert "slot 3 (scene 4)" in plan["summary"]
 
 
+def test_a_fix_that_names_a_slot_can_be_sent_from_the_structured_content(agent):
+    error = agent.error("record_session_take", trackId="Keys", clipId="3", lengthBeats=1)
+
+    assert send(agent, send(agent, error["fixAll"])["confirmCall"])["outcome"] == "applied"
+
+
 def test_a_clip_is_transposed_unread_and_the_examples_show_the_new_pitches(agent):
     before, octave = pitches(agent), {"type": "transpose", "semitones": 12}
 
