@@ -17,7 +17,7 @@ from ..adapters.client.errors import (
 )
 from ..adapters.client.spelling import respelled
 from ..core.kernel.refusals import Blocker, NextCall
-from .render.command_lines import call_line, pasted, step_line
+from .render.command_lines import OPTION_FOR_TOOL, call_line, pasted, step_line
 from .render.terminal import console, one_line, shown
 from .streams import ignore_output_failures
 
@@ -91,9 +91,8 @@ def _explain(error: PunchinError) -> None:
 
 def _retyped(error: CommandError, fix: NextCall) -> str | None:
     """The user's own line with the options that make it `fix`, if the command has them all."""
-    from ..core.workflows.jobs.plan import RUN_STEPS
-
-    wanted: dict[str, object] = {"--prepare": True} if fix.tool == RUN_STEPS else {}
+    option = OPTION_FOR_TOOL.get(fix.tool)
+    wanted: dict[str, object] = {option: True} if option else {}
     for blocker in error.blockers:
         typed = _as_typed(error, blocker)
         wanted |= {typed.get(n, n): v for n, v in blocker.arguments.items() if v is not None}
@@ -102,7 +101,8 @@ def _retyped(error: CommandError, fix: NextCall) -> str | None:
         return None
     words: tuple[str, ...] = click.get_current_context().meta[TYPED_WORDS]
     end = words.index("--") if "--" in words else len(words)
-    line = [word for word in words[:end] if word not in ("-y", "--yes", "--prepare")]
+    dropped = ("-y", "--yes", *OPTION_FOR_TOOL.values())
+    line = [word for word in words[:end] if word not in dropped]
     for name, value in wanted.items():
         line += [name] if value is True else [name, str(value).removesuffix(".0")]
     return pasted(*line, *words[end:])

@@ -2,24 +2,30 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial, wraps
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..adapters.client.errors import Partial, Refused
+from ..adapters.client.errors import NoAnswer, Partial, Refused
 from .confirmation import Review
+from .render.command_lines import OPTION_FOR_TOOL
 from .render.page import Page
 from .streams import is_terminal
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from ..adapters.client.live import Live
     from ..adapters.client.live.jobs import Job
     from ..adapters.client.plan import Plan
 
 # The plan has just given each step in full.
 _STEP_WIDTH = 70
+
+OPTION_FOR_TOOL["run_steps"] = "--prepare"
 
 
 # Says what a command has to add about its job, and gives any more fields for the JSON.
@@ -79,7 +85,6 @@ def preparable(
 
 def carry_out(review: Review, plan: "Plan[Job]", afterwards: Afterwards = _nothing_more) -> None:
     from ..adapters.client.live.jobs import Job
-    from .render.progress import follow_job
 
     review.show(plan)
     said = set[int]()
@@ -98,6 +103,21 @@ def carry_out(review: Review, plan: "Plan[Job]", afterwards: Afterwards = _nothi
     more = afterwards(review, job)
     review.page.suggest("To see what each step did:", f"punchin journal show {job.id[:8]}")
     review.answer_with_receipt(job.id, **more)
+
+
+def follow_job(live: "Live", job: "Job", out: "Console", report: Callable[["Job"], None]) -> "Job":
+    """Show the progress of the step that it has reached. Any ending but the planned one raises."""
+    from .render.progress import REFRESH_SECONDS, progress_bar, retained
+
+    with progress_bar(out) as show:
+        while job.outcome == "pending":
+            report(job)
+            with suppress(NoAnswer):
+                if out.is_terminal:
+                    steps = {step.command_id for step in job.steps if step.outcome == "pending"}
+                    show(next((each for each in retained(live) if each.id in steps), job))
+                job = job.refresh(REFRESH_SECONDS)
+    return job.wait()
 
 
 def _say_steps(

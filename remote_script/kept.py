@@ -65,7 +65,7 @@ class ThisTick:
         return self._read
 
 
-class Watched:
+class KeptLayout:
     """Keeps the layout between ticks for as long as no listener has marked a change."""
 
     def __init__(self, fresh: LiveWorld, watch: Watch):

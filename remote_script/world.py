@@ -27,7 +27,7 @@ from ..core.live.observations import (
 from ..core.live.world import LiveWorld
 from . import reading
 from .finder import Finder, arrangement_clips, reaching_into
-from .kept import ThisTick, Watched, all_read
+from .kept import KeptLayout, ThisTick, all_read
 from .native import NativeSet
 from .playback import Playback
 from .refs import Refs
@@ -59,7 +59,7 @@ class OpenSet(LiveWorld):
         self._watch = Watch(
             song, self._refs, self._playback, self._listeners.values(), self._settling.rerouted
         )
-        self._watched = Watched(self, self._watch)
+        self._watched = KeptLayout(self, self._watch)
         self._track_types: dict[str, reading.TrackType] = {}
         self._this_tick = ThisTick(self._watch)
         self.native = self._native = NativeSet(
@@ -106,7 +106,7 @@ class OpenSet(LiveWorld):
     def identity(self) -> str:
         return self._song.file_path
 
-    def watched(self) -> Watched:
+    def watched(self) -> KeptLayout:
         return self._watched
 
     def about(self) -> About:

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from attrs import frozen
 
@@ -35,6 +35,13 @@ class Kind:
         return await requester.call(self.reader, arguments)
 
 
+class Progress(NamedTuple):
+    """How far along a command is, from 0 to 1, and the same in a few words."""
+
+    fraction: float
+    words: str
+
+
 class AsyncFollowing:
     """A handle's methods. Each returns a newer receipt; this one never changes."""
 
@@ -60,6 +67,15 @@ class AsyncFollowing:
     def is_open(self) -> bool:
         """Whether it is under way, or needs attention and so may be."""
         return self.outcome == "pending" or self.status in self.kind.attention
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether its receipt has nothing more to tell until someone acts."""
+        return self.outcome != "pending"
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(0.0, self.status.replace("_", " "))
 
     def __str__(self) -> str:
         status = self.status.replace("_", " ")
@@ -159,11 +175,11 @@ class AsyncFollowing:
         return self.requester.until(give_up), give_up
 
     async def _ended_on_record(self) -> Self | None:
-        story = await self.requester.on_record(self.id)
-        if not (story and story.final and story.outcome != "unknown"):
+        recorded = await self.requester.on_record(self.id)
+        if not (recorded and recorded.final and recorded.outcome != "unknown"):
             return None
         note = "Read from the journal's files."
-        return await self._newer({**story.observed, "retained": False, "note": note})
+        return await self._newer({**recorded.observed, "retained": False, "note": note})
 
     def _unknown(self, why: str) -> Exception:
         blocker = OUTCOME_UNKNOWN(f"{self.id} was not seen to end. {why}", commandId=self.id)
@@ -186,6 +202,7 @@ class Following:
     __slots__ = ()
 
     awaitable: Any
+    outcome: Outcome
 
     @property
     def id(self) -> str:
@@ -200,6 +217,15 @@ class Following:
     def is_open(self) -> bool:
         """Whether it is under way, or needs attention and so may be."""
         return self.awaitable.is_open
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether its receipt has nothing more to tell until someone acts."""
+        return self.awaitable.is_settled
+
+    @property
+    def progress(self) -> Progress:
+        return self.awaitable.progress
 
     @property
     def kind(self) -> Kind:

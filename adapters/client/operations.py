@@ -6,10 +6,10 @@ from copy import copy
 from functools import partial
 from typing import Any, ClassVar, Self
 
-from attrs import evolve
+from attrs import asdict, evolve, frozen
 from typing_extensions import TypeVar
 
-from ...core.builtin.history import CommandReceipt
+from ...core.builtin import history
 from ...core.kernel.codec import Reply, from_wire
 from ...core.kernel.refusals import Refusal
 from .arguments import JsonObject, mistaken, plain
@@ -25,6 +25,14 @@ from .spelling import spells
 
 T = TypeVar("T")
 R = TypeVar("R", default=JsonObject)
+
+
+@frozen(kw_only=True)
+class CommandReceipt(history.CommandReceipt):
+    """What became of a command: its plan as `requested`, and its last receipt as `observed`."""
+
+    requested: JsonObject | None = None
+    observed: JsonObject | None = None
 
 
 class Operations:
@@ -52,15 +60,17 @@ class Operations:
         )
 
     @operation
-    async def plan_fix(self, refused: Refused) -> AsyncPlan[JsonObject]:
-        """Plan a refusal's `fix_all`. If it has none, the refusal is raised again."""
+    async def plan_fix(self, refused: Refused) -> AsyncPlan[object]:
+        """Plan a refusal's `fix_all`. If it has none, the refusal is raised again.
+
+        Its confirm gives what that tool's own method would: a handle, or a typed receipt.
+        """
         if not isinstance(refused, Refused):
             raise mistaken(refused, "a refusal", "Give the `Refused` that a plan raised.")
         if refused.fix_all is None:
             raise refused
-        return await make_plan(
-            self._requester, refused.fix_all.tool, refused.fix_all.arguments, dict
-        )
+        tool, arguments = refused.fix_all.tool, refused.fix_all.arguments
+        return await make_plan(self._requester, tool, arguments, await self._result_maker(tool))
 
     @operation
     async def handle(
@@ -86,7 +96,10 @@ class Operations:
     @operation
     async def receipt(self, command_id: str) -> CommandReceipt:
         """What became of a command. If the server cannot answer, the journal's files do."""
-        return await self._read("get_command_receipt", CommandReceipt, command_id=command_id)
+        read = await self._read(
+            "get_command_receipt", history.CommandReceipt, command_id=command_id
+        )
+        return CommandReceipt(**asdict(read, recurse=False))
 
     @operation
     async def sleep(self, seconds: float) -> None:
@@ -107,6 +120,10 @@ class Operations:
     async def _with_objects_unpacked(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Override it where one object that `plan` was given stands for several arguments."""
         return arguments
+
+    async def _result_maker(self, tool: str) -> Callable[[Reply], object]:
+        """Override it where the client has a class for a guarded tool's result."""
+        return dict
 
     async def _read(self, tool: str, result: type[T], /, **arguments: Any) -> T:
         reply = await self.call(tool, plain(arguments))

@@ -18,7 +18,7 @@ _MAX_WAIT_SECONDS = 30.0
 
 
 @frozen
-class Call:
+class ToolCall:
     """A tool and its arguments, and what follows from them about sending it."""
 
     tool: str
@@ -66,7 +66,7 @@ class ClientProtocol:
     def run(self) -> str:
         return self.server_clock[0] if self.server_clock else ""
 
-    def encode(self, call: Call, deadline: float) -> bytes:
+    def encode(self, call: ToolCall, deadline: float) -> bytes:
         """The request. Every resend is these same bytes, so a write keeps its first deadline."""
         # Every version of the protocol has the same emergency stop, so it can go in the server's.
         protocol = self.server_protocol if call.is_emergency_stop else PROTOCOL

@@ -15,7 +15,7 @@ from ...core.kernel.refusals import PROTOCOL_MISMATCH, TOO_MANY_WAITS, Code, Ref
 from ...core.version import VERSION
 from .driver import Driver
 from .errors import NoAnswer, NotConnected, Partial, Refused, Rejoined, from_refusal
-from .protocol import Call, ClientProtocol
+from .protocol import ClientProtocol, ToolCall
 
 T = TypeVar("T")
 # Turns what a caller gave a tool into what the wire takes. Its own requester resolves nothing.
@@ -69,7 +69,7 @@ class Requester:
         try:
             if self.resolve:
                 arguments = await self.resolve(evolve(self, resolve=None), tool, arguments or {})
-            reply = await self._answer(Call(tool, arguments or {}), seconds)
+            reply = await self._answer(ToolCall(tool, arguments or {}), seconds)
         except Refusal as refusal:
             raise from_refusal(refusal) from None
         if reply.get("dryRun") is False and reply["outcome"] == "partial":
@@ -95,7 +95,7 @@ class Requester:
             return await self.driver.read_files(lambda: look_up(archive, command_id))
         return None
 
-    async def _answer(self, call: Call, deadline: float) -> Reply:
+    async def _answer(self, call: ToolCall, deadline: float) -> Reply:
         try:
             if call.writes:
                 return await self.driver.see_through(self._write(call, deadline))
@@ -110,16 +110,18 @@ class Requester:
             unknown = Refusal(blocker, outcome="unknown", command_id=call.token)
             return await self._from_files(call, unknown)
 
-    async def _read(self, call: Call) -> Reply:
+    async def _read(self, call: ToolCall) -> Reply:
         try:
             return await self._send(call, self.now())
         except Refused as refused:
             if not (call.wait and refused.code == TOO_MANY_WAITS.name):
                 raise
         await self.driver.pause(min(call.wait, _LOOK_AGAIN_SECONDS))
-        return await self._send(Call(call.tool, {**call.arguments, "waitSeconds": 0}), self.now())
+        return await self._send(
+            ToolCall(call.tool, {**call.arguments, "waitSeconds": 0}), self.now()
+        )
 
-    async def _write(self, call: Call, deadline: float) -> Reply:
+    async def _write(self, call: ToolCall, deadline: float) -> Reply:
         started = self.now()
         if self.protocol.server_clock is None:
             with suppress(Refused):  # A refusal tells the time too.
@@ -132,7 +134,7 @@ class Requester:
                 raise
         return await self._send(call, started, deadline)
 
-    async def _send(self, call: Call, started: float, deadline: float = 0.0) -> Reply:
+    async def _send(self, call: ToolCall, started: float, deadline: float = 0.0) -> Reply:
         """Send until answered. Raises `NotConnected` only if it was never sent."""
         request, sent = self.protocol.encode(call, started + deadline), False
         timeout = self.driver.settings.timeout
@@ -156,19 +158,19 @@ class Requester:
         failure = failure or self._silence(timeout)
         raise _Unanswered(failure) if sent else failure
 
-    async def _from_files(self, call: Call, otherwise: Exception) -> Reply:
+    async def _from_files(self, call: ToolCall, otherwise: Exception) -> Reply:
         """What the journal can say when the server cannot: a receipt, or a confirm's result."""
         if (archive := self.driver.settings.archive) and call.tool == "get_command_receipt":
             return await self.driver.read_files(lambda: read_from_archive(archive, call.arguments))
-        story = await self.on_record(call.token) if call.token else None
-        if story and story.is_confirmed_by(call.tool, call.arguments):
-            if story.final:
-                return {**story.result(replayed=True), "stateVersion": None}
+        recorded = await self.on_record(call.token) if call.token else None
+        if recorded and recorded.is_confirmed_by(call.tool, call.arguments):
+            if recorded.final:
+                return {**recorded.result(replayed=True), "stateVersion": None}
             # This call was not sent, but an earlier one was, and "not connected" would hide it.
-            if story.confirmed and isinstance(otherwise, NotConnected):
+            if recorded.confirmed and isinstance(otherwise, NotConnected):
                 found = f"{otherwise} The {call.tool} had been started."
-                blocker = NO_REPLY(found, commandId=story.id)
-                otherwise = Refusal(blocker, outcome="unknown", command_id=story.id)
+                blocker = NO_REPLY(found, commandId=recorded.id)
+                otherwise = Refusal(blocker, outcome="unknown", command_id=recorded.id)
         raise otherwise from None
 
     def _silence(self, seconds: float) -> NoAnswer:

@@ -10,15 +10,15 @@ from ...adapters.client.errors import Partial
 from ..confirmation import Review, reviewed
 
 if TYPE_CHECKING:
+    from ...adapters.client.following import Following
     from ...adapters.client.live import Live
-    from ..render.progress import AnyHandle
 
 
 class _Candidate(NamedTuple):
     id: str
     ref: str
     name: str
-    handle: "AnyHandle"
+    handle: "Following"
 
 
 def _or_everything(cancel_one: Callable[..., None]) -> Callable[..., None]:
@@ -48,13 +48,12 @@ def cancel(live: "Live", review: Review, which: str | None) -> None:
     ID is the one that `punchin status` shows, or the name of the take's track or the held clip.
     With only one under way, you need not give it.
     """
-    from ..render.progress import explain_partial, is_open, outermost, retained
+    from ..render.progress import explain_partial, outermost, retained
 
     page, handles = review.page, retained(live)
-    chosen = (
-        [_named(handles, which)] if which is not None else outermost([*filter(is_open, handles)])
-    )
-    if not any(map(is_open, chosen)):
+    under_way = [each for each in handles if each.is_open]
+    chosen = outermost(under_way) if which is None else [_named(handles, which)]
+    if not any(each.is_open for each in chosen):
         page.say("done", " ".join(["Nothing to cancel.", *map(str, chosen)]))
         review.answer({"handles": []})
         return
@@ -79,14 +78,14 @@ def cancel(live: "Live", review: Review, which: str | None) -> None:
     review.answer({"handles": [ended.awaitable.wire]})
 
 
-def _named(handles: "list[AnyHandle]", wanted: str) -> "AnyHandle":
+def _named(handles: "list[Following]", wanted: str) -> "Following":
     from ...adapters.client.places.things import find
     from ...core.kernel.refusals import UNKNOWN_COMMAND
-    from ..render.progress import is_open, name_of
+    from ..render.progress import name_of
 
     candidates = [
         _Candidate(each.id, each.id, name_of(each), each)
         for each in handles
-        if is_open(each) or each.id == wanted
+        if each.is_open or each.id == wanted
     ]
     return find(candidates, wanted, "running command", UNKNOWN_COMMAND).handle

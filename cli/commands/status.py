@@ -28,7 +28,7 @@ def status(track: str | None, as_json: bool) -> None:
     With TRACK, list all of that track's clips, with their IDs.
     """
     from ..render import overview
-    from ..render.progress import is_open, retained
+    from ..render.progress import retained
 
     with connected(as_json=as_json) as live:
         if as_json:
@@ -37,7 +37,7 @@ def status(track: str | None, as_json: bool) -> None:
         page, only = Page(console()), None if track is None else live.track(track)
         now = live.overview(*filter(None, [only]))
         overview.show_song(page, now, live.state())
-        for handle in filter(is_open, retained(live)):
+        for handle in (each for each in retained(live) if each.is_open):
             page.say("open", f"{handle} ID {handle.id}", "yellow")
         if only is None:
             overview.show_tracks(page, now)

@@ -12,6 +12,8 @@ from ..quoting import joined
 C = TypeVar("C")
 
 _SPELLINGS: dict[str, list[Callable[..., Iterable[str]]]] = {}
+# The option that turns a command's own call into a call of another tool, by that tool's name.
+OPTION_FOR_TOOL: dict[str, str] = {}
 
 
 def pasted(*words: str) -> str:

@@ -30,13 +30,13 @@ _NO_REQUEST = "No request was given. Take it from the conversation, or ask the u
 
 
 @frozen
-class Request:
+class PromptRequest:
     request: str | None = argument(
         f"What the user wants, in their words; at most {MAX_TEXT} characters.", default=None
     )
 
 
-def briefing(asked: Request, *steps: str) -> str:
+def briefing(asked: PromptRequest, *steps: str) -> str:
     if asked.request is None:
         ending = _NO_REQUEST
     else:
@@ -50,6 +50,6 @@ def live_prompt(name: str, description: str, steps: str) -> Prompt:
     return Prompt(
         name=name,
         description=description,
-        arguments=Request,
+        arguments=PromptRequest,
         write=lambda asked: briefing(asked, steps),
     )

@@ -6,6 +6,7 @@ from pkgutil import walk_packages
 import pytest
 from probes import play_from_session
 
+import punchin
 import punchin.adapters.client
 from punchin import Refused
 from punchin.core import Code
@@ -176,7 +177,8 @@ def test_a_suggested_argument_is_spelled_as_a_keyword_and_planned_as_the_fix(liv
         hold(live)
 
     assert caught.value.fix_all.arguments["allowPlaying"] is True
-    assert live.plan_fix(caught.value).confirm()["status"] == "active"
+    held = live.plan_fix(caught.value).confirm()
+    assert (type(held), held.status) == (punchin.Hold, "active")
 
 
 def test_no_fix_is_offered_that_would_be_refused(live, sim):

@@ -9,7 +9,7 @@ from ....core.kernel.codec import Reply
 from ....core.workflows.hold.receipt import HoldReceipt
 from ....core.workflows.hold.state import length_in_words
 from ..driver import run_blocking
-from ..following import Following, Kind
+from ..following import Following, Kind, Progress
 from ..handles import AsyncReceiptHandle
 from ..methods import operation
 from ..plan import AsyncPlan, make_plan
@@ -34,6 +34,11 @@ class AsyncHold(HoldReceipt, AsyncReceiptHandle):
     def label(self) -> str:
         length = length_in_words(self.duration_seconds, self.duration_beats)
         return f"hold of {self.name!r} for {length}"
+
+    @property
+    def progress(self) -> Progress:
+        elapsed, duration = self.elapsed_seconds, self.duration_seconds
+        return Progress(elapsed / duration, f"held {elapsed:.1f} of {duration:g} s")
 
     async def release(self) -> Self:
         """Let go now, as when a key goes up: it ends as `complete`, and frees its handle."""

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeGuard, Ty
 from attrs import field, frozen
 
 from ....core.kernel.codec import Reply, camel_case
-from ....core.kernel.refusals import INVALID_ARGUMENTS, OUTCOME_UNKNOWN, Refusal
+from ....core.kernel.refusals import INVALID_ARGUMENTS, Refusal
 from ....core.text import counted
 from ....core.workflows.jobs.forecast import by_ref
 from ....core.workflows.jobs.plan import RUN_STEPS
@@ -42,7 +42,6 @@ class AsyncJob(JobReceipt, AsyncReceiptHandle):
     requester: Requester = field(eq=False, repr=False)
 
     receipt_class = JobReceipt
-    unseen_end = OUTCOME_UNKNOWN
     kind = Kind("job", "get_job", "finish_job", ("needs_attention",))
 
     @property

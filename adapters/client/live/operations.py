@@ -1,6 +1,9 @@
 """Every feature's methods together, and those that span the features."""
 
-from ....core.kernel.codec import Reply
+from collections.abc import Callable
+from functools import partial
+
+from ....core.kernel.codec import Reply, from_wire
 from ....core.kernel.prompts import PromptReader
 from ....core.kernel.refusals import Blocker
 from ....core.live.results import Inspection
@@ -8,7 +11,7 @@ from ....core.workflows.catalogue import CATALOGUE
 from ....core.workflows.return_tracks.receipt import ReturnReceipt
 from ....core.workflows.writes.receipt import WriteReceipt
 from ..arguments import mistaken
-from ..handles import AsyncHandle, typed_if_known
+from ..handles import AsyncHandle, kinds_served, typed_if_known
 from ..methods import operation
 from ..plan import AsyncPlan
 from ..spelling import spells, spells_generically
@@ -51,6 +54,14 @@ class LiveOperations(
     async def inspect(self, command_id: str) -> Inspection:
         """Compare Live now with how a command found it and meant to leave it."""
         return await self._read("inspect_command", Inspection, command_id=command_id)
+
+    async def _result_maker(self, tool: str) -> Callable[[Reply], object]:
+        if (workflow := CATALOGUE.workflows.get(tool)) is None:
+            return await super()._result_maker(tool)
+        if workflow.handle is None:
+            return partial(from_wire, kind=workflow.result)
+        make = self._handle_maker(await kinds_served(self._requester), workflow.result)
+        return lambda raw: typed_if_known(make(raw))
 
     async def _answer(self, tool: str, arguments: Reply) -> Reply:
         if tool in CATALOGUE and isinstance(declared := CATALOGUE[tool], PromptReader):

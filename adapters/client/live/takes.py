@@ -1,5 +1,6 @@
 """Recording into the Arrangement."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast
@@ -8,11 +9,12 @@ from attrs import field, frozen
 
 from ....core.kernel.codec import Reply
 from ....core.live.observations import Track
+from ....core.text import counted
 from ....core.workflows.take.material import TakeInspection
 from ....core.workflows.take.receipt import TakeReceipt
 from ....core.workflows.take.state import RECORD_TOOL
 from ..arguments import mistaken
-from ..following import Following, Kind
+from ..following import Following, Kind, Progress
 from ..handles import AsyncReceiptHandle
 from ..methods import operation
 from ..plan import AsyncPlan
@@ -43,6 +45,22 @@ class AsyncTake(TakeReceipt, AsyncReceiptHandle):
     @property
     def label(self) -> str:
         return f"take on {self.track_name!r}, beats {self.start_beats:.9g} to {self.end_beats:.9g}"
+
+    @property
+    def is_settled(self) -> bool:
+        """After lost ownership, its clips are not known until its record request is seen off."""
+        return self.outcome != "pending" and not (self.watching_record and not self.cleanup_errors)
+
+    @property
+    def progress(self) -> Progress:
+        start, end, beat = self.start_beats, self.end_beats, self.position_beats
+        if self.counting_in or self.status == "starting" or beat is None:
+            return Progress(0.0, "counting in" if self.counting_in else "starting")
+        if beat < start:
+            left = counted(math.ceil(start - beat), "beat")
+            return Progress(0.0, f"run-up, punching in after {left}")
+        words = f"{self.status}, beat {beat:.1f} of {end:g}"
+        return Progress((beat - start) / (end - start), words)
 
     def _blocking_form(self) -> "Take":
         return Take(**self.receipt_fields(self), awaitable=self)

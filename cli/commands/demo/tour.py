@@ -21,10 +21,11 @@ from ....simulator import Clip as SimulatedClip
 from ....simulator import LiveSet, Simulator
 from ....simulator import Track as SimulatedTrack
 from ....testing.server import serve_simulator
+from ...jobs import follow_job
 from ...render import receipts
 from ...render.page import Page
 from ...render.piano_roll import PianoRoll
-from ...render.progress import follow, follow_job
+from ...render.progress import follow
 from ...render.terminal import one_line
 from .cast import Cast, cast
 

@@ -5,7 +5,7 @@ import re
 from attrs import frozen
 
 from ... import INVALID_ARGUMENTS, Prompt, Refusal, argument
-from ...live.prompts import Request, briefing
+from ...live.prompts import PromptRequest, briefing
 
 _STEPS = """\
 Reverse a phrase in a MIDI clip of the open Live Set.
@@ -39,7 +39,7 @@ ahead only if the user has plainly asked for their original to be changed; other
 
 
 @frozen
-class ReversalRequest(Request):
+class ReversalRequest(PromptRequest):
     mode: str | None = argument("For a reversal: copy (the default) or in-place.", default=None)
 
 

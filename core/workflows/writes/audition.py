@@ -33,7 +33,7 @@ from ...live.world import LiveContext
 from . import reverts
 from .machine import Attempt, unmet
 from .receipt import WriteReceipt
-from .setup import ON_THE_SETUP_MACHINE, Moving, moving
+from .setup import ON_THE_SETUP_MACHINE, SetupMoves, moving
 
 
 @frozen
@@ -42,7 +42,7 @@ class Passage:
     end_beats: float
 
 
-def _looping(passage: Passage, transport: Transport) -> Moving:
+def _looping(passage: Passage, transport: Transport) -> SetupMoves:
     start, length = passage.start_beats, max(passage.end_beats - passage.start_beats, 1.0)
     wanted = {"loop": True, "loop_start": start, "loop_length": length, "start_marker": start}
     setup = evolve(transport.setup, **wanted)
@@ -54,7 +54,7 @@ def _guard_loop(passage: Passage, transport: Transport) -> Blockers:
     yield from guards.idle(transport)
 
 
-def _propose_loop(passage: Passage, transport: Transport) -> Proposal[Moving]:
+def _propose_loop(passage: Passage, transport: Transport) -> Proposal[SetupMoves]:
     data = _looping(passage, transport)
     summary = f"Loop beats {passage.start_beats:g} to {passage.end_beats:g}."
     return Proposal(summary=summary, changes=data.changes, data=data)
@@ -119,7 +119,7 @@ def _guard(request: Audition, bound: Auditioning) -> Blockers:
             yield from guards.returnable(track)
 
 
-def _calls(request: Audition, bound: Auditioning, looping: Moving) -> Iterator[Subcommand]:
+def _calls(request: Audition, bound: Auditioning, looping: SetupMoves) -> Iterator[Subcommand]:
     if refs := [track.ref for track in bound.targets if track.arrangement_override]:
         returned = tuple(Change("track.arrangement_override", True, False, ref) for ref in refs)
         yield Subcommand("return_tracks_to_arrangement", {"trackIds": refs}, returned)

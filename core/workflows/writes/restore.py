@@ -11,7 +11,7 @@ from ...live.observations import Transport
 from ...live.wording import spoken
 from ...live.world import LiveContext
 from . import refusals, reverts
-from .setup import ON_THE_SETUP_MACHINE, Moving, moving
+from .setup import ON_THE_SETUP_MACHINE, SetupMoves, moving
 
 _OLDER = "An older one needs its full ID."
 
@@ -68,7 +68,7 @@ def _change_of(
     return controls.as_left(recorded, recorded.plan["setup"])
 
 
-def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[Moving]:
+def _propose(_: RestoreSetup, bound: Restoring) -> Proposal[SetupMoves]:
     now, change = bound.transport.setup, bound.change
     users = evolve(now, **controls.restorable(now, change))
     kept = controls.differing(users, change.user, (*controls.differing(change.user, change.ours),))

@@ -31,7 +31,7 @@ Look = Observed[Transport]
 
 
 @frozen(kw_only=True)
-class Moving(Attempt):
+class SetupMoves(Attempt):
     """`setup` follows the controls as far as our moves were seen to land; `move` is the latest.
 
     A setup that `leads_to_sound` is given up once Live plays, and after a long stall.
@@ -55,10 +55,10 @@ def moving(
     *,
     marker_last: bool,
     leads_to_sound: bool = False,
-) -> Moving:
+) -> SetupMoves:
     """The data to start from. Only the controls in `names` are watched and reported."""
     now = transport.setup
-    data = Moving(
+    data = SetupMoves(
         changes=tuple(Change(f"setup.{n}", getattr(now, n), getattr(wanted, n)) for n in names),
         setup=now,
         wanted=wanted,
@@ -68,7 +68,7 @@ def moving(
     return evolve(data, move=_next_move(data, transport))
 
 
-def _next_move(data: Moving, transport: Transport) -> dict[str, Any]:
+def _next_move(data: SetupMoves, transport: Transport) -> dict[str, Any]:
     # Looping comes back only once the brace is home, so that playback is not caught on the way.
     rest = (BRACE, SWITCHES) if data.wanted.loop else (SWITCHES, BRACE)
     for group in (*rest, _MARKER) if data.marker_last else (_MARKER, *rest):
@@ -79,16 +79,16 @@ def _next_move(data: Moving, transport: Transport) -> dict[str, Any]:
     return {}
 
 
-def _not_landed(data: Moving, transport: Transport) -> list[str]:
+def _not_landed(data: SetupMoves, transport: Transport) -> list[str]:
     return [n for n, v in data.move.items() if not properties.same(getattr(transport.setup, n), v)]
 
 
-def _reached(data: Moving, transport: Transport) -> Setup:
+def _reached(data: SetupMoves, transport: Transport) -> Setup:
     missing = _not_landed(data, transport)
     return evolve(data.setup, **{name: v for name, v in data.move.items() if name not in missing})
 
 
-def _hindrance(data: Moving, look: Look) -> str | None:
+def _hindrance(data: SetupMoves, look: Look) -> str | None:
     """What the user changes while we work is theirs, and is never written over."""
     live = look.seen
     theirs = controls.differing(live.setup, _reached(data, live), data.controls)
@@ -101,26 +101,26 @@ def _hindrance(data: Moving, look: Look) -> str | None:
     return ", ".join(what for what, applies in found.items() if applies) or None
 
 
-def may_go_on(data: Moving, look: Look) -> bool:
+def may_go_on(data: SetupMoves, look: Look) -> bool:
     if data.error or _not_landed(data, look.seen) or _hindrance(data, look):
         return False
     return _next_move(data, look.seen) not in ({}, data.move)
 
 
-def nothing_more_to_wait_for(data: Moving, look: Look) -> bool:
+def nothing_more_to_wait_for(data: SetupMoves, look: Look) -> bool:
     return look.overdue or not _not_landed(data, look.seen)
 
 
-def move(data: Moving, input: Confirmed | Look) -> Iterator[Effect]:
+def move(data: SetupMoves, input: Confirmed | Look) -> Iterator[Effect]:
     values = data.move if isinstance(input, Confirmed) else _next_move(data, input.seen)
     return (controls.set_control(name, value) for name, value in values.items())
 
 
-def _advanced(data: Moving, look: Look) -> Facts:
+def _advanced(data: SetupMoves, look: Look) -> Facts:
     return {"setup": _reached(data, look.seen), "move": _next_move(data, look.seen)}
 
 
-def _read_back(data: Moving, look: Look) -> Facts:
+def _read_back(data: SetupMoves, look: Look) -> Facts:
     live, shortfall = look.seen, None
     if missing := _not_landed(data, live):
         shortfall = f"Not read back: {', '.join(f'setup.{name}' for name in missing)}."
@@ -131,12 +131,12 @@ def _read_back(data: Moving, look: Look) -> Facts:
     return {**read_back(data, found, shortfall), "setup": _reached(data, live)}
 
 
-def _called_off(data: Moving, _: Cancel) -> Facts:
+def _called_off(data: SetupMoves, _: Cancel) -> Facts:
     return {"error": data.error or "Stopped early because it was called off."}
 
 
 # fmt: off
-SETUP = Machine("setup", Moving, [
+SETUP = Machine("setup", SetupMoves, [
     Row("idle", Confirmed, "write_requested", "writing", do=move),
     Row("writing", Performed, "write_sent", "verifying", facts=sent),
     Row("verifying", Observed, "next_write_requested", "writing", when=may_go_on,
