@@ -22,7 +22,7 @@ from ... import (
     handle_finisher,
     handle_reader,
 )
-from ...kernel import replay
+from ...kernel.replay import replay
 from ...live.native import Native, is_deleted
 from ...live.observations import Track
 from ...live.properties import same
