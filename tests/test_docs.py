@@ -50,3 +50,7 @@ def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
 
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_take_that_is_driven_by_hand_reaches_its_end():
+    assert runpy.run_path(ROOT / "examples" / "take_by_hand.py")["state"].phase == "stopped"

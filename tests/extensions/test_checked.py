@@ -1,11 +1,17 @@
 """An extension under the model check."""
 
+from random import Random
+
 import pytest
 from attrs import frozen
 
 from punchin.core.workflows.parameter_move import machine
 from punchin.extension import Move, MoveRequest, argument, parameter_move
+from punchin.simulator import builtin_set
 from punchin.testing.checks import Violation, check_live
+from punchin.testing.checks.search.picker import Picker
+from punchin.testing.checks.specs.extensions import specs_of
+from punchin.testing.extensions import load_extensions
 
 
 def test_the_example_keeps_every_invariant(mixer):
@@ -24,7 +30,7 @@ def test_a_move_that_fights_the_user_is_caught(mixer, monkeypatch):
     assert f"extensions={[str(mixer)]!r}" in caught.value.script
 
 
-def test_an_arguments_examples_get_the_search_past_a_narrow_guard():
+def test_the_search_draws_an_argument_from_its_examples():
     @frozen(kw_only=True)
     class Level(MoveRequest):
         percent: int = argument("From 101 to 200.", examples=(150,))
@@ -38,6 +44,6 @@ def test_an_arguments_examples_get_the_search_past_a_narrow_guard():
         move=lambda request, _: Move(summary="Set it.", to=(request.percent - 101) / 99),
     )
 
-    report = check_live(extensions=level, seconds=None, steps=600, seed=1)
+    (spec,) = specs_of(load_extensions(level))
 
-    assert report.commands["set_level"]["applied"]
+    assert spec.example(Picker(builtin_set(), Random(1)))["percent"] == 150
