@@ -1,5 +1,7 @@
 """Machines need no engine, clock or Live. This drives a take from made-up observations."""
 
+from typing import Any
+
 from punchin.core import Call, Confirmed, Observed, Performed, Target
 from punchin.core.live.observations import Setup, Span, Transport
 from punchin.core.workflows.take.machine import TAKE
@@ -10,7 +12,7 @@ bass = Target(id="track-0", ref="bass", name="Bass")
 clip = Span(id="", ref="", name="", start_beats=8, end_beats=12, length_beats=4, type="midi")
 
 
-def seen(*clips, **transport):
+def seen(*clips: Span, **transport: Any) -> Observed[TakeSeen]:
     return Observed(TakeSeen(Transport(setup=punch, **transport), clips=clips))
 
 
@@ -28,6 +30,7 @@ for given in [
     seen(clip),
 ]:
     decision = TAKE.decide(state, given)
+    assert decision
     state = TAKE.evolve(state, decision.event)
     effects += [effect.name for effect in decision.effects]
 
