@@ -7,7 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import attrs
 
 from ..core import Tool, Workflow
-from ..core.engine.engine import Envelope
+from ..core.engine.envelope import Envelope
 from ..core.kernel.codec import to_wire, wire_name
 from ..core.kernel.meanings import Meaning
 

@@ -10,7 +10,7 @@ from typing import Any
 from ..adapters.coercion import coerced, from_json_text
 from ..adapters.host.messages import MAX_NESTING, MAX_REQUEST_BYTES
 from ..adapters.schemas import Schema, input_schema, json_schema
-from ..core.engine.engine import Envelope
+from ..core.engine.envelope import Envelope
 from ..core.workflows.catalogue import CATALOGUE
 
 _EXAMPLE = "trackId=track-0"

@@ -8,7 +8,7 @@ from .builtin.cancellation import CANCEL_ALL, LetGo, handle_finisher
 from .builtin.handles import handle_reader
 from .builtin.history import GET_COMMAND_RECEIPT, GET_EVENTS
 from .builtin.sending import handle_input
-from .builtin.sequence import CommandSequence, Outlook, SequenceSeen, Step
+from .builtin.steps import CommandSequence, Outlook, SequenceSeen, Step
 from .engine.engine import Engine
 from .kernel import composition
 from .kernel.catalogue import Catalogue, Feature, declared_in

@@ -6,107 +6,19 @@ A workflow lists the `Step`s, and says between them what its world looks like, a
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve
 
 from ..kernel import composition
 from ..kernel.composition import Subcommand
 from ..kernel.context import CommandView, Context
 from ..kernel.inputs import Cancel, Confirmed, Observed, Performed, Unload, Unreadable, overdue
 from ..kernel.machine import Effect, Facts, Machine, Row, State
-from ..kernel.proposals import Change
-from ..kernel.refusals import JOURNAL_UNAVAILABLE, NEVER_RAN, Blocker, Outcome, describe
+from ..kernel.refusals import JOURNAL_UNAVAILABLE, NEVER_RAN, Blocker, describe
 from ..kernel.tools import Snapshot
+from .steps import CommandSequence, Outlook, SequenceSeen, Step, StepResult
 
 # After a longer wait nobody expects the next step any more.
 LATEST_START_SECONDS = 5.0
-
-
-@frozen
-class Step:
-    """A subcommand, what it `needs` no other command to hold, and how it `leaves` the world.
-
-    Steps that `tidy` come last, and run after a failure or a cancel too.
-    """
-
-    call: Subcommand
-    needs: tuple[str, ...] = ()
-    leaves: tuple[Change, ...] = ()
-    with_previous: bool = False
-    tidies: bool = False
-
-
-@frozen
-class StepResult:
-    outcome: Outcome = "not_executed"
-    command_id: str | None = None
-    ended: bool = True
-    wrote: bool = False
-    blockers: tuple[Blocker, ...] = ()
-
-
-@frozen(kw_only=True)
-class Outlook:
-    """What the world says once the latest steps have ended.
-
-    An `interruption` ends the sequence, and tidying waits while the world is `busy`. One that is
-    `lost` is not tidied at all. A sequence that waits does so while it is too `early`,
-    which is for `due_in` more seconds. `made` has the real name for each placeholder in later
-    steps. `found` is kept for the workflow's next look, and for its receipt.
-    """
-
-    interruption: str | None = None
-    busy: str | None = None
-    lost: str | None = None
-    early: bool = False
-    due_in: float | None = None
-    unneeded: tuple[int, ...] = ()
-    made: dict[str, str] = field(factory=dict)
-    found: dict[str, Any] = field(factory=dict)
-
-
-@frozen(kw_only=True)
-class CommandSequence:
-    """`current` are the steps last started. `reason` says why not every step was applied.
-
-    `about` is whatever its plan knew that its receipt needs. If it `waits`, its first step is
-    started by an outlook, like the others.
-    """
-
-    steps: tuple[Step, ...] = ()
-    results: tuple[StepResult, ...] = ()
-    current: tuple[int, ...] = ()
-    made: dict[str, str] = field(factory=dict)
-    found: dict[str, Any] = field(factory=dict)
-    reason: str | None = None
-    cancelled: bool = False
-    abandoned: bool = False
-    waits: bool = False
-    about: dict[str, Any] = field(factory=dict)
-
-    @classmethod
-    def of(cls, *steps: Step, found: dict[str, Any] | None = None) -> "CommandSequence":
-        return cls(steps=steps, results=(StepResult(),) * len(steps), found=found or {})
-
-    @property
-    def later(self) -> range:
-        return range(max(self.current, default=-1) + 1, len(self.steps))
-
-    @property
-    def is_waiting(self) -> bool:
-        return self.waits and not self.current
-
-    @property
-    def is_tidying(self) -> bool:
-        return any(self.steps[index].tidies for index in self.current)
-
-
-@frozen
-class SequenceSeen:
-    """There is no `outlook` while a step runs, or while the world is `unread`."""
-
-    results: tuple[StepResult, ...]
-    outlook: Outlook | None = None
-    unread: str | None = None
 
 
 Look = Observed[SequenceSeen]

@@ -22,6 +22,9 @@ from ..kernel.reverts import PastCommand, Reversion
 from ..kernel.tools import AnyWorkflow, Snapshot, Workflow
 from .index import CommandIndex
 
+# Handles of one tool. Past that, the oldest that ended cleanly makes way.
+_MOST_RETAINED = 16
+
 # Seconds on the engine's clock, and ticks served.
 Moment = tuple[float, int]
 
@@ -207,7 +210,7 @@ class CommandTable:
             running = [each for each in kept if not each.ended and each not in rivals]
             if len(running) >= rules.most_running:
                 yield rules.full(f"{len(running)} {rules.noun}s are under way, which is the limit.")
-            elif sum(not each.ended_cleanly for each in kept) >= rules.most_retained:
+            elif sum(not each.ended_cleanly for each in kept) >= _MOST_RETAINED:
                 yield rules.full(f"All {len(kept)} {rules.noun} handles still need attention.")
 
     def admit(self, command: Command) -> None:
@@ -215,7 +218,7 @@ class CommandTable:
         if rules := command.workflow.handle:
             kept = self._handles_of(command.workflow.name)
             spare = next((each.id for each in kept if each.ended_cleanly), None)
-            if spare and len(kept) >= rules.most_retained:
+            if spare and len(kept) >= _MOST_RETAINED:
                 self.release(spare)
             self._handles[command.id] = command
 

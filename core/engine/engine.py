@@ -3,19 +3,20 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ..kernel import refusals as codes
 from ..kernel.catalogue import Catalogue
-from ..kernel.codec import Reply, parse_arguments, prepare, stable_digest, to_wire
+from ..kernel.codec import Reply, parse_arguments, prepare, to_wire
 from ..kernel.hints import Hints, split_hints
 from ..kernel.inputs import Confirmed, Observed, Performed
 from ..kernel.ports import Archive, Clock, Ids, Journal, World
 from ..kernel.projections import Projection
 from ..kernel.proposals import Change, Target
 from ..kernel.refusals import NEVER_RAN, STARTED, Blocker, NextCall, Refusal
-from ..kernel.tools import AnyWorkflow, NoArguments, Reader, Workflow, argument
+from ..kernel.tools import AnyWorkflow, NoArguments, Reader, Workflow
 from .commands import CommandTable
+from .envelope import ENVELOPE, Envelope, difference_from_plan, own_arguments, parsed
 from .fixes import Fixes
 from .index import CommandIndex
 from .planner import Planner, reading
@@ -32,17 +33,6 @@ _NEEDS_A_VERSION = evolve(
 Later = Callable[[], Reply | None]
 
 
-@frozen(kw_only=True)
-class Envelope:
-    """The arguments that every guarded tool takes beside its own."""
-
-    expected_state_version: int | None = argument("Needed with IDs.", default=None)
-    dry_run: bool = argument("Omit it to plan, then send the confirmCall.", default=True)
-    confirmation_token: str | None = None
-    plan_hash: str | None = None
-
-
-_ENVELOPE = tuple(to_wire(Envelope()))
 _ONLY_A_PLAN = "Without dryRun: false the token was ignored: this is a new plan, and ran nothing."
 
 
@@ -113,8 +103,8 @@ class Engine:
             raise Refusal(codes.UNKNOWN_TOOL(f"{name} runs in Punchin's own client, not here."))
         if not tool.needs_plan:
             return self._without_plan(tool, arguments, deadline, identity)
-        envelope, faults = _parsed({k: arguments[k] for k in _ENVELOPE if k in arguments}, Envelope)
-        request, own_faults = _parsed(_own(arguments), tool.arguments, also=_ENVELOPE)
+        envelope, faults = parsed({k: arguments[k] for k in ENVELOPE if k in arguments}, Envelope)
+        request, own_faults = parsed(own_arguments(arguments), tool.arguments, also=ENVELOPE)
         if envelope and not envelope.dry_run:
             return self._confirm(tool, request, own_faults, envelope, arguments, deadline)
         if faults or own_faults:
@@ -160,7 +150,7 @@ class Engine:
         try:
             plan = self._plans.make(tool, request, version, sent, hints)
         except Refusal as refusal:
-            refused = NextCall(tool.name, _own(sent))
+            refused = NextCall(tool.name, own_arguments(sent))
             refusal.fix_all = self._fixes.fix_all(refused, refusal.blockers)
             raise
         token, plan_hash = plan["confirmation"]["token"], plan["confirmation"]["planHash"]
@@ -218,9 +208,9 @@ class Engine:
         if request is not None and tool.is_stop(request):
             # No version refuses a cancel. Only a plan of release 0.1 has one in its digest.
             unversioned = evolve(envelope, expected_state_version=None)
-            if not _mismatch(tool, to_wire(request), unversioned, recorded):
+            if not difference_from_plan(tool, to_wire(request), unversioned, recorded):
                 envelope = unversioned
-        wrong = _mismatch(tool, to_wire(request), envelope, recorded)
+        wrong = difference_from_plan(tool, to_wire(request), envelope, recorded)
         if wrong and not (recorded.typed_digest and recorded.is_confirmed_by(tool.name, sent)):
             self.index.record("repeat", token, {"matched": False})
             mismatch = codes.PLAN_MISMATCH(f"{wrong} {_did_nothing(recorded)}", commandId=token)
@@ -240,7 +230,7 @@ class Engine:
         if arguments.get("dryRun") is True:
             raise Refusal(codes.INVALID_ARGUMENTS(f"{tool.name} acts at once: it has no dryRun."))
         # An emergency stop must not fail for an argument that it has no use for.
-        unused = arguments if tool.arguments is NoArguments else _ENVELOPE
+        unused = arguments if tool.arguments is NoArguments else ENVELOPE
         own = {key: value for key, value in arguments.items() if key not in unused}
         plan = self._plans.make(tool, parse_arguments(own, tool.arguments), None, arguments)
         token = plan["confirmation"]["token"]
@@ -279,37 +269,6 @@ class Engine:
             served = evolve(call, tool=tool) if tool in self.catalogue else None
             return evolve(blocker, next_call=served)
         return blocker
-
-
-def _own(arguments: Mapping[str, Any]) -> Reply:
-    return {key: value for key, value in arguments.items() if key not in _ENVELOPE}
-
-
-def _parsed(raw: Reply, kind: type, also: Sequence[str] = ()) -> tuple[Any, Sequence[Blocker]]:
-    try:
-        return parse_arguments(raw, kind, also), ()
-    except Refusal as refusal:
-        return None, refusal.blockers
-
-
-def _mismatch(
-    tool: AnyWorkflow, given: Reply | None, envelope: Envelope, recorded: Projection
-) -> str | None:
-    """How a confirm differs from its plan. `given` is None if its arguments are not valid."""
-    if envelope.plan_hash != recorded.plan_hash:
-        return "The planHash is not the plan's." if envelope.plan_hash else "planHash is missing."
-    if (
-        stable_digest([tool.name, envelope.expected_state_version, given])
-        == recorded.arguments_digest
-    ):
-        return None
-    if tool.name != recorded.tool:
-        return f"The plan is for {recorded.tool}."
-    if given is None:
-        return "The arguments are not the plan's."
-    planned = recorded.arguments
-    names = [key for key in given if stable_digest(given[key]) != stable_digest(planned.get(key))]
-    return f"Not as in the plan: {', '.join(names) or 'expectedStateVersion'}."
 
 
 def _did_nothing(recorded: Projection) -> str:

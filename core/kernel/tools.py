@@ -141,7 +141,6 @@ class HandleRules:
     busy: Callable[[Snapshot[Any, Any]], Blocker]
     full: Code
     most_running: int
-    most_retained: int = 16
     worth_waiting: float = 0.0
     release_guard: Callable[[Snapshot[Any, Any]], Iterable[Blocker]] = lambda _: ()
 
@@ -152,47 +151,58 @@ def _the_data(snapshot: Snapshot[Any, Any]) -> object:
 
 @frozen(kw_only=True)
 class Workflow(Tool, Generic[A, B, D]):
-    """A tool that writes, by plan and confirm.
+    """A tool that writes, by plan and confirm."""
 
-    Planning: `bind` reads the state that the plan depends on, `guard` lists what stands in the
-    way, and `propose` describes the work. Confirming does all three again.
-
-    Running: `machine` is fed what `observe` returns (an instance of `seen`) on every tick. If
-    there is a cheaper `glance`, quiet ticks use that, and `observe` has the last word on any event.
-    `report` makes the receipt. An ended run is `applied` if it `succeeded`, otherwise `partial`,
-    as is one in an `attention` phase.
-    """
+    # Planning. A confirm does all of it again.
 
     arguments: type[A]
+    # Reads the state that the plan depends on. If that changes, the confirm is refused.
     bind: Callable[[Context[Any], A], B]
+    # Lists everything that stands in the way.
     guard: Callable[[A, B], Iterable[Blocker]]
+    # Describes the work, and gives the data that the machine starts from.
     propose: Callable[[A, B], Proposal[D]]
+    # What it keeps other commands from, and what it needs them to keep from.
     claims: Callable[[B], Claims] = lambda _: Claims()
     # How it leaves the world beyond its plan's changes, so that a later step can be planned.
     also_leaves: Callable[[Proposal[D]], Iterable[Change]] = lambda _: ()
-    # What it holds in some phases only, beside its claims.
-    also_holds: Callable[[State[D]], Collection[str]] = lambda _: ()
+    # A stop or a cancel only ends things. No version, deadline, limit or failed disk refuses it.
+    is_stop: Callable[[A], bool] = lambda _: False
+    # False for the emergency stop, which is one call.
+    needs_plan: bool = True
+
+    # Running
 
     machine: Machine[D]
-    seen: type = NoneType
+    # Looks at the world on every tick, and gives the machine an instance of `seen`.
     observe: Callable[[Context[Any], State[D]], object] = lambda *_: None
+    seen: type = NoneType
+    # A cheaper look for quiet ticks. `observe` has the last word on any event.
     glance: Callable[[Context[Any], State[D]], object] | None = None
+    # What it holds in some phases only, beside its claims.
+    also_holds: Callable[[State[D]], Collection[str]] = lambda _: ()
+    # The seconds until it must act at a set time, if it must. Heavy work keeps out of its way.
+    due_in: Callable[[Snapshot[D, Any]], float | None] | None = None
+    # Makes it outlive its reply.
+    handle: HandleRules | None = None
+
+    # The result
+
+    # Makes the receipt.
     report: Callable[[Snapshot[D, Any]], object] = _the_data
+    # An ended run is `applied` if this holds, and otherwise `partial`.
     succeeded: Callable[[State[D]], bool]
     # Why an ended run wrote nothing after all, as when its first subcommand was refused.
     refused: Callable[[State[D]], Collection[Blocker]] = lambda _: ()
+    # The phases in which it is `partial` though it may not have ended.
     attention: tuple[str, ...] = ()
-    handle: HandleRules | None = None
-    # The seconds until it must act at a set time, if it must. Heavy work keeps out of its way.
-    due_in: Callable[[Snapshot[D, Any]], float | None] | None = None
 
+    # Afterwards
+
+    # What the audit and inspections say of it.
     explanation: Explanation = field(factory=Explanation)
-    # With none, its subcommands are reverted, last first. If it has none either, it is kept.
+    # How it is put back. With none, its subcommands are, last first; with neither, it is kept.
     revert: Callable[[Context[Any], PastCommand], Reversion] | None = None
-
-    # A stop or a cancel only ends things. No version, deadline, limit or failed disk refuses it.
-    is_stop: Callable[[A], bool] = lambda _: False
-    needs_plan: bool = True
 
     def __attrs_post_init__(self) -> None:
         if gap := next(self._unhandled(), None):

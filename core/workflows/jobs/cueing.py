@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ... import Blocker, from_wire, sequence, to_wire
+from ... import Blocker, CommandSequence, Outlook, Step, from_wire, to_wire
 from ...live import cues, guards
 from ...live.cues import At, Cue, Playhead
 from ...live.world import LiveWorld
@@ -75,7 +75,7 @@ def _grid_blockers(playhead: Playhead, at: At, grids: Sequence[float]) -> Iterat
         yield _MIXED_GRIDS(found)
 
 
-def on_line(forecast: Forecast, step: Planned, wait: Wait) -> sequence.Step:
+def on_line(forecast: Forecast, step: Planned, wait: Wait) -> Step:
     """The step as it will be started."""
     if not takes_a_line(step):
         return step.step
@@ -83,17 +83,15 @@ def on_line(forecast: Forecast, step: Planned, wait: Wait) -> sequence.Step:
     return evolve(step.step, call=told.step.call)
 
 
-def waiting(job: sequence.CommandSequence, wait: Wait) -> sequence.CommandSequence:
+def waiting(job: CommandSequence, wait: Wait) -> CommandSequence:
     return evolve(job, waits=True, about={**job.about, "wait": to_wire(wait)})
 
 
-def line_of(job: sequence.CommandSequence) -> float | None:
+def line_of(job: CommandSequence) -> float | None:
     return job.about["wait"]["cue"]["line"] if job.waits else None
 
 
-def while_waiting(
-    world: LiveWorld, job: sequence.CommandSequence, outlook: sequence.Outlook
-) -> sequence.Outlook:
+def while_waiting(world: LiveWorld, job: CommandSequence, outlook: Outlook) -> Outlook:
     wait, playhead = from_wire(job.about["wait"], Wait), _playhead(world)
     grids = _grids(world, playhead, wait.landings)
     verdict = playhead.verdict(wait.cue, grids)
@@ -109,7 +107,7 @@ def while_waiting(
     )
 
 
-def never_started(job: sequence.CommandSequence) -> tuple[Blocker, ...]:
+def never_started(job: CommandSequence) -> tuple[Blocker, ...]:
     if not (job.is_waiting and job.reason):
         return ()
     code = cues.LINE_MISSED if job.reason == cues.MISSED else cues.CUE_DROPPED

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from ... import Change, Refusal, Subcommand, camel_case, sequence
+from ... import Change, CommandSequence, Refusal, Step, Subcommand, camel_case
 from ...live import controls, properties
 from ...live.world import LiveContext, LiveWorld
 from .forecast import Forecast, Planned
@@ -15,7 +15,7 @@ _ARM = "track.armed"
 _FACTS = (_ARM, "clip.launch_mode", "clip.launch_quantization", "clip.launch_legato")
 _SETUP = Planned(
     "Afterwards: Put back the loop and punch setup.",
-    sequence.Step(Subcommand("restore_setup", {}), (controls.TRANSPORT,), tidies=True),
+    Step(Subcommand("restore_setup", {}), (controls.TRANSPORT,), tidies=True),
 )
 
 
@@ -37,7 +37,7 @@ def _on_the_way(planned: Sequence[Planned]) -> list[Change]:
     return [change for change in first.values() if _where(change) not in purpose]
 
 
-def _sets_up(step: sequence.Step) -> bool:
+def _sets_up(step: Step) -> bool:
     return any(change.fact.startswith("setup.") and change.before is None for change in step.leaves)
 
 
@@ -86,7 +86,7 @@ def plan(context: LiveContext, forecast: Forecast) -> Iterator[Planned | str]:
         yield Planned(words, step, planned.preview)
 
 
-def unneeded(world: LiveWorld, job: sequence.CommandSequence) -> Iterator[int]:
+def unneeded(world: LiveWorld, job: CommandSequence) -> Iterator[int]:
     """Only what still holds a value that the job gave it is put back."""
     pairs = zip(job.steps, job.results, strict=True)
     written = [step for step, result in pairs if result.wrote and not step.tidies]
@@ -108,7 +108,7 @@ def _now(world: LiveWorld, change: Change) -> object:
         return None
 
 
-def hindrance(context: LiveContext, job: sequence.CommandSequence) -> str | None:
+def hindrance(context: LiveContext, job: CommandSequence) -> str | None:
     """Why nothing can be put back just yet."""
     if context.world.transport().recording:
         return "Live is still recording."

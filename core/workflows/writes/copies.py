@@ -42,7 +42,7 @@ class Copying:
         return f"Copy {label(self.clip)} on {self.track.name!r} to {places}."
 
     def _where(self, to: Destination) -> str:
-        if (beat := to.place.beat) is None:
+        if (beat := to.place.beat) is None or to.end is None:
             return str(to)
         return f"song beats {self.ruler.between(beat, to.end)}"
 
