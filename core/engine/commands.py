@@ -215,7 +215,7 @@ class CommandTable:
 
     def admit(self, command: Command) -> None:
         self.active[command.id] = command
-        if rules := command.workflow.handle:
+        if command.workflow.handle:
             kept = self._handles_of(command.workflow.name)
             spare = next((each.id for each in kept if each.ended_cleanly), None)
             if spare and len(kept) >= _MOST_RETAINED:

@@ -3,8 +3,7 @@
 from base64 import b64encode
 from collections import defaultdict
 
-from ... import PastCommand, Reversion, Subcommand, counted
-from ...kernel.replay import replay
+from ... import PastCommand, Reversion, Subcommand, counted, replay
 from ...live import notes
 from ...live.limits import MAX_NOTES
 from ...live.world import LiveContext

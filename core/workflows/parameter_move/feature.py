@@ -21,8 +21,8 @@ from ... import (
     Workflow,
     handle_finisher,
     handle_reader,
+    replay,
 )
-from ...kernel.replay import replay
 from ...live.native import Native, is_deleted
 from ...live.observations import Track
 from ...live.properties import same
