@@ -30,7 +30,7 @@ RUN = "benchmarkrun"
 COMMAND = f"0123abcd-{RUN}-2"
 APPENDS = 500
 EVENTS = 30_000
-TAKES = 100
+TAKES = 200
 
 
 @frozen
