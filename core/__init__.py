@@ -60,7 +60,7 @@ from .kernel.refusals import (
     NextCall,
     Outcome,
     Refusal,
-    describe,
+    describe_error,
 )
 from .kernel.replay import apply_record, replay
 from .kernel.reverts import PastCommand, Reversion
@@ -159,7 +159,7 @@ __all__ = [
     "composition",
     "counted",
     "declared_in",
-    "describe",
+    "describe_error",
     "digest",
     "facts_to_wire",
     "from_wire",

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..core.kernel.ports import Clock, Kind, Record
-from ..core.kernel.refusals import describe
+from ..core.kernel.refusals import describe_error
 from ..core.version import VERSION
 from .frames import FORMAT, Encoder, new_record
 from .stores import FileName, OpenFile, Store
@@ -123,7 +123,7 @@ class JournalWriter:
         self._first_unsynced = self.next_sequence
 
     def _fail(self, error: OSError) -> None:
-        self.fault = describe(error)
+        self.fault = describe_error(error)
         self._retry_at = self._clock.now() + self._retry_gap
         self._retry_gap = min(2 * self._retry_gap, _LAST_RETRY_SECONDS)
         self._close_file()

@@ -16,7 +16,7 @@ from ..adapters.host.messages import encode
 from ..adapters.schemas import input_schema
 from ..core import Catalogue, Feature, Refusal, Tool, Workflow, declared_in
 from ..core.kernel.codec import Reply, prepare, to_wire
-from ..core.kernel.refusals import describe
+from ..core.kernel.refusals import describe_error
 from ..core.live import properties
 from ..core.workflows.catalogue import CATALOGUE
 from .sampling import SAMPLE_TICKS
@@ -43,7 +43,7 @@ class Extension:
 
     def note(self, error: BaseException, doing: str = "") -> None:
         self.faults += 1
-        self.fault = f"{doing}{describe(error)}"
+        self.fault = f"{doing}{describe_error(error)}"
 
 
 class Extensions:

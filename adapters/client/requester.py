@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from ...core.builtin.history import read_from_archive
 from ...core.kernel.codec import Reply
 from ...core.kernel.projections import Projection, look_up
-from ...core.kernel.refusals import PROTOCOL_MISMATCH, TOO_MANY_WAITS, Code, Refusal, describe
+from ...core.kernel.refusals import PROTOCOL_MISMATCH, TOO_MANY_WAITS, Code, Refusal, describe_error
 from ...core.version import VERSION
 from .driver import Driver
 from .errors import NoAnswer, NotConnected, Partial, Refused, Rejoined, from_refusal
@@ -84,7 +84,7 @@ class Requester:
         try:
             return build(raw)
         except Exception as error:  # cattrs raises many kinds.
-            fault = f"The reply is not one that this client knows ({describe(error)})."
+            fault = f"The reply is not one that this client knows ({describe_error(error)})."
         blocker = RELEASE_MISMATCH(f"{fault} {await self._which_to_update()}")
         outcome = "unknown" if started else "refused"
         raise from_refusal(Refusal(blocker, outcome=outcome, command_id=started))

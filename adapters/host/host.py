@@ -13,7 +13,7 @@ from ...core import Catalogue, Engine, Refusal, Workflow, World
 from ...core.engine.engine import Later
 from ...core.kernel.codec import Reply, refusal_to_wire, to_wire
 from ...core.kernel.ports import new_run
-from ...core.kernel.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe
+from ...core.kernel.refusals import INTERNAL_ERROR, TOO_MANY_WAITS, describe_error
 from ...core.version import PROTOCOL, VERSION
 from ...journal import JournalReader, JournalWriter
 from .endpoint import RunInfo
@@ -202,8 +202,8 @@ class Host:
         except Refusal as refusal:
             self._fail(asked, refusal, may_have_acted=False)
         except Exception as error:
-            self._log(f"a request failed: {describe(error)}")
-            self._fail(asked, Refusal(INTERNAL_ERROR(describe(error))), may_have_acted=True)
+            self._log(f"a request failed: {describe_error(error)}")
+            self._fail(asked, Refusal(INTERNAL_ERROR(describe_error(error))), may_have_acted=True)
         return True
 
     def _fail(self, asked: _Asked, refusal: Refusal, *, may_have_acted: bool) -> None:

@@ -10,7 +10,7 @@ from mcp.types import CallToolResult, ContentBlock, TextContent
 from ...core import Blocker, Catalogue, Code, NextCall, Reader, Refusal, Tool
 from ...core.builtin.history import MEANINGS
 from ...core.kernel.codec import Reply, from_wire, refusal_to_wire
-from ...core.kernel.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe
+from ...core.kernel.refusals import INTERNAL_ERROR, OUTCOME_UNKNOWN, describe_error
 from ..client.errors import CommandError, NotConnected, OutcomeUnknown, Partial
 from ..client.spelling import respelled
 
@@ -91,7 +91,7 @@ def _fault(
         blocker = code(str(error), commandId=error.command_id)
         return refusal_to_wire(Refusal(blocker, outcome="partial", command_id=error.command_id))
     absent = isinstance(error, NotConnected)
-    blocker = NOT_CONNECTED(str(error)) if absent else INTERNAL_ERROR(describe(error))
+    blocker = NOT_CONNECTED(str(error)) if absent else INTERNAL_ERROR(describe_error(error))
     if absent and handle:
         return refusal_to_wire(_ending_unseen(blocker, handle, arguments.get(f"{handle}Id")))
     token = arguments.get("confirmationToken")

@@ -13,7 +13,7 @@ from ..kernel.composition import Subcommand
 from ..kernel.context import CommandView, Context
 from ..kernel.inputs import Cancel, Confirmed, Observed, Performed, Unload, Unreadable, overdue
 from ..kernel.machine import Effect, Facts, Machine, Row, State
-from ..kernel.refusals import JOURNAL_UNAVAILABLE, NEVER_RAN, Blocker, describe
+from ..kernel.refusals import JOURNAL_UNAVAILABLE, NEVER_RAN, Blocker, describe_error
 from ..kernel.tools import Snapshot
 from .steps import CommandSequence, Outlook, SequenceSeen, Step, StepResult
 
@@ -273,7 +273,7 @@ def following(
         try:
             return SequenceSeen(results, outlook(context, evolve(state.data, results=results)))
         except Exception as error:
-            return SequenceSeen(results, unread=f"Reading the state raised {describe(error)}")
+            return SequenceSeen(results, unread=f"Reading the state raised {describe_error(error)}")
 
     return observe
 

@@ -18,7 +18,7 @@ from ..kernel.ports import Clock, Ids, new_command_id
 from ..kernel.projections import Projection, sent_digest
 from ..kernel.proposals import Claims, Proposal, Target
 from ..kernel.records import PlanBody, ReceiptBody, StoredPlan
-from ..kernel.refusals import Blocker, Outcome, Refusal, describe
+from ..kernel.refusals import Blocker, Outcome, Refusal, describe_error
 from ..kernel.tools import AnyWorkflow
 from .commands import Command, CommandTable
 from .index import CommandIndex
@@ -184,7 +184,7 @@ class Planner:
             for command_id in command_ids:
                 may_have_acted = acts_first or self._index.find(command_id).confirmed
                 outcome = "unknown" if may_have_acted else "refused"
-                self.close(command_id, outcome, codes.INTERNAL_ERROR(describe(error)))
+                self.close(command_id, outcome, codes.INTERNAL_ERROR(describe_error(error)))
             raise
 
     def _check_subcommand(
@@ -214,7 +214,9 @@ def reading(read: Callable[..., Any], *arguments: object) -> Any:
     except Refusal:
         raise
     except Exception as error:
-        raise Refusal(codes.UNREADABLE(f"Reading the state raised {describe(error)}")) from error
+        raise Refusal(
+            codes.UNREADABLE(f"Reading the state raised {describe_error(error)}")
+        ) from error
 
 
 def short_plan(tool: str, proposal: Proposal[Any]) -> StoredPlan:

@@ -11,7 +11,7 @@ from ..kernel.ports import Clock, Record
 from ..kernel.projections import project
 from ..kernel.proposals import Claims
 from ..kernel.records import FindingBody, MarkBody
-from ..kernel.refusals import describe
+from ..kernel.refusals import describe_error
 from ..kernel.replay import replay
 from .commands import Command, CommandTable
 from .index import CommandIndex
@@ -91,7 +91,9 @@ class Recovery:
                 if next(self._read) % _RECORDS_AT_ONCE == 0:
                     yield
         except OSError as error:
-            self._log(f"run {run} could not be searched for unfinished work: {describe(error)}")
+            self._log(
+                f"run {run} could not be searched for unfinished work: {describe_error(error)}"
+            )
             return False
         return cleared
 
@@ -135,6 +137,8 @@ class Recovery:
                 link = FindingBody(outcome="unknown", recoveredBy=command_id)
                 self._index.record("finding", old.id, link)
         except Exception as error:
-            self._log(f"{workflow.name} {intent.command} was not cleaned up: {describe(error)}")
+            self._log(
+                f"{workflow.name} {intent.command} was not cleaned up: {describe_error(error)}"
+            )
             return False
         return True

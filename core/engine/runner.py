@@ -25,7 +25,7 @@ from ..kernel.inputs import (
 from ..kernel.machine import Adjustment, Decision, Effect
 from ..kernel.ports import Clock
 from ..kernel.records import CallBody, MarkBody, ReceiptBody
-from ..kernel.refusals import DEADLINE_PASSED, ILLEGAL_INPUT, Outcome, Refusal, describe
+from ..kernel.refusals import DEADLINE_PASSED, ILLEGAL_INPUT, Outcome, Refusal, describe_error
 from .commands import Command, CommandTable
 from .index import CommandIndex
 from .lull import Lull
@@ -223,7 +223,7 @@ class Runner:
         except Exception as error:
             # The world may have acted before it raised. The engine refuses before it acts.
             declined = isinstance(effect, EngineEffect) and isinstance(error, Refusal)
-            return Call(effect.name, describe(error), attempted=not declined)
+            return Call(effect.name, describe_error(error), attempted=not declined)
         return Call(effect.name)
 
     def _record_call(self, command: Command, effect: Effect, call: Call) -> None:
@@ -318,7 +318,7 @@ class Runner:
             seen = how(self._table.context, command.state)
         except Exception as error:
             since, tick = command.unreadable_since = command.unreadable_since or (now, self._ticks)
-            return Unreadable(describe(error), now, now - since, self._ticks - tick)
+            return Unreadable(describe_error(error), now, now - since, self._ticks - tick)
         since, tick = command.last_event
         return Observed(seen, now, now - since, self._ticks - tick, command.stall)
 
@@ -334,7 +334,7 @@ class Runner:
             yield
         except Exception as error:
             with suppress(Exception):
-                self._log(f"{command.workflow.name} {command.id} failed: {describe(error)}")
+                self._log(f"{command.workflow.name} {command.id} failed: {describe_error(error)}")
             if not command.failed:
                 command.failed = True
                 with suppress(Exception):

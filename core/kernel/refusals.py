@@ -73,7 +73,7 @@ class Refusal(Exception):
         self.fix_all = fix_all
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"[:300]
 
 

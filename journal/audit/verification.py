@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from ...core import Catalogue, Workflow
 from ...core.kernel.ports import Record
-from ...core.kernel.refusals import describe
+from ...core.kernel.refusals import describe_error
 from ...core.kernel.replay import Recheck, replay
 from ...core.version import VERSION
 from ..stores import FileName
@@ -172,7 +172,7 @@ def _first_fault(
             if due != claimed:
                 return len(records) - 1, f"its receipt says {claimed}, but its events say {due}"
     except Exception as error:
-        return reached, f"this {records[reached].kind} does not fold: {describe(error)}"
+        return reached, f"this {records[reached].kind} does not fold: {describe_error(error)}"
     return None
 
 

@@ -1,4 +1,4 @@
-"""The options of `punchin journal`, and the audit that they describe."""
+"""The options of `punchin journal`, and the audit that they describe_error."""
 
 import sys
 import warnings
@@ -114,7 +114,7 @@ def _extended(extensions: tuple[Path, ...]) -> "Catalogue":
 
 def _catalogue(named: str) -> "Catalogue":
     from ....core import Catalogue
-    from ....core.kernel.refusals import describe
+    from ....core.kernel.refusals import describe_error
 
     module, _, name = named.partition(":")
     if not (module and name):
@@ -123,7 +123,7 @@ def _catalogue(named: str) -> "Catalogue":
     try:
         found = getattr(import_module(module.removesuffix(".py")), name)
     except Exception as error:
-        raise click.UsageError(one_line(f"Cannot load {named}: {describe(error)}")) from None
+        raise click.UsageError(one_line(f"Cannot load {named}: {describe_error(error)}")) from None
     if not isinstance(found, Catalogue):
         raise click.UsageError(one_line(f"{named} is a {type(found).__name__}, not a Catalogue."))
     return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from ... import State, describe
+from ... import State, describe_error
 from ...live import guards
 from ...live.observations import NOTHING_FIRED, Span, Track
 from ...live.world import LiveContext, LiveWorld
@@ -124,7 +124,7 @@ def _survey(world: LiveWorld, take: Take) -> _Survey:
         ports = plan.ports(map(world.routing, found.track_ids))
         return found._replace(surroundings=evolve(found.surroundings, routing=ports))
     except Exception as error:
-        return found._replace(unread=describe(error))
+        return found._replace(unread=describe_error(error))
 
 
 def _in_session(track: Track) -> bool:
@@ -152,7 +152,7 @@ def _see(
         seen = _with_clips(world, take, seen, spans)
         return evolve(seen, other_clips=tuple(others)) if others else seen
     except Exception as error:
-        return evolve(seen, unread=describe(error))
+        return evolve(seen, unread=describe_error(error))
 
 
 def _evidence(world: LiveWorld, take: Take, look_again: tuple[str, ...]) -> Evidence | None:
