@@ -16,6 +16,8 @@ GENERIC = [
     *("adapters/*.py", "adapters/host/*.py", "adapters/mcp/*.py", "adapters/client/*.py"),
     *("cli/failures.py", "cli/confirmation.py", "cli/emergency_stop.py"),
     *("cli/render/command_lines.py", "cli/commands/call.py", "cli/commands/cancel.py"),
+    *("cli/render/progress.py", "remote_script/__init__.py", "remote_script/process.py"),
+    *("remote_script/script.py", "remote_script/world.py"),
 ]
 KERNELS_OWN = {tool.name for tool in (CANCEL_ALL, GET_COMMAND_RECEIPT, GET_EVENTS)}
 FEATURES_TOOLS = {tool.name for each in CATALOGUE.features for tool in each.tools} - KERNELS_OWN

@@ -41,7 +41,9 @@ def use(live: punchin.Live) -> None:
     assert_type(live.handle(take.id).receipt, punchin.JsonObject)
     assert_type(live.handle(take.id, Progress).wait().receipt.end_beats, float)
     assert_type(live.takes(), tuple[punchin.Take, ...])
-    assert_type(live.cancel_all(), tuple[punchin.Take | punchin.Hold | punchin.Handle, ...])
+    ended = live.cancel_all()
+    assert_type(ended, tuple[punchin.Take | punchin.Hold | punchin.Job | punchin.Handle, ...])
+    assert_type(live.receipt(take.id).observed, punchin.JsonObject | None)
 
     events = live.events(idle=0)
     assert_type(live.plan("arm_track", track_id="Bass", armed=True).confirm(), punchin.JsonObject)

@@ -1,4 +1,4 @@
-"""The options of `punchin journal`, and the audit that they describe_error."""
+"""The options of `punchin journal`, and the audit that they describe."""
 
 import sys
 import warnings
