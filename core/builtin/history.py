@@ -9,7 +9,7 @@ from attrs import evolve, field, frozen
 from ..kernel.codec import SPARSE, from_wire, parse_arguments, to_wire
 from ..kernel.context import Context
 from ..kernel.ports import Archive, Record, locate
-from ..kernel.projections import Projection, look_up
+from ..kernel.projections import Projection, asked_for, look_up
 from ..kernel.refusals import INVALID_ARGUMENTS, UNKNOWN_COMMAND, Blocker, Outcome, Refusal
 from ..kernel.subcommands import subcommand_ids
 from ..kernel.tools import Reader, argument
@@ -103,7 +103,7 @@ def read_from_archive(archive: Archive, arguments: object) -> dict[str, Any]:
     if query.command_id is not None:
         receipt = _in_full(archive, look_up(archive, query.command_id))
         return {**to_wire(receipt), "stateVersion": None}
-    plans = reversed(archive.latest("plan")[-RECENT_COMMANDS:])
+    plans = reversed(asked_for(archive)[-RECENT_COMMANDS:])
     commands = [look_up(archive, plan.command) for plan in plans]
     return {**to_wire(listing(commands)), "stateVersion": None}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..kernel.ports import Archive, Journal, Kind, Record, locate
-from ..kernel.projections import Projection, look_up
+from ..kernel.projections import Projection, asked_for, look_up
 from ..kernel.refusals import JOURNAL_UNAVAILABLE, Blocker
 from ..kernel.subcommands import subcommand_ids
 
@@ -64,9 +64,10 @@ class CommandIndex:
 
     def recent(self, count: int) -> list[Projection]:
         """The newest commands first, reaching back into earlier runs if this one has too few."""
-        ids = sorted([*self._settled, *self._open], key=lambda each: locate(each) or ("", 0))
+        known = (*self._settled.values(), *self._open.values())
+        ids = sorted((c.id for c in known if not c.parent), key=lambda id: locate(id) or ("", 0))
         if len(ids) < count:
-            plans = self.archive.latest("plan")
+            plans = asked_for(self.archive)
             ids = [plan.command for plan in plans if plan.run != self.run] + ids
         return [self.find(command_id) for command_id in reversed(ids[-count:])]
 

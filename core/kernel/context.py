@@ -112,7 +112,7 @@ class History(Protocol):
     def of_this_run(self, command_id: str) -> bool: ...
 
     def recent(self, count: int) -> Sequence[Projection]:
-        """The newest commands first."""
+        """The newest commands first, leaving out those that other commands started."""
         ...
 
     def receipts_after(self, run: str, sequence: int) -> Sequence[Record]:

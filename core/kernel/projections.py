@@ -117,5 +117,10 @@ def project(command_id: str, records: Iterable[Record]) -> Projection:
     return recorded
 
 
+def asked_for(archive: Archive) -> list[Record]:
+    """The newest plans, oldest first, leaving out those of subcommands."""
+    return [plan for plan in archive.latest("plan") if not plan.body.get("parent")]
+
+
 def look_up(archive: Archive, command_id: str) -> Projection:
     return project(command_id, archive.of_command(command_id))

@@ -69,7 +69,8 @@ def ready(live, tool):
 
 
 def test_every_simple_write_is_listed_here():
-    tools = {tool.name for tool in CATALOGUE if getattr(tool, "machine", None) is WRITE}
+    workflows = (tool for tool in CATALOGUE if hasattr(tool, "machine"))
+    tools = {tool.name for tool in workflows if set(WRITE.rows) <= set(tool.machine.rows)}
 
     assert tools == WRITES.keys() - {"audition_arrangement_passage", "transport_stop"}
 

@@ -85,8 +85,7 @@ def _once(blockers: list[Blocker]) -> Iterator[Blocker]:
 def _meant(context: LiveContext, given: str | None) -> Projection:
     if given is None:
         recent = context.history.recent(_SEARCHED)
-        parents = {each.parent for each in recent}
-        if latest := next((each for each in recent if _is_a_change(each, parents)), None):
+        if latest := next((each for each in recent if _is_a_change(context, each)), None):
             return latest
         raise Refusal(NOTHING_TO_REVERT("No recent command has changed anything."))
     recorded = context.history.find(in_full(context, given, UNKNOWN_COMMAND))
@@ -98,12 +97,13 @@ def _meant(context: LiveContext, given: str | None) -> Projection:
     return recorded
 
 
-def _is_a_change(recorded: Projection, parents: set[str | None]) -> bool:
+def _is_a_change(context: LiveContext, recorded: Projection) -> bool:
     """Not a play or a stop; and not a revert, so that asking twice never takes the first back."""
-    if recorded.parent or recorded.tool == TOOL or not recorded.may_have_written:
+    if recorded.tool == TOOL or not recorded.may_have_written:
         return False
     facts = (change.fact for change in past.changes_of(recorded))
-    return recorded.id in parents or any(not fact.startswith("transport.") for fact in facts)
+    lasting = any(not fact.startswith("transport.") for fact in facts)
+    return lasting or bool(context.history.subcommands(recorded.id))
 
 
 def guard(_: Revert, bound: Bound) -> Iterator[Blocker]:
