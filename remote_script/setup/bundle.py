@@ -168,8 +168,7 @@ def with_private_imports(source: bytes, name: str, homes: Mapping[str, str] = _H
         return root + ".".join(filter(None, (homes[top], rest))) if top in homes else None
 
     lines = source.splitlines(keepends=True)
-    nodes = ast.walk(ast.parse(source, name, feature_version=_LIVES_PYTHON))
-    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    imports = _imports(ast.parse(source, name, feature_version=_LIVES_PYTHON))
     for node in sorted(imports, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         line, start = lines[node.lineno - 1], node.col_offset
         if isinstance(node, ast.ImportFrom):
@@ -182,6 +181,15 @@ def with_private_imports(source: bytes, name: str, homes: Mapping[str, str] = _H
                 line[:start] + statements.encode() + line[node.end_col_offset :]
             )
     return b"".join(lines)
+
+
+def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
+    """Expressions are most of a tree, and hold no import."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Import | ast.ImportFrom):
+            yield child
+        elif not isinstance(child, ast.expr):
+            yield from _imports(child)
 
 
 def _private_import(alias: ast.alias, moved: Callable[[str], str | None]) -> str:
