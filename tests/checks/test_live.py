@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from punchin.cli import main
-from punchin.core.live import notes
+from punchin.core.workflows.notes import reversal
 from punchin.simulator import builtin_set
 from punchin.testing.checks import Inapplicable, Scenario, Violation, check_live, specs
 
@@ -24,10 +24,12 @@ def check(*arguments):
 
 @pytest.fixture
 def wrong_mirror(monkeypatch):
-    def mirror(rows, start, end):
-        return {row[0]: start + (end - row[2]) for row in rows}
-
-    monkeypatch.setattr(notes, "mirror", mirror)
+    """Every reversed note lands late. The cache of drafts must not carry that to other tests."""
+    place = reversal.starting_at
+    monkeypatch.setattr(reversal, "starting_at", lambda row, start: place(row, start + 0.125))
+    reversal.draft.cache_clear()
+    yield
+    reversal.draft.cache_clear()
 
 
 def test_a_short_run_passes_gets_deep_and_leaves_no_files(tmp_path, monkeypatch):
@@ -62,6 +64,7 @@ def test_a_failure_shrinks_to_a_script_that_runs_as_it_stands(wrong_mirror, monk
     with pytest.raises(Violation):
         exec(script, {})
     monkeypatch.undo()
+    reversal.draft.cache_clear()
     exec(script, {})
 
 

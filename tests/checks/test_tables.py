@@ -1,7 +1,18 @@
 import pytest
 from attrs import evolve
 
-from punchin.core import Cancel, Machine, Observed, Row, Unload, Unreadable, Workflow
+from punchin.core import (
+    Cancel,
+    Elapsed,
+    Machine,
+    Observed,
+    Restarted,
+    Row,
+    Unload,
+    Unreadable,
+    Workflow,
+)
+from punchin.core.kernel.inputs import ENGINE_INPUTS
 from punchin.core.workflows.catalogue import CATALOGUE
 from punchin.testing.checks import Violation, check_table
 
@@ -24,7 +35,9 @@ def hold_with(rows):
 def test_every_table_is_complete(workflow):
     report = check_table(workflow)
 
-    assert report.cases > report.pairs == 6 * len(workflow.machine.phases)
+    kinds = {*ENGINE_INPUTS} - {Elapsed, Restarted} | {row.input for row in workflow.machine.rows}
+    assert len(kinds) >= 6
+    assert report.cases > report.pairs == len(kinds) * len(workflow.machine.phases)
 
 
 def test_a_missing_row_is_an_unhandled_pair():

@@ -42,11 +42,25 @@ def good_arguments(live, command_id):
     window, later = {"startBeats": 2, "endBeats": 6}, {"startBeats": 32, "endBeats": 34}
     command, wait = {"commandId": command_id}, {"waitSeconds": 0.01}
     variants = [{"clipId": "track-3:clip-2", "name": "B"}]
+    steps = [
+        {"tool": "arm_track", "arguments": {"trackId": "track-5", "armed": False}},
+        {"tool": "set_clip_timing", "arguments": {**phrase, "launchMode": 1}},
+    ]
     return {
         **{name: {} for name in ("ping", "get_live_state", "list_tracks", "transport_stop")},
         **{name: {} for name in ("get_transport_recording_context", "cancel_all_workflows")},
         **dict.fromkeys(("get_command_receipt", "inspect_command", "restore_setup"), command),
+        "revert_command": command,
         "get_producer_workflow": {},
+        "get_song_places": {},
+        "get_set_overview": {"trackIds": ["track-3"], "full": True},
+        "get_show_changes": {"after": None, **wait},
+        "run_steps": {"steps": steps, "together": False, "restore": False, "at": None},
+        "get_job": {"jobId": command_id, **wait},
+        "finish_job": {"jobId": command_id, "cancel": True},
+        "record_session_take": {"trackId": "track-1", "clipId": "track-1:clip-2", "lengthBeats": 4},
+        "get_session_take": {"takeId": command_id, **wait},
+        "finish_session_take": {"takeId": command_id, "cancel": True},
         "inspect_arrangement_take": {"takeId": command_id},
         "list_clips": {"trackId": "track-3"},
         "list_arrangement_clips": {"trackId": "track-3"},
@@ -56,14 +70,17 @@ def good_arguments(live, command_id):
         "get_midi_clip_notes_extended": {**phrase, "offset": 0, "limit": 4},
         "get_audio_clip_state": {"trackId": "track-5", "clipId": "track-5:clip-0"},
         "get_events": {"after": live.call("get_events")["position"], **wait},
-        "record_arrangement_take": {"trackId": "track-1", **later},
+        "record_arrangement_take": {"trackId": "track-1", **later, "preRollBeats": 1}
+        | {"retake": False},
         "get_arrangement_take": {"takeId": command_id, **wait},
         "finish_arrangement_take": {"takeId": command_id, "cancel": True},
-        "hold_session_clip": {**swell, "durationSeconds": 0.25, "allowPlaying": True},
+        "hold_session_clip": {**swell, "durationSeconds": 0.25, "allowPlaying": True}
+        | {"durationBeats": None, "at": None},
         "get_session_clip_hold": {"holdId": command_id, **wait},
         "finish_session_clip_hold": {"holdId": command_id, "cancel": True},
         "reverse_midi_phrase": {**phrase, **window, "mode": "copy", "name": "R", "noteIds": [4]}
-        | {"destinationClipId": None, "destinationStartBeats": None},
+        | {"destinationClipId": None, "destinationStartBeats": None}
+        | {"pitches": None, "edges": "fit", "mirror": "notes"},
         "transform_midi_notes": {**phrase, "noteIds": [4, 5]}
         | {"operation": {"type": "reverseTime", **window}},
         "return_tracks_to_arrangement": {"trackIds": ["track-3", "track-4"]},

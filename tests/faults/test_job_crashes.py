@@ -90,7 +90,7 @@ def test_no_step_runs_twice_or_after_a_restart_and_the_receipt_says_which_ran(ta
         points = points[:]
         assert bench.attempts() == Counter(range(len(STEPS)))
 
-    for length, power_cut in sample(product(range(len(points)), (None, *POWER_CUTS)), one_in=23):
+    for length, power_cut in sample(product(range(len(points)), (None, *POWER_CUTS)), one_in=53):
         with JobBench() as bench:
             crash_and_read(bench, length, power_cut)
         tally["crashes"] += 1

@@ -34,7 +34,9 @@ def test_true_and_false_confirms_in_any_order_make_one_attempt(name, tally):
             bench.plan = bench.job.plan(bench.live, bench.handle)
             true = confirm_request(bench, bench.plan)
             other_run = bench.plan.command_id.replace(bench.resources.runs[-1], "0" * 12)
-            changes = [{}, {}, {"expectedStateVersion": 1}, {"confirmationToken": other_run}]
+            # No version refuses a cancel, so there it is the other argument that differs.
+            other = {"cancel": False} if bench.handle else {"expectedStateVersion": 1}
+            changes = [{}, {}, other, {"confirmationToken": other_run}]
             requests = [true | {"arguments": true["arguments"] | change} for change in changes]
 
             calls = {number: post(bench, requests[number]) for number in order}

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from install.computer import Computer
 
-from punchin.remote_script.setup.bundle import bundle
+from punchin.remote_script.setup import doctor
+from punchin.remote_script.setup.bundle import bundle, own_files
 
 ROOT = Path(__file__).parents[2]
 
@@ -57,6 +58,17 @@ def installed_script(site, tmp_path_factory):
 @pytest.fixture(scope="session")
 def files():
     return bundle()
+
+
+@pytest.fixture(scope="session")
+def own():
+    return own_files()
+
+
+@pytest.fixture(autouse=True)
+def read_our_files_once(own, monkeypatch):
+    """Each diagnosis in this process would parse them all again."""
+    monkeypatch.setattr(doctor, "own_files", own.copy)
 
 
 @pytest.fixture(params=["macos", "windows"])

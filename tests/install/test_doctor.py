@@ -45,7 +45,7 @@ def test_each_broken_link_is_told_apart_on_the_way_to_a_working_live(computer, i
     installer.install(computer.script, {"__init__.py": b"# an earlier release"})
     assert computer.cause() == "stale_copy"
 
-    computer.punchin("install")
+    shutil.copytree(installed_script, computer.script, dirs_exist_ok=True)
     assert computer.cause() == "not_selected"
 
     computer.run_live("12.0.25", computer.library)
@@ -55,8 +55,8 @@ def test_each_broken_link_is_told_apart_on_the_way_to_a_working_live(computer, i
     with computer.live() as inside:
         inside("load()")
         computer.log(*inside("sim.log"))
-        healthy = computer.punchin("doctor", "--json")
-        assert healthy.returncode == 0 and json.loads(healthy.stdout)["pulse"]["ticksPerSecond"] > 0
+        healthy = CliRunner().invoke(main, ["doctor", "--json"], env=computer.variables)
+        assert healthy.exit_code == 0 and json.loads(healthy.stdout)["pulse"]["ticksPerSecond"] > 0
         assert computer.cause(PUNCHIN_HOME=str(computer.home / "custom")) == "other_home"
 
         inside("vars(sim).update(_blocked=lambda: True)")

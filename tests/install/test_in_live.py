@@ -48,8 +48,8 @@ def test_all_four_workflows_run_over_zeromq_and_leave_a_sound_journal(installed)
         with installed.connect() as live:
             run_all_four(live)
             live.plan_reverse(live.clip("Keys", "Verse"), start=0, end=8, to_beat=16).confirm()
-            with pytest.raises(punchin.Refused, match="startBeats must be a finite number"):
-                live.call("record_arrangement_take", {"trackId": "é", "startBeats": "李"})
+            with pytest.raises(punchin.Refused, match="李"):
+                live.call("list_tracks", {"李": "é"})
         assert faults(inside) == []
 
     store = DiskStore(installed.punchin_home / "journal")

@@ -189,15 +189,12 @@ def test_pruning_keeps_the_clean_up_for_as_long_as_its_command():
 # The model check
 
 
-def check_that_it_is_off_at_rest(catalogue):
+def test_the_check_proves_it_under_crashes():
     calls = [("fog", {"seconds": 0.2}), ("extend_fog", {"seconds": 0.1})]
     calls.append(("cancel_all_workflows", {}))
     at_rest = [lambda fogger: not fogger.on]
-    return check_catalogue(catalogue, fog.Fogger, calls, at_rest=at_rest, steps=500, seed=1)
 
-
-def test_the_check_proves_it_under_crashes():
-    report = check_that_it_is_off_at_rest(fog.EFFECTS)
+    report = check_catalogue(fog.EFFECTS, fog.Fogger, calls, at_rest=at_rest, steps=500, seed=1)
 
     assert report.faults.counts["crash"]
     assert report.transitions.counts.keys() >= {
@@ -206,8 +203,15 @@ def test_the_check_proves_it_under_crashes():
 
 
 def test_the_check_fails_a_machine_with_no_row_for_a_restart():
+    def kill_in_mid_burst(catalogue):
+        with WorldScenario(catalogue, fog.Fogger, at_rest=[lambda fogger: not fogger.on]) as s:
+            s.run("burst", "fog", seconds=60)
+            s.kill()
+            s.wait(0.1)
+
+    kill_in_mid_burst(fog.EFFECTS)
     with pytest.raises(Violation, match="your_invariant"):
-        check_that_it_is_off_at_rest(declared(RESTARTED, "").EFFECTS)
+        kill_in_mid_burst(declared(RESTARTED, "").EFFECTS)
 
 
 def test_the_check_catches_an_engine_that_cleans_up_twice(monkeypatch):

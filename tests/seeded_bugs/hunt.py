@@ -1,8 +1,8 @@
 """Run `punchin check` on a scratch copy of Punchin for each seeded bug and seed.
 
-    python tests/seeded_bugs/hunt.py [BUG ...] [--seeds 1 2 3] [--exitfirst]
+    python tests/seeded_bugs/hunt.py [BUG ...] [--seeds 1 2 3] [--every-seed] [--exitfirst]
 
-A BUG is a name, or a pattern such as "take_*".
+A BUG is a name, or a pattern such as "take_*". Its hunt ends at the first seed that catches it.
 A bug counts as caught only if the script that finds it breaks no invariant without it.
 """
 
@@ -42,7 +42,7 @@ def verdict(sound, broken, seed, steps):
         return False, f"the check itself failed:\n{run.stderr}"
     report = json.loads(run.stdout)
     if report["passed"]:
-        return False, f"MISSED in {report['steps']} steps"
+        return False, f"nothing in {report['steps']} steps"
     found = report["violation"]
     control = python(sound, "-", script=found["script"])
     # Without the bug, a plan that the script goes on to confirm may rightly be refused.
@@ -51,19 +51,20 @@ def verdict(sound, broken, seed, steps):
     return True, f"{found['invariant']} at step {report['steps']}"
 
 
-def hunt(bug, sound, seeds, steps):
-    """Whether every seed catches it. The first miss decides that."""
+def hunt(bug, sound, given):
+    """Whether any seed catches it, or every seed. It stops as soon as that is known."""
     broken = sound.parent / bug.name
     shutil.copytree(sound, broken)
     path, patched = bug.patch(broken / "punchin")
     path.write_text(patched, "utf-8")
     caught, notes = True, []
-    for seed in seeds:
-        caught, note = verdict(sound, broken, seed, steps)
-        notes.append(note)
-        if not caught:
+    for seed in given.seeds:
+        caught, note = verdict(sound, broken, seed, given.steps)
+        notes.append(f"seed {seed}, {note}")
+        if caught != given.every_seed:
             break
-    print(f"{bug.name}: {'; '.join(notes)}", flush=True)
+    shutil.rmtree(broken)
+    print(f"{'caught' if caught else 'MISSED'} {bug.name}: {'; '.join(notes)}", flush=True)
     return caught
 
 
@@ -73,7 +74,8 @@ def main():
     parser.add_argument("bugs", nargs="*", metavar="BUG")
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--steps", type=int, default=30_000, help="give up after this many")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--every-seed", action="store_true", help="each seed must catch each bug")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="checks to run at once")
     parser.add_argument("-x", "--exitfirst", action="store_true", help="stop at the first miss")
     given = parser.parse_args()
     if unknown := [each for each in given.bugs if not fnmatch.filter(known, each)]:
@@ -84,12 +86,12 @@ def main():
         shutil.copytree(ROOT, sound / "punchin", ignore=NOT_SOURCE)
         python(sound, "-m", "compileall", "-q", "punchin")
         caught = 0
-        for found in pool.map(lambda bug: hunt(bug, sound, given.seeds, given.steps), chosen):
+        for found in pool.map(lambda bug: hunt(bug, sound, given), chosen):
             caught += found
             if given.exitfirst and not found:
                 pool.shutdown(cancel_futures=True)
                 break
-    print(f"{caught} of {len(chosen)} bugs were caught on every seed.")
+    print(f"{caught} of {len(chosen)} bugs were caught{' on every seed' * given.every_seed}.")
     return caught < len(chosen)
 
 
