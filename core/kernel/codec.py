@@ -225,4 +225,7 @@ def digest(value: object) -> str:
 
 def stable_digest(plain: object) -> str:
     """A fingerprint of plain data that every release computes alike."""
-    return digest(json.dumps(plain, sort_keys=True, default=repr))
+    try:
+        return digest(json.dumps(plain, sort_keys=True, default=repr))
+    except TypeError:  # A request's keys need not be text, and must not fail an emergency stop.
+        return digest(plain)

@@ -3,7 +3,7 @@
 from itertools import permutations, product
 
 import pytest
-from faults.bench import JOBS, Bench, sample
+from faults.bench import JOBS, Bench, is_stopped, sample
 from protocol.talk import confirm_request, post, reply_to
 
 from punchin.testing.faults import WIRE_FAULTS
@@ -48,3 +48,13 @@ def test_true_and_false_confirms_in_any_order_make_one_attempt(name, tally):
             assert bench.outcomes[-1] == "applied"
             bench.check_promises()
             tally["orders of true and false confirms"] += 1
+
+
+@pytest.mark.parametrize("junk", [{b"bytes": 1}, {b"bytes": 1, "text": 2}])
+def test_keys_that_are_not_text_do_not_fail_the_emergency_stop(junk):
+    with Bench("cancel_take") as bench:
+        stop = {"tool": "cancel_all_workflows", "arguments": {"junk": junk}}
+        request = confirm_request(bench, bench.job.plan(bench.live, bench.handle)) | stop
+
+        assert reply_to(bench, post(bench, request))["result"]["outcome"] == "applied"
+        assert is_stopped(bench.simulator)
