@@ -279,7 +279,10 @@ class Take(TimedSpec):
         ended = receipt["status"] in _ENDED
         if ended and not (self.since("user_starts") or self.since("unloads")):
             records = truth.records_arrangement or truth.in_flight(RECORD, True)
-            plays = truth.in_flight("Song.start_playing") or (rolled and truth.started)
+            # Play, pressed during playback, may start over. That playback is the user's.
+            restarted = self.since("play") and truth.simulator.switches.start_restarts_playback
+            ours = rolled and truth.started and not restarted
+            plays = ours or truth.in_flight("Song.start_playing")
             yield "status", not (records or plays)
         if ended and self._left_in_peace() and self._covered():
             yield "outcome", receipt["outcome"] == "applied"
