@@ -10,6 +10,15 @@ import punchin
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fuzz", type=int, metavar="N", help="full sweeps, and N inputs to a fuzzer")
+
+
+def pytest_configure(config):
+    if inputs := config.getoption("fuzz"):
+        os.environ["PUNCHIN_FUZZ"] = str(inputs)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test may reach the user's own journal, or a Live that they have running."""

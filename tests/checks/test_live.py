@@ -11,7 +11,6 @@ import pytest
 from click.testing import CliRunner
 
 from punchin.cli import main
-from punchin.core.workflows.notes import reversal
 from punchin.simulator import builtin_set
 from punchin.testing.checks import Inapplicable, Scenario, Violation, check_live, specs
 
@@ -23,13 +22,9 @@ def check(*arguments):
 
 
 @pytest.fixture
-def wrong_mirror(monkeypatch):
-    """Every reversed note lands late. The cache of drafts must not carry that to other tests."""
-    place = reversal.starting_at
-    monkeypatch.setattr(reversal, "starting_at", lambda row, start: place(row, start + 0.125))
-    reversal.draft.cache_clear()
-    yield
-    reversal.draft.cache_clear()
+def write_before_intent(monkeypatch):
+    """A bug that any write shows, so that no test depends on where a seed leads."""
+    monkeypatch.setattr("punchin.core.engine.runner._Turn.acts_first", True)
 
 
 def test_a_short_run_passes_gets_deep_and_leaves_no_files(tmp_path, monkeypatch):
@@ -55,7 +50,7 @@ def test_a_seed_repeats_its_run():
     assert runs[0] == runs[1]
 
 
-def test_a_failure_shrinks_to_a_script_that_runs_as_it_stands(wrong_mirror, monkeypatch):
+def test_a_failure_shrinks_to_a_script_that_runs_as_it_stands(write_before_intent, monkeypatch):
     run = check("--seed", 1, "--steps", 5000)
 
     script = run.stdout.partition("This script reproduces it:")[2]
@@ -64,7 +59,6 @@ def test_a_failure_shrinks_to_a_script_that_runs_as_it_stands(wrong_mirror, monk
     with pytest.raises(Violation):
         exec(script, {})
     monkeypatch.undo()
-    reversal.draft.cache_clear()
     exec(script, {})
 
 
@@ -129,7 +123,7 @@ def test_a_step_about_nothing_says_so():
         s.confirm("typo")
 
 
-def test_pinned_switches_are_in_a_failures_script(wrong_mirror):
+def test_pinned_switches_are_in_a_failures_script(write_before_intent):
     with pytest.raises(Violation, match="timer_period_ms=34"):
         check_live(steps=5000, seed=1, shrink=False, switches={"timer_period_ms": 34})
 

@@ -1,7 +1,7 @@
+import os
 from collections import Counter
 
 import pytest
-from faults.bench import FULL
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def pytest_terminal_summary(terminalreporter):
     for report in terminalreporter.stats.get("", ()):
         if report.when == "teardown":
             totals.update(dict(report.user_properties).get("faults", {}))
-    if FULL and totals:
+    if os.environ.get("PUNCHIN_FUZZ") and totals:
         terminalreporter.section("faults caused")
         for name, count in sorted(totals.items()):
             terminalreporter.line(f"{count:>9,}  {name}")

@@ -203,7 +203,7 @@ def confirming(live, data, plan):
     request = msgpack.unpackb(data)
     token = {"dryRun": False, "confirmationToken": plan["token"], "planHash": plan["planHash"]}
     timing = {"run": live.simulation.resources.runs[-1], "deadline": live.simulator.now + 5}
-    return request | timing | {"arguments": request["arguments"] | token}
+    return request | timing | {"arguments": request.get("arguments", {}) | token}
 
 
 if __name__ == "__main__":

@@ -90,9 +90,12 @@ class Computer:
         assert "Traceback" not in result.stderr, result.stderr
         return result
 
-    def cause(self, **variables):
+    def invoke(self, *arguments, **variables):
         """In this process, as a new one costs a second each time."""
-        result = CliRunner().invoke(main, ["doctor", "--json"], env=self.variables | variables)
+        return CliRunner().invoke(main, [*map(str, arguments)], env=self.variables | variables)
+
+    def cause(self, **variables):
+        result = self.invoke("doctor", "--json", **variables)
         cause = json.loads(result.stdout)["cause"]
         assert result.exit_code == (1 if cause else 0)
         assert cause is None or cause["fix"]

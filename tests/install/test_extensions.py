@@ -4,11 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from install.computer import tree
 from mcp_server.agent import agent_of, command
 
-from punchin.cli import main
 from punchin.remote_script.setup import installer
 
 MIXER = Path(__file__).parents[2] / "examples/mixer.py"
@@ -29,8 +27,9 @@ FEATURE = Feature(name="tempo", tools=(get_tempo,))
 SHAPES = "import attrs\n\n\n@attrs.frozen\nclass Tempo:\n    bpm: float\n"
 
 
-def install(*options):
-    return CliRunner().invoke(main, ["install", *map(str, options)])
+@pytest.fixture(autouse=True)
+def bundle_once(files, monkeypatch):
+    monkeypatch.setattr("punchin.remote_script.setup.bundle.bundle", files.copy)
 
 
 def test_the_example_works_through_mcp_and_the_shell_and_outlasts_an_upgrade(mac, tmp_path):
@@ -38,7 +37,7 @@ def test_the_example_works_through_mcp_and_the_shell_and_outlasts_an_upgrade(mac
     saved.write_text(MIXER.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     assert mac.punchin("install", "--with", saved).returncode == 0
     saved.unlink()
-    assert "Extensions: My_Mixer" in mac.punchin("install").stdout
+    assert "Extensions: My_Mixer" in mac.invoke("install").stdout
 
     with agent_of(command(mac.punchin_home)) as agent, mac.live() as inside:
         assert "mute_track_for" not in agent.tools
@@ -51,10 +50,10 @@ def test_the_example_works_through_mcp_and_the_shell_and_outlasts_an_upgrade(mac
 
         inside("sim.user.add_track('808') and 1")
         words = ("trackId=808", "durationBeats=0", "to=0.5", "--confirm")
-        assert mac.punchin("call", "fade_track_volume", *words).returncode == 0
+        assert mac.invoke("call", "fade_track_volume", *words).exit_code == 0
         assert inside("sim.set.track('808').mixer.volume.value") == 0.5
 
-    assert "Extensions: none" in mac.punchin("install", "--without", "my mixer.py").stdout
+    assert "Extensions: none" in mac.invoke("install", "--without", "my mixer.py").stdout
     assert not list(mac.script.rglob("extensions"))
 
 
@@ -62,14 +61,14 @@ def test_doctor_names_one_that_fails_to_load_and_one_that_raises(mac, tmp_path):
     (package := tmp_path / "my_tools").mkdir()
     (package / "__init__.py").write_text(TEMPO)
     (package / "shapes.py").write_text(SHAPES)
-    assert mac.punchin("install", "--with", package, "--with", MIXER).returncode == 0
+    assert mac.invoke("install", "--with", package, "--with", MIXER).exit_code == 0
     next(mac.script.rglob("mixer.py")).write_text("raise SystemExit('gone')")
 
     with mac.live() as inside:
         inside("load()")
-        assert mac.punchin("call", "get_tempo").returncode != 0
-        checks = json.loads(mac.punchin("doctor", "--json").stdout)["checks"]
-        assert mac.punchin("call", "list_tracks").returncode == 0
+        assert mac.invoke("call", "get_tempo").exit_code != 0
+        checks = json.loads(mac.invoke("doctor", "--json").stdout)["checks"]
+        assert mac.invoke("call", "list_tracks").exit_code == 0
 
     left_out, raised = (each["found"] for each in checks if each["name"] == "Extension")
     assert left_out == "mixer was left out: mixer.py, line 1: SystemExit: gone"
@@ -89,15 +88,12 @@ def test_doctor_names_one_that_fails_to_load_and_one_that_raises(mac, tmp_path):
     ],
     ids=["syntax", "package", "late import", "client", "raises", "empty", "clash"],
 )
-def test_a_bad_one_is_refused_with_the_cause_and_nothing_changes(
-    here, tmp_path, files, monkeypatch, source, cause
-):
-    monkeypatch.setattr("punchin.remote_script.setup.bundle.bundle", lambda: files)
+def test_a_bad_one_is_refused_with_the_cause_and_nothing_changes(here, tmp_path, source, cause):
     installer.install(here.script, {"kept.py": b""})
     before = tree(here.script)
     (tmp_path / "mine.py").write_text(source, "utf-8")
 
-    result = install("--with", tmp_path / "mine.py")
+    result = here.invoke("install", "--with", tmp_path / "mine.py")
 
     assert result.exit_code == 1 and cause in result.output
     assert tree(here.script) == before
