@@ -44,6 +44,8 @@ class Playback:
         self._rested_at: float | None = None
         # When a moving position was last read, and what it was.
         self._last: tuple[float, float] | None = None
+        # When playback was last read running, but still at the place where it had rested.
+        self._unmoved_at: float | None = None
         self._doubt_until: float | None = None
         self.tempo = self._slowest = song.tempo
 
@@ -56,7 +58,8 @@ class Playback:
         stopped = self.playing or not (playing or or_none(self._song, "is_counting_in"))
         self._count_stop(stopped)
         self.plain_stops += stopped
-        self.playing, self._last, self._doubt_until = playing, None, None
+        self.playing = playing
+        self._last = self._unmoved_at = self._doubt_until = None
 
     def on_record(self) -> None:
         record = self._noticed("record_mode", self._record)
@@ -109,12 +112,14 @@ class Playback:
         self._was_recording = recording
         self._record_off_sent &= recording
         if not rolling:
-            self._rested_at, self._last = position, None
+            self._rested_at, self._last, self._unmoved_at = position, None, None
         elif self._last or position != self._rested_at:
             self.rewinds += bool(self._last and position < self._last[1] - _JITTER_BEATS)
             self.slips += self._slipped(position, now)
             self.played += self._travelled(position, now, lap)
             self._last = (now, position)
+        else:
+            self._unmoved_at = now
         self._slowest = self.tempo
 
     @property
@@ -134,10 +139,11 @@ class Playback:
         return not was if value is None else bool(value)
 
     def _travelled(self, position: float, now: float, lap: float) -> float:
-        """By the position where the clock bears it out, and by the clock across a jump."""
+        """By the position where the clock bears it out, and by the clock over a jump or a start."""
+        beats_a_second = self.tempo / 60
         if self._last is None:
-            return 0.0
-        (then, was), beats_a_second = self._last, self.tempo / 60
+            return 0.0 if self._unmoved_at is None else (now - self._unmoved_at) * beats_a_second
+        then, was = self._last
         moved, expected = position - was, (now - then) * beats_a_second
         if lap:
             moved += lap * round((expected - moved) / lap)

@@ -56,6 +56,8 @@ class Hold(TimedSpec):
         self._tempos = {self.set.tempo}
         # The seconds and beats since its line, and when they were last brought up to date.
         self._lasted, self._counted_at = (0.0, 0.0), (0.0, 0.0)
+        # The beats for which the song still waited for Link at the press, and so played none.
+        self._link_wait = 0.0
         self._mode, self._played = self.clip.launch_mode, False
 
     @property
@@ -116,7 +118,7 @@ class Hold(TimedSpec):
         if call.args == (True,):
             ahead = (self._line_ahead() or 0.0) if self.at is not None else 0.0
             self._lasted = (-ahead * 60 / self.set.tempo, -ahead)
-            self._counted_at = (call.time, self.set.tempo)
+            self._counted_at, self._link_wait = (call.time, self.set.tempo), self.set.link_wait
         return ()
 
     def follow(self, action: str | None) -> None:
@@ -134,9 +136,8 @@ class Hold(TimedSpec):
         if self.beats is None:
             return seconds + passed >= (self.seconds or 0)
         stands_still = leeway < 0 and self.since("lose_audio_device")
-        return seconds + passed >= 8 or (
-            beats + passed * tempo / 60 >= self.beats and not stands_still
-        )
+        beats += passed * tempo / 60 - (self._link_wait if leeway < 0 else 0)
+        return seconds + passed >= 8 or (beats >= self.beats and not stands_still)
 
     def blocks(self, other: Spec, call: Call) -> Findings:
         same_track = self.track in (other.track, call.target)

@@ -1,0 +1,41 @@
+"""Faults that the random check has found in holds."""
+
+from punchin.simulator import Switches
+from punchin.testing.checks import Scenario
+
+
+def play_and_hold_for_two_beats(s):
+    hold = {"trackId": "track-4", "clipId": "track-4:clip-0", "durationBeats": 2.0}
+    steps = [
+        {"tool": "transport_play", "arguments": {}},
+        {"tool": "hold_session_clip", "arguments": hold},
+    ]
+    s.plan("job", "run_steps", steps=steps)
+    s.confirm("job")
+    while not button_calls(s):
+        s.wait(0.01)
+
+
+def button_calls(s):
+    return [call for call in s.simulator.calls if call.name == "Clip.set_fire_button_state"]
+
+
+def test_the_wait_for_link_takes_no_beats_from_a_hold():
+    with Scenario(switches=Switches(link_start_waits=True, link_wait_reads_playing=True)) as s:
+        s.user("set", is_ableton_link_enabled=True)
+        s.wait(0.2)
+        play_and_hold_for_two_beats(s)
+        s.wait(2.4)
+        assert len(button_calls(s)) == 1
+
+        s.wait(0.6)
+        assert len(button_calls(s)) == 2
+
+
+def test_beats_played_in_a_stall_just_after_the_start_count_for_a_hold():
+    with Scenario(switches=Switches(song_time_lag_seconds=0.05)) as s:
+        play_and_hold_for_two_beats(s)
+        s.stall(1.5)
+        s.wait(0.1)
+
+        assert len(button_calls(s)) == 2
