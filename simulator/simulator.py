@@ -106,6 +106,11 @@ class Simulator:
         return self.set.is_started
 
     @property
+    def has_audio_device(self) -> bool:
+        """Without one, the playhead stands still."""
+        return self._studio.has_audio_device
+
+    @property
     def failed_reads(self) -> int:
         """How many reads a planted fault has made raise."""
         return self._ledger.failed_reads

@@ -39,3 +39,16 @@ def test_beats_played_in_a_stall_just_after_the_start_count_for_a_hold():
         s.wait(0.1)
 
         assert len(button_calls(s)) == 2
+
+
+def test_a_hold_that_begins_with_no_audio_device_counts_its_beats_once_there_is_one():
+    with Scenario() as s:
+        s.user("lose_audio_device")
+        play_and_hold_for_two_beats(s)
+        s.wait(1.5)
+        s.user("restore_audio_device")
+        s.wait(0.8)
+        assert len(button_calls(s)) == 1
+
+        s.wait(0.4)
+        assert len(button_calls(s)) == 2

@@ -56,8 +56,8 @@ class Hold(TimedSpec):
         self._tempos = {self.set.tempo}
         # The seconds and beats since its line, and when they were last brought up to date.
         self._lasted, self._counted_at = (0.0, 0.0), (0.0, 0.0)
-        # The beats for which the song still waited for Link at the press, and so played none.
-        self._link_wait = 0.0
+        # Those of its beats in which the song stood still, waiting for Link or an audio device.
+        self._unplayed = 0.0
         self._mode, self._played = self.clip.launch_mode, False
 
     @property
@@ -118,7 +118,7 @@ class Hold(TimedSpec):
         if call.args == (True,):
             ahead = (self._line_ahead() or 0.0) if self.at is not None else 0.0
             self._lasted = (-ahead * 60 / self.set.tempo, -ahead)
-            self._counted_at, self._link_wait = (call.time, self.set.tempo), self.set.link_wait
+            self._counted_at, self._unplayed = (call.time, self.set.tempo), self.set.link_wait
         return ()
 
     def follow(self, action: str | None) -> None:
@@ -127,6 +127,8 @@ class Hold(TimedSpec):
             passed = self.truth.simulator.now - then
             self._lasted = (seconds + passed, beats + passed * tempo / 60)
             self._counted_at = (self.truth.simulator.now, self.set.tempo)
+            if not self.truth.simulator.has_audio_device:
+                self._unplayed += passed * tempo / 60
 
     def _has_lasted(self, until: float, leeway: int) -> bool:
         """With musical time, give or take what a script cannot see."""
@@ -135,9 +137,8 @@ class Hold(TimedSpec):
         passed = until - then + leeway * (2 * _UNSEEN_SECONDS * musical + 1e-6)
         if self.beats is None:
             return seconds + passed >= (self.seconds or 0)
-        stands_still = leeway < 0 and self.since("lose_audio_device")
-        beats += passed * tempo / 60 - (self._link_wait if leeway < 0 else 0)
-        return seconds + passed >= 8 or (beats >= self.beats and not stands_still)
+        beats += passed * tempo / 60 - (self._unplayed if leeway < 0 else 0)
+        return seconds + passed >= 8 or beats >= self.beats
 
     def blocks(self, other: Spec, call: Call) -> Findings:
         same_track = self.track in (other.track, call.target)
