@@ -73,9 +73,11 @@ class RecordRequest:
         self._losing = bool(gone) and self.took_effect and not (edited or users_now)
         if self._losing:
             self.lost.update(gone)
+        # Within one stall, record can come on and be cleared again by the punch-out.
+        landed = self.took_effect and not truth.in_flight(RECORD, True)
+        self._was_on |= truth.records_arrangement or landed
         if self.stands and self._was_on and not truth.records_arrangement:
             self._off_at = truth.simulator.now
-        self._was_on |= truth.records_arrangement
         if truth.writes_arrangement and song.current_song_time > song.loop_start:
             self._furthest = max(self._furthest or 0, song.current_song_time)
 
