@@ -1,5 +1,7 @@
 """What the random check has found in how takes end."""
 
+import pytest
+
 from punchin.simulator import Switches
 from punchin.testing.checks import Scenario
 
@@ -16,3 +18,17 @@ def test_playback_that_the_user_starts_over_after_a_failed_stop_is_theirs():
 
         assert s.call("get_arrangement_take", takeId="take")["status"] == "cancelled"
         assert s.simulator.set.is_playing
+
+
+@pytest.mark.parametrize(("failures", "seconds"), [(1, 0.05), (3, 1.0)])
+def test_a_cancel_at_once_retries_a_record_off_that_raised(failures, seconds):
+    with Scenario() as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=16, endBeats=24)
+        s.wait(0.3)
+        s.fail("Song.record_mode", times=failures)
+        s.user("set", punch_out=False)
+        s.wait(seconds)
+        assert s.simulator.set.record_mode
+
+        assert s.call("cancel_all_workflows")["outcome"] == "applied"
+        assert not s.simulator.set.record_mode

@@ -161,9 +161,9 @@ TAKE = Machine("take", Take, [
 
     # Calling off: the stop waits for any start of ours that is still on its way.
     Row((*_UNDER_WAY, "cleanup_failed"), Cancel, "cancel_requested", "calling_off",
-        facts=learn.note(cancel_requested=True, ending="cancelled", reason="cancelled")),
+        facts=learn.cancelled),
     Row(("calling_off", "stopping", "collecting", "withdrawing"), Cancel, "cancel_joined",
-        facts=learn.note(cancel_requested=True)),
+        facts=learn.cancel_joined),
     Row("calling_off", Observed, "stop_requested", "sending_stop",
         when=ask.nothing_in_flight, do=stop, cleanup=True, facts=learn.stopping),
 
@@ -184,7 +184,7 @@ TAKE = Machine("take", Take, [
     Row("watching", Cancel, "cancel_requested", "withdrawing",
         facts=learn.note(cancel_requested=True, withdrawals=0)),
     Row("sending_withdrawal", Performed, "withdrawal_sent", "withdrawing",
-        facts=learn.stop_errors),
+        facts=learn.withdrawal_sent),
     Row("withdrawing", Observed, "withdrawn", "ownership_lost",
         when=watch.withdrawn, facts=learn.withdrawn),
     Row("withdrawing", Observed, "withdrawal_unseen", "ownership_lost",

@@ -88,6 +88,7 @@ class Take:
     record_seen_off: bool = False
     # How often record alone has been turned off since the last cancel.
     withdrawals: int = 0
+    withdrawal_raised: bool = False
     # Whether playback may have jumped back before record was turned off. None until then.
     jumped: bool | None = None
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from ... import Confirmed, Facts, Performed, Unload, Unreadable
+from ... import Cancel, Confirmed, Facts, Performed, Unload, Unreadable
 from ...live import controls
 from ...live.limits import MAX_CLEANUP_ERRORS
 from . import conditions as ask
@@ -92,6 +92,17 @@ def range_filled(take: Take, look: Look) -> Facts:
 
 def set_unreadable(_: Take, look: Look) -> Facts:
     return {"ending": "interrupted", "reason": "live_unreadable", "error": look.seen.unread}
+
+
+def cancelled(*_: object) -> Facts:
+    why = {"ending": "cancelled", "reason": "cancelled"}
+    return {"cancel_requested": True, "withdrawals": 0, **why}
+
+
+def cancel_joined(take: Take, _: Cancel) -> Facts:
+    """A record-off that raised is not worth waiting for, so the cancel sends another."""
+    again = {"withdrawals": 0} if take.withdrawal_raised else {}
+    return {"cancel_requested": True, **again}
 
 
 def _jumps(take: Take, look: Look) -> Facts:
@@ -192,6 +203,10 @@ def withdrawing(take: Take, look: Look) -> Facts:
 def withdrawing_blind(take: Take, blind: Unreadable) -> Facts:
     why = {} if take.disowned else {"disowned": True, "reason": "live_unreadable"}
     return why | {"error": blind.error, "awaiting": None} | _withdrawal_counted(take, blind)
+
+
+def withdrawal_sent(take: Take, performed: Performed) -> Facts:
+    return stop_errors(take, performed) | {"withdrawal_raised": bool(performed.errors)}
 
 
 def withdrawn(take: Take, look: Look) -> Facts:
