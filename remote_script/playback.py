@@ -46,6 +46,8 @@ class Playback:
         self._last: tuple[float, float] | None = None
         # When playback was last read running, but still at the place where it had rested.
         self._unmoved_at: float | None = None
+        # The position at its last notice during a recording, if that came after `_last`.
+        self._notified: float | None = None
         self._doubt_until: float | None = None
         self.tempo = self._slowest = song.tempo
 
@@ -88,6 +90,15 @@ class Playback:
             self._record_resumes_until = -math.inf
         self._record, self._counting_in = record, counting_in
 
+    def on_position(self) -> None:
+        """After a stall, a short jump back in a recording would look like mere drift."""
+        if not (self._record and self._last):
+            return
+        if (position := or_none(self._song, "current_song_time")) is not None:
+            was = self._last[1] if self._notified is None else self._notified
+            self.rewinds += position < was - _JITTER_BEATS
+            self._notified = position
+
     def on_tempo(self) -> None:
         self.tempo = or_none(self._song, "tempo") or self.tempo
         self._slowest = min(self._slowest, self.tempo)
@@ -120,7 +131,7 @@ class Playback:
             self._last = (now, position)
         else:
             self._unmoved_at = now
-        self._slowest = self.tempo
+        self._slowest, self._notified = self.tempo, None
 
     @property
     def has_moved(self) -> bool:

@@ -54,6 +54,7 @@ class Watch:
             record_mode=playback.on_record,
             is_counting_in=playback.on_count_in,
             tempo=playback.on_tempo,
+            current_song_time=playback.on_position,
             **dict.fromkeys(_PUNCH, self._on_punch),
         )
         self._on_song += self._add(
