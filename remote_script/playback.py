@@ -116,7 +116,7 @@ class Playback:
             record_dropped = self._was_recording and not (
                 recording or punched_out or self._record_off_sent
             )
-            restarted = record_dropped or self._jumped(position, now)
+            restarted = record_dropped or self._jumped(position, now, lap)
             self._count_stop(restarted)
             if restarted or now >= self._doubt_until:
                 self._doubt_until = None
@@ -155,9 +155,8 @@ class Playback:
         if self._last is None:
             return 0.0 if self._unmoved_at is None else (now - self._unmoved_at) * beats_a_second
         then, was = self._last
-        moved, expected = position - was, (now - then) * beats_a_second
-        if lap:
-            moved += lap * round((expected - moved) / lap)
+        expected = (now - then) * beats_a_second
+        moved = _with_laps(position - was, expected, lap)
         return moved if abs(moved - expected) <= _DRIFT_SECONDS * beats_a_second else expected
 
     def _slipped(self, position: float, now: float) -> bool:
@@ -167,9 +166,15 @@ class Playback:
         longest = (position - was) * 60 / min(self._slowest, self._song.tempo)
         return position != was and now - then - longest > _SLIP_SECONDS
 
-    def _jumped(self, position: float, now: float) -> bool:
+    def _jumped(self, position: float, now: float, lap: float) -> bool:
         if self._last is None:
             return False
         then, was = self._last
-        played = (position - was) * 60 / self._song.tempo
+        beats_a_second = self._song.tempo / 60
+        played = _with_laps(position - was, (now - then) * beats_a_second, lap) / beats_a_second
         return played < 0 or abs(played - (now - then)) > _DRIFT_SECONDS
+
+
+def _with_laps(moved: float, expected: float, lap: float) -> float:
+    """The beats played, counting the wraps of the loop that the time explains."""
+    return moved + lap * round((expected - moved) / lap) if lap else moved
