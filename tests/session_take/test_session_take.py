@@ -224,9 +224,14 @@ def test_a_cancel_gets_through_when_live_cannot_be_read(live, sim, bass):
     sim.advance(2)
     sim.fail("Song.is_playing", on="read", times=None)
 
-    take.cancel()
+    with pytest.raises(punchin.Partial):
+        take.cancel()
 
     assert not bass.slots[0].is_recording
+    assert take.refresh().status == "cleanup_failed"
+    sim.clear_faults()
+    sim.advance(0.1)
+    assert take.refresh().status == "cancelled"
 
 
 def test_unloading_the_script_ends_the_recording(live, sim, bass):

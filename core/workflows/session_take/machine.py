@@ -139,7 +139,9 @@ SESSION_TAKE = Machine("session take", SessionTake, [
     Row("stopping", Performed, "stop_sent", "verifying", facts=_sent),
     Row("verifying", Observed, "stop_unseen", "cleanup_failed", when=overdue),
     Row(_STOPPED, Cancel, "stop_retried", "waiting"),
-    Row((*_STOPPED, "closing"), Unreadable, "lost_sight", "ended", when=overdue, facts=_lost_sight),
+    # The slot may still record, so the take stays open until Live can be read again.
+    Row("verifying", Unreadable, "lost_sight", "cleanup_failed", when=overdue, facts=_lost_sight),
+    Row("closing", Unreadable, "lost_sight", "ended", when=overdue, facts=_lost_sight),
 
     Row((*_UNDER_WAY, *_STOPPED), Unload, "unloading", "leaving",
         do=leave, cleanup=True, facts=_ends_as("interrupted", "script_unloaded")),
