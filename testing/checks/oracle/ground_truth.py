@@ -148,6 +148,7 @@ class GroundTruth:
     def note(self, call: Call) -> None:
         ticks = self.tally["ticks"]
         self._recent = [*self._deferred(), (ticks, self.tally["runs"], call)]
+        self.tally["stops"] += call.name == STOP
         if call.target is self.set:
             self.written[call.name].update(call.args)
 

@@ -45,6 +45,7 @@ class SessionTake(TimedSpec):
         self.scene = self.set.scene_list[slot_number(self.arguments["clipId"])]
         self.slot, self.beats = self.track.slot_in(self.scene), self.arguments["lengthBeats"]
         self._recorded: Any = None
+        self._halted = self._relaunched = False
         self._stop = Deadline(self.truth, _STOP_TICKS)
 
     @property
@@ -108,21 +109,22 @@ class SessionTake(TimedSpec):
         return {"a Session take runs": isinstance(other, SessionTake) and self.made(FIRE)}
 
     def follow(self, action: str | None) -> None:
+        # A stop ends the take, so once the user has played again, what records is theirs.
+        self._relaunched |= self._halted and bool(self.since("user_starts"))
+        self._halted |= not self.truth.started
         if self._recorded is None and self.made(FIRE) and self._held and self._held.is_recording:
             self._recorded = self._held
 
     def watch(self) -> Breaches:
         midi = (each.playing_clip for each in self._others_armed() if each.kind == "midi")
         overdubs = any(clip and not clip.is_recording for clip in midi)
-        can_stop = self._records and not (self._another_waits or self.truth.blind)
-        # After a stop, the launch in its slot is someone else's.
-        owed = (self.is_cancelled or overdubs) and can_stop and not self.since("user_starts")
-        if self._stop.missed(owed and not self.made(STOP_TRACK) and not self.since("failed_calls")):
+        owed = self.is_cancelled or (overdubs and not self.truth.blind)
+        can_stop = self._records and not (self._another_waits or self._relaunched)
+        if self._stop.missed(owed and can_stop and not self.made(STOP_TRACK)):
             yield "released", "is cancelled or could overdub, and has not tried to stop"
 
     def unfinished(self) -> Findings:
-        excused = self.since("user_starts") or self.since("blind_ticks")
-        return {"the slot still records": self._records and not excused}
+        return {"the slot still records": self._records and not self._relaunched}
 
     def achieved(self) -> bool:
         whole = self._recorded and self._is_in_place and abs(self._held.length - self.beats) < 1e-5

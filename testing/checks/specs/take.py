@@ -45,6 +45,7 @@ _BLIND_TICKS = 2 * GRACE_TICKS
 # Until it has recorded for this long, a take that loses ownership may withdraw.
 _START_SECONDS = 0.5
 _TROUBLE = ("cancels", "failed_calls", "blind_ticks", "disk_faults")
+_BREAKS = ("locate", "set", "lose_audio_device")
 _ENDED = ("stopped", "cancelled", "interrupted", "start_failed")
 
 
@@ -74,7 +75,8 @@ class Take(TimedSpec):
         self._surroundings = self._look_around()
         self._request: RecordRequest | None = None
         self._rolled_at: float | None = None
-        self._halted = self._restarted = self._under_way = False
+        self._halted = self._restarted = self._under_way = self._taken_over = False
+        self._controls = self._read_controls()
         self._calls_before_cancel = 0
         self._danger = Deadline(self.truth, GRACE_TICKS)
         self._blind_danger = Deadline(self.truth, _BLIND_TICKS)
@@ -88,12 +90,25 @@ class Take(TimedSpec):
                 [(t, t.group) for t in self.set.tracks],
                 [*self.set.scene_list],
             ),
-            "the arms": [is_armed(track) for track in tracks],
+            "the arms": [(is_armed(track), track.is_frozen) for track in tracks],
             "the Session": [(t.back_to_arranger, t.fired_slot_index) for t in tracks],
             "the routing": [
                 (t.input_routing_type, t.current_monitoring_state) for t in self.tracks
             ],
         }
+
+    def _read_controls(self) -> list[object]:
+        names = (*SWITCHES, "loop_start", "loop_length", "record_mode", "session_record")
+        return [self.truth.will_play, *(getattr(self.set, name) for name in names)]
+
+    def _is_taken_over(self, action: str | None) -> bool:
+        """Whether the transport has just become the user's, or looks as if it had."""
+        truth, was, self._controls = self.truth, self._controls, self._read_controls()
+        # Beside a repeated notice, any break in playback looks like a restart.
+        breaks = _BREAKS if truth.simulator.switches.playing_notice_repeats else ()
+        touched = action in ("play", *breaks) or (action and self._controls != was)
+        got_in_first = not self.made(RECORD, True) and (truth.started or truth.recording)
+        return bool(touched or got_in_first or self._look_around() != self._surroundings)
 
     def _punches(self) -> bool:
         song = self.set
@@ -201,6 +216,7 @@ class Take(TimedSpec):
 
     def follow(self, action: str | None) -> None:
         truth = self.truth
+        self._taken_over = self._taken_over or self._is_taken_over(action)
         self._restarted |= bool(action) and self._halted and truth.started
         self._halted |= self._rolled_at is not None and not truth.started
         if self._rolled_at is None and truth.started and truth.records_arrangement:
@@ -234,8 +250,8 @@ class Take(TimedSpec):
 
         past = song.current_song_time >= self.end + _RUN_OUT_SECONDS * beats_a_second / 2
         # After a `transport_stop`, ending playback is that command's job.
-        owned = not (self.is_over or any(map(self.since, ("user_acts", "blind_ticks", "cancels"))))
-        owes_stop = owned and song.is_playing and not self.made(STOP) and not turned_off
+        owned = not (self.is_over or self._taken_over or self.since("stops"))
+        owes_stop = owned and song.is_playing and not turned_off
         owes_off = rolling and not turned_off
         if self._overrun.missed(past and not truth.blind and (owes_stop or owes_off)):
             yield "released", "is past its end and has not tried to stop"
@@ -284,6 +300,9 @@ class Take(TimedSpec):
             ours = rolled and truth.started and not restarted
             plays = ours or truth.in_flight("Song.start_playing")
             yield "status", not (records or plays)
+        if receipt["status"] == "ownership_lost":
+            # A failed read may have hidden a takeover.
+            yield "status", self._taken_over or self.since("blind_ticks") or truth.blind
         if ended and self._left_in_peace() and self._covered():
             yield "outcome", receipt["outcome"] == "applied"
 

@@ -1,0 +1,39 @@
+"""What the random check has found in Session takes."""
+
+import pytest
+
+from punchin import Partial
+from punchin.simulator import Switches
+from punchin.testing.checks import Scenario
+
+
+def record(s):
+    s.prepare(
+        "take", "record_session_take", trackId="track-1", clipId="track-1:clip-3", lengthBeats=16
+    )
+    s.confirm("take")
+
+
+@pytest.mark.parametrize("seconds", [0.02, 0.3])
+def test_a_loop_that_wraps_beside_a_repeated_notice_is_no_restart(seconds):
+    with Scenario(switches=Switches(playing_notice_repeats=True)) as s:
+        s.user("set_track", "track-1", arm=True)
+        s.user("set", loop=True, loop_start=0.0, loop_length=1.0, start_time=0.5)
+        s.user("play")
+        s.wait(0.02)
+        record(s)
+        s.wait(seconds)
+        s.stall(0.2)
+        s.crawl(12)
+
+        assert s.call("get_session_take", recordingId="take")["status"] == "complete"
+
+
+def test_a_cancel_is_not_applied_while_the_slot_records_unseen():
+    with Scenario() as s:
+        record(s)
+        s.crawl(2.5)
+        s.fail("Track.stop_all_clips", "ignored")
+        s.fail("Song.is_playing", on="read", times=None)
+
+        assert isinstance(s.call("cancel_all_workflows"), Partial)
