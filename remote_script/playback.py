@@ -44,6 +44,8 @@ class Playback:
         self._rested_at: float | None = None
         # When a moving position was last read, and what it was.
         self._last: tuple[float, float] | None = None
+        # Whether that position was being held up, as by Link or a missing audio device.
+        self._held_up = False
         # When playback was last read running, but still at the place where it had rested.
         self._unmoved_at: float | None = None
         # The position at its last notice during a recording, if that came after `_last`.
@@ -128,6 +130,7 @@ class Playback:
             self.rewinds += bool(self._last and position < self._last[1] - _JITTER_BEATS)
             self.slips += self._slipped(position, now)
             self.played += self._travelled(position, now, lap)
+            self._held_up = position == self._last[1] if self._last else self._link_is_on()
             self._last = (now, position)
         else:
             self._unmoved_at = now
@@ -143,6 +146,9 @@ class Playback:
             self.stops += 1
             self.users_stops += not self.own_stop_due
             self.own_stop_due = False
+
+    def _link_is_on(self) -> bool:
+        return bool(or_none(self._song, "is_ableton_link_enabled"))
 
     def _noticed(self, flag: str, was: bool) -> bool:
         """A flag that cannot be read is taken to have changed, as its notice says."""
@@ -162,6 +168,8 @@ class Playback:
     def _slipped(self, position: float, now: float) -> bool:
         if self._last is None or now - self._last[0] <= _SLIP_SECONDS:
             return False
+        if self._held_up and self._link_is_on():
+            return False
         then, was = self._last
         longest = (position - was) * 60 / min(self._slowest, self._song.tempo)
         return position != was and now - then - longest > _SLIP_SECONDS
@@ -172,7 +180,8 @@ class Playback:
         then, was = self._last
         beats_a_second = self._song.tempo / 60
         played = _with_laps(position - was, (now - then) * beats_a_second, lap) / beats_a_second
-        return played < 0 or abs(played - (now - then)) > _DRIFT_SECONDS
+        lead, held_up = played - (now - then), self._held_up or position == was
+        return played < 0 or (lead if held_up else abs(lead)) > _DRIFT_SECONDS
 
 
 def _with_laps(moved: float, expected: float, lap: float) -> float:
