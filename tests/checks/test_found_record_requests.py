@@ -1,5 +1,7 @@
 """What the random check has found about how long a record request stands."""
 
+import pytest
+
 from punchin.simulator import Switches
 from punchin.testing.checks import Scenario
 
@@ -20,3 +22,35 @@ def test_a_request_that_came_and_went_in_one_stall_has_no_part_in_the_next_take(
         s.crawl(3.0)
 
         assert s.call("get_arrangement_take", takeId="second")["outcome"] == "applied"
+
+
+def test_record_turned_off_and_on_just_as_the_count_in_ends_may_pass_for_ours():
+    with Scenario(switches=Switches(count_in_reads_recording=False)) as s:
+        s.user("set", count_in_duration=1, tempo=120.0)
+        s.prepare("take", TAKE, trackId="track-1", startBeats=16, endBeats=18)
+        s.send("take")
+        while not s.simulator.set.is_counting_in:
+            s.wait(0.01)
+        s.wait(1.95)
+        s.user("set", record_mode=False)
+        s.user("set", record_mode=True)
+        s.crawl(3.0)
+
+        assert not s.simulator.set.record_mode
+
+
+@pytest.mark.parametrize("stall", [0.2, 2.5])
+def test_a_wait_for_link_beside_a_repeated_notice_is_no_restart(stall):
+    waits = Switches(
+        playing_notice_repeats=True, link_start_waits=True, link_wait_reads_playing=True
+    )
+    with Scenario(switches=waits) as s:
+        s.user("set", is_ableton_link_enabled=True)
+        s.prepare("take", TAKE, trackId="track-1", startBeats=16.1, endBeats=24)
+        s.send("take")
+        while not s.simulator.set.is_playing:
+            s.wait(0.01)
+        s.stall(stall)
+        s.crawl(8.0)
+
+        assert s.call("get_arrangement_take", takeId="take")["status"] == "stopped"

@@ -14,6 +14,8 @@ _LAST_CLIP_SECONDS = 0.1
 _WARNING_SECONDS = 0.2
 # A smaller step back than this looks like a late tick.
 _NOTICEABLE_JUMP_SECONDS = 0.15
+# How long record may read off where a count-in ends, and how well a script can time that end.
+_COUNT_IN_GAP_SECONDS = 0.1
 
 # Beats of material, by track, clip name and the time of its recording.
 _Key = tuple[Track, str, float | None]
@@ -33,7 +35,10 @@ class RecordRequest:
         self._truth, self._set = truth, truth.set
         self._asked_at = truth.simulator.now
         self._off_at: float | None = None
-        self._was_on = self._losing = False
+        self._count_in_ends: float | None = None
+        self._was_on = self._losing = self._counted_in = self._off_at_count_in_end = False
+        # Record went off and on as the count-in ended. It may pass for ours, and nothing is owed.
+        self._in_doubt = False
         self._furthest: float | None = None
         self._material = self._measure()
         self.took_effect = False
@@ -48,7 +53,7 @@ class RecordRequest:
         """Live records, or is about to, because of this request."""
         truth = self._truth
         on = truth.records_arrangement or truth.in_flight(RECORD, True)
-        return self.stands and self.took_effect and on
+        return self.stands and self.took_effect and on and not self._in_doubt
 
     @property
     def is_over(self) -> bool:
@@ -69,7 +74,7 @@ class RecordRequest:
         truth, song = self._truth, self._set
         before, self._material = self._material, self._measure()
         gone = [key for key, beats in before.items() if beats > self._material[key] + TOLERANCE]
-        users_now = not self.stands and truth.records_arrangement
+        users_now = (self._in_doubt or not self.stands) and truth.records_arrangement
         self._losing = bool(gone) and self.took_effect and not (edited or users_now)
         if self._losing:
             self.lost.update(gone)
@@ -78,8 +83,20 @@ class RecordRequest:
         self._was_on |= truth.records_arrangement or landed
         if self.stands and self._was_on and not truth.records_arrangement:
             self._off_at = truth.simulator.now
+        self._follow_count_in()
         if truth.writes_arrangement and song.current_song_time > song.loop_start:
             self._furthest = max(self._furthest or 0, song.current_song_time)
+
+    def _follow_count_in(self) -> None:
+        song, now = self._set, self._truth.simulator.now
+        if self._count_in_ends is None and song.is_counting_in and not song.record_mode:
+            bars = (1, 1, 2, 4)[song.count_in_duration]
+            self._count_in_ends = now + bars * song.beats_per_bar * 60 / song.tempo
+        if self._counted_in and self._off_at == now and self._count_in_ends is not None:
+            self._off_at_count_in_end = now > self._count_in_ends - _COUNT_IN_GAP_SECONDS
+        elif self._off_at_count_in_end and song.record_mode and not self.is_over:
+            self._off_at, self._off_at_count_in_end, self._in_doubt = None, False, True
+        self._counted_in = song.is_counting_in
 
     def dangers(self) -> Findings:
         """Reasons why Live is about to record over something."""
