@@ -301,8 +301,10 @@ class Take(TimedSpec):
             plays = ours or truth.in_flight("Song.start_playing")
             yield "status", not (records or plays)
         if receipt["status"] == "ownership_lost":
+            # A `transport_stop` that only got record off leaves the take nothing to own.
+            disarmed = self.since("stops") > len(self.made(STOP)) and not truth.records_arrangement
             # A failed read may have hidden a takeover.
-            yield "status", self._taken_over or self.since("blind_ticks") or truth.blind
+            yield "status", self._taken_over or disarmed or self.since("blind_ticks") or truth.blind
         if ended and self._left_in_peace() and self._covered():
             yield "outcome", receipt["outcome"] == "applied"
 
