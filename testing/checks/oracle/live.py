@@ -186,7 +186,9 @@ class LiveOracle(EngineOracle):
         self.check_material()
         self.follow("wait")
         before = (truth.will_play, truth.records_arrangement)
-        with nullcontext() if action in TRANSPORT_ACTIONS else truth.takes.user_editing(truth.set):
+        writers = self.running() if truth.writes_arrangement else []
+        editing = truth.takes.user_editing(truth.set, lambda c: any(s.replaces(c) for s in writers))
+        with nullcontext() if action in TRANSPORT_ACTIONS else editing:
             yield
         after = (truth.will_play, truth.records_arrangement)
         truth.tally["user_starts"] += any(new > old for old, new in zip(before, after, strict=True))

@@ -1,6 +1,6 @@
 """Which clips are takes that Punchin recorded, untouched since and whole in a take lane."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -42,13 +42,22 @@ class OwnTakes:
         self.ids.update(dict.fromkeys(map(pass_of, clips), take_id))
 
     @contextmanager
-    def user_editing(self, live_set: LiveSet) -> Iterator[None]:
+    def user_editing(self, live_set: LiveSet, retaken: Callable[[Clip], bool]) -> Iterator[None]:
+        """To cut off only what a retake has already recorded over is to do as Live does."""
         before = self._look(live_set)
+        wholes = [(c.start, (pass_of(c), c.end, _sound(c))) for c in filter(retaken, before)]
         yield
+
+        def cut_as_live_would(clip: Clip) -> bool:
+            behind = live_set.loop_start < clip.start <= live_set.current_song_time
+            rest = (pass_of(clip), clip.end, _sound(clip))
+            is_tail = any(start < clip.start and was == rest for start, was in wholes)
+            return behind and is_tail and not clip.lane
+
         self._touched += [
             (pass_of(clip), clip.lane, clip.start, clip.end)
             for clip, state in self._look(live_set).items()
-            if before.get(clip) != state
+            if before.get(clip) != state and not cut_as_live_would(clip)
         ]
 
     def is_in_a_lane(self, recorded: Pass) -> bool:

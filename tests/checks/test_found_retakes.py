@@ -1,0 +1,20 @@
+"""Faults that the random check has found in retakes."""
+
+from punchin.simulator import Switches
+from punchin.testing.checks import Scenario
+
+
+def test_a_clip_dropped_behind_a_retake_does_not_protect_the_rest_of_the_earlier_take():
+    where = {"trackId": "track-1", "startBeats": 16, "endBeats": 20}
+    with Scenario(switches=Switches(recorded_clip="at_end")) as s:
+        s.run("first", "record_arrangement_take", **where)
+        s.crawl(4.0)
+        s.run("second", "record_arrangement_take", **where, retake=True)
+        while not 16.5 < s.simulator.set.current_song_time < 17:
+            s.wait(0.05)
+        s.user("add_arrangement_clip", "track-1", 15.75, 16.25, "Mine")
+        s.crawl(4.0)
+
+        receipt = s.call("get_arrangement_take", takeId="second")
+        assert receipt["outcome"] == "partial"
+        assert [each["clipName"] for each in receipt["overwritten"]] == ["Mine"]
