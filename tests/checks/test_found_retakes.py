@@ -18,3 +18,17 @@ def test_a_clip_dropped_behind_a_retake_does_not_protect_the_rest_of_the_earlier
         receipt = s.call("get_arrangement_take", takeId="second")
         assert receipt["outcome"] == "partial"
         assert [each["clipName"] for each in receipt["overwritten"]] == ["Mine"]
+
+
+def test_a_retake_does_not_list_a_piece_that_the_user_cut_from_the_earlier_take():
+    where = {"trackId": "track-1", "startBeats": 16, "endBeats": 20}
+    switches = Switches(recorded_clip="at_end", edited_clips_keep_identity=False)
+    with Scenario(switches=switches) as s:
+        s.run("first", "record_arrangement_take", **where)
+        s.crawl(4.0)
+        s.run("second", "record_arrangement_take", **where, retake=True)
+        while not 16.5 < (here := s.simulator.set.current_song_time) < 17:
+            s.wait(0.05)
+        s.user("add_arrangement_clip", "track-1", here - 0.1, here + 0.1, "Mine")
+
+        assert s.call("get_arrangement_take", takeId="second")["clips"] == []

@@ -89,6 +89,8 @@ class OwnTakes:
                 if now and now.matches(copy.placement):
                     continue
                 left = dict(self._pieces(each, ref, cut)) if cut and ref != each.in_lane else {}
+                if cut and ref != each.in_lane:
+                    each.edited.update(self._offcuts(each, copy.placement, left))
                 if ref in left:
                     copy.placement = left.pop(ref)
                 else:
@@ -184,6 +186,18 @@ class OwnTakes:
             in_step = is_cut and now.plays_in_step_with(was)
             if in_step and (span.ref == ref or self._holds(of, span.ref)):
                 yield span.ref, now
+
+    def _offcuts(self, of: _Pass, was: Placement, left: dict[str, Placement]) -> Iterator[str]:
+        """Pieces that the user's edit has left, which could pass for the retake's own clip.
+
+        That one, even if it sounds the same, reaches to what Live has left or to the old end.
+        """
+        edges = (was.end, *(piece.start for piece in left.values()))
+        for span in self._world.spans(of.track, was.start, was.end, _MOST_PIECES):
+            inside = was.start - SPAN_TOLERANCE <= span.start_beats and span.end_beats < was.end
+            loose = span.ref not in left and not any(same(span.end_beats, at) for at in edges)
+            if inside and loose and self._holds(of, span.ref):
+                yield span.ref
 
     def _keep(self, of: _Pass, ref: str) -> None:
         live = self._world.native
