@@ -110,11 +110,20 @@ class Playback:
         self._record_off_sent = not on
 
     def follow(
-        self, position: float, *, rolling: bool, recording: bool, lap: float, punched_out: bool
+        self,
+        position: float,
+        *,
+        rolling: bool,
+        recording: bool,
+        lap: float,
+        punch_out: float | None,
     ) -> None:
         """Take in one reading of the transport. `lap` is the loop's length, if that is on."""
         now = self._clock.now()
         if self._doubt_until is not None:
+            # The position as read may trail the one at which Live punched out.
+            reached = position + _DRIFT_SECONDS * self.tempo / 60
+            punched_out = punch_out is not None and reached >= punch_out
             record_dropped = self._was_recording and not (
                 recording or punched_out or self._record_off_sent
             )

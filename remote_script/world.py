@@ -121,7 +121,7 @@ class OpenSet(LiveWorld):
             rolling=rolling,
             recording=record or counting_in,
             lap=setup.loop_length * setup.loop,
-            punched_out=setup.punch_out and position >= setup.loop_end,
+            punch_out=setup.loop_end if setup.punch_out else None,
         )
         stop_pending = self._settling.stop_pending(playing or counting_in, playback.plain_stops)
         playback.own_stop_due &= stop_pending

@@ -54,3 +54,16 @@ def test_a_wait_for_link_beside_a_repeated_notice_is_no_restart(stall):
         s.crawl(8.0)
 
         assert s.call("get_arrangement_take", takeId="take")["status"] == "stopped"
+
+
+def test_a_punch_out_that_the_position_still_trails_is_no_restart():
+    trails = Switches(
+        playing_notice_repeats=True, punch_out_clears_record=True, song_time_age_seconds=0.012
+    )
+    with Scenario(switches=trails) as s:
+        s.user("set", tempo=240.0)
+        s.prepare("take", TAKE, trackId="track-1", startBeats=16, endBeats=17)
+        s.confirm("take")
+        s.wait(2.0)
+
+        assert s.call("get_arrangement_take", takeId="take")["outcome"] == "applied"
