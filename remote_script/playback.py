@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _DOUBT_SECONDS = 0.2
 # How far unbroken playback may seem to stray from the clock, or to slip back.
 _DRIFT_SECONDS = 0.1
-_JITTER_BEATS = 0.1
+_JITTER_SECONDS = 0.025
 # How much time may go missing between two readings before a jump back could be hiding in it.
 _SLIP_SECONDS = 0.25
 
@@ -98,7 +98,7 @@ class Playback:
             return
         if (position := or_none(self._song, "current_song_time")) is not None:
             was = self._last[1] if self._notified is None else self._notified
-            self.rewinds += position < was - _JITTER_BEATS
+            self.rewinds += self._went_back(was, position)
             self._notified = position
 
     def on_tempo(self) -> None:
@@ -136,7 +136,7 @@ class Playback:
         if not rolling:
             self._rested_at, self._last, self._unmoved_at = position, None, None
         elif self._last or position != self._rested_at:
-            self.rewinds += bool(self._last and position < self._last[1] - _JITTER_BEATS)
+            self.rewinds += bool(self._last and self._went_back(self._last[1], position))
             self.slips += self._slipped(position, now)
             self.played += self._travelled(position, now, lap)
             self._held_up = position == self._last[1] if self._last else self._link_is_on()
@@ -173,6 +173,9 @@ class Playback:
         expected = (now - then) * beats_a_second
         moved = _with_laps(position - was, expected, lap)
         return moved if abs(moved - expected) <= _DRIFT_SECONDS * beats_a_second else expected
+
+    def _went_back(self, was: float, position: float) -> bool:
+        return (was - position) * 60 / self.tempo > _JITTER_SECONDS
 
     def _slipped(self, position: float, now: float) -> bool:
         if self._last is None or now - self._last[0] <= _SLIP_SECONDS:

@@ -1,5 +1,8 @@
 """Faults that the random check has found around jumps of the playhead."""
 
+import pytest
+
+from punchin.simulator import Switches
 from punchin.testing.checks import Scenario
 
 
@@ -15,3 +18,18 @@ def test_a_short_jump_back_just_before_a_stall_spoils_a_take():
         receipt = s.call("get_arrangement_take", takeId="take")
         assert receipt["outcome"] == "partial"
         assert receipt["overwritten"][0]["cause"] == "recorded_twice"
+
+
+@pytest.mark.parametrize("tempo", [20.0, 40.0, 240.0])
+@pytest.mark.parametrize(("seconds", "reason"), [(0.015, "end_reached"), (0.05, "moved_back")])
+def test_a_jump_back_is_told_from_jitter_by_its_time_at_any_tempo(tempo, seconds, reason):
+    with Scenario(switches=Switches(song_time_age_seconds=0.012)) as s:
+        s.user("set", tempo=tempo)
+        end = 16 + tempo / 20
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=16, endBeats=end)
+        s.wait(0.2)
+        s.user("locate", s.simulator.set.current_song_time - seconds * tempo / 60)
+        s.wait(0.1)
+        s.crawl(4)
+
+        assert s.call("get_arrangement_take", takeId="take")["reason"] == reason

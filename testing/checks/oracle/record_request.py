@@ -12,8 +12,8 @@ from .spec import Findings
 _LAST_CLIP_SECONDS = 0.1
 # The promise is a quarter of a second. The rest is for the ticks that it takes to notice.
 _WARNING_SECONDS = 0.2
-# A smaller step back than this looks like a late tick.
-_NOTICEABLE_JUMP_SECONDS = 0.15
+# A smaller step back than this looks like an old reading of the position.
+_NOTICEABLE_JUMP_SECONDS = 0.04
 # How long record may read off where a count-in ends, and how well a script can time that end.
 _COUNT_IN_GAP_SECONDS = 0.1
 
@@ -40,6 +40,7 @@ class RecordRequest:
         # Record went off and on as the count-in ended. It may pass for ours, and nothing is owed.
         self._in_doubt = False
         self._furthest: float | None = None
+        self._longest_jump = 0.0
         self._material = self._measure()
         self.took_effect = False
         self.lost: set[_Key] = set()
@@ -74,6 +75,10 @@ class RecordRequest:
         truth, song = self._truth, self._set
         before, self._material = self._material, self._measure()
         gone = [key for key, beats in before.items() if beats > self._material[key] + TOLERANCE]
+        if truth.writes_arrangement:
+            self._longest_jump = max(self._longest_jump, self._seconds_back())
+        if self._longest_jump and not self._is_noticeable(self._longest_jump):
+            gone = [key for key in gone if not self.recorded(key[2])]
         users_now = (self._in_doubt or not self.stands) and truth.records_arrangement
         self._losing = bool(gone) and self.took_effect and not (edited or users_now)
         if self._losing:
@@ -106,18 +111,25 @@ class RecordRequest:
         end = min(here + _WARNING_SECONDS * beats_a_second, song.loop_end) - TOLERANCE
         armed = [track for track in song.tracks if track.holds_clips and track.records_input]
         ahead = [clip for track in armed if start < end for clip in track.overlapping(start, end)]
-        back = min(self._furthest or 0, song.loop_end) - here
         return {
             "Live is recording over a clip": self._losing,
             "a clip lies just ahead on an armed track": not all(
                 self.made(clip) or self._replaces(clip) for clip in ahead
             ),
-            "the playhead has jumped back": back > _NOTICEABLE_JUMP_SECONDS * beats_a_second,
+            "the playhead has jumped back": self._is_noticeable(self._seconds_back()),
             "a Session clip is launched": any(
                 track.holds_clips and (track.playing_clip or track.fired_slot_index >= 0)
                 for track in song.tracks
             ),
         }
+
+    def _seconds_back(self) -> float:
+        song = self._set
+        return (min(self._furthest or 0, song.loop_end) - song.current_song_time) * 60 / song.tempo
+
+    def _is_noticeable(self, seconds_back: float) -> bool:
+        lag = self._truth.simulator.switches.song_time_lag_seconds
+        return seconds_back > _NOTICEABLE_JUMP_SECONDS + lag
 
     def _measure(self) -> _Material:
         found = _Material(float)
