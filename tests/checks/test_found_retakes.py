@@ -32,3 +32,14 @@ def test_a_retake_does_not_list_a_piece_that_the_user_cut_from_the_earlier_take(
         s.user("add_arrangement_clip", "track-1", here - 0.1, here + 0.1, "Mine")
 
         assert s.call("get_arrangement_take", takeId="second")["clips"] == []
+
+
+def test_a_retake_knows_its_own_clip_where_live_leaves_no_tail_of_the_earlier_take():
+    with Scenario(switches=Switches(recorded_clip="replaced", overwrite_splits_clips=False)) as s:
+        for label, start in (("first", 16), ("second", 17)):
+            where = {"trackId": "track-0", "startBeats": start, "endBeats": start + 4}
+            s.prepare(label, "record_arrangement_take", **where, retake=label == "second")
+            s.confirm(label)
+            s.crawl(4.0)
+
+        assert s.call("get_arrangement_take", takeId="second")["outcome"] == "applied"

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from attrs import define, field
@@ -190,13 +191,12 @@ class OwnTakes:
     def _offcuts(self, of: _Pass, was: Placement, left: dict[str, Placement]) -> Iterator[str]:
         """Pieces that the user's edit has left, which could pass for the retake's own clip.
 
-        That one, even if it sounds the same, reaches to what Live has left or to the old end.
+        That one may sound the same, but is followed only by what Live has `left`, if anything.
         """
-        edges = (was.end, *(piece.start for piece in left.values()))
-        for span in self._world.spans(of.track, was.start, was.end, _MOST_PIECES):
-            inside = was.start - SPAN_TOLERANCE <= span.start_beats and span.end_beats < was.end
-            loose = span.ref not in left and not any(same(span.end_beats, at) for at in edges)
-            if inside and loose and self._holds(of, span.ref):
+        spans = self._world.spans(of.track, was.start, was.end, _MOST_PIECES)
+        for span, following in pairwise(spans):
+            inside = span.start_beats >= was.start - SPAN_TOLERANCE and span.ref not in left
+            if inside and following.ref not in left and self._holds(of, span.ref):
                 yield span.ref
 
     def _keep(self, of: _Pass, ref: str) -> None:
