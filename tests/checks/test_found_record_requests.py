@@ -67,3 +67,15 @@ def test_a_punch_out_that_the_position_still_trails_is_no_restart():
         s.wait(2.0)
 
         assert s.call("get_arrangement_take", takeId="take")["outcome"] == "applied"
+
+
+def test_a_take_that_counts_in_beyond_its_range_stops_once_it_plays():
+    with Scenario() as s:
+        s.user("set", count_in_duration=1)
+        s.prepare("take", TAKE, trackId="track-1", startBeats=16, endBeats=18)
+        s.confirm("take")
+        s.wait(0.2)
+        s.user("locate", 34.0)
+        s.crawl(4.0)
+
+        assert not s.simulator.set.is_playing

@@ -249,6 +249,8 @@ class Take(TimedSpec):
             yield "nothing_lost", f"leaves record on, although {' and '.join(dangers)}"
 
         past = song.current_song_time >= self.end + _RUN_OUT_SECONDS * beats_a_second / 2
+        # During a count-in, the position does not say where playback is.
+        past &= not song.is_counting_in
         # After a `transport_stop`, ending playback is that command's job.
         owned = not (self.is_over or self._taken_over or self.since("stops"))
         owes_stop = owned and song.is_playing and not turned_off
