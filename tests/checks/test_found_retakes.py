@@ -43,3 +43,15 @@ def test_a_retake_knows_its_own_clip_where_live_leaves_no_tail_of_the_earlier_ta
             s.crawl(4.0)
 
         assert s.call("get_arrangement_take", takeId="second")["outcome"] == "applied"
+
+
+def test_a_retake_starts_while_the_position_still_reads_as_the_snapped_playhead():
+    where = {"trackId": "track-1", "startBeats": 17, "endBeats": 19}
+    with Scenario(switches=Switches(song_time_grid=4.0, song_time_lag_seconds=0.05)) as s:
+        s.run("first", "record_arrangement_take", **where)
+        s.crawl(3.0)
+        s.run("second", "record_arrangement_take", **where, retake=True)
+        s.wait(0.2)
+        s.crawl(3.0)
+
+        assert s.call("get_arrangement_take", takeId="second")["outcome"] == "applied"

@@ -143,7 +143,8 @@ class RecordingLog(Listener):
         # The reading that finds the recording over still says how far it got.
         if not self._record_ended and (self._recording or (rolling and record)):
             lead = LEAD_SECONDS * self._live.playback.tempo / 60
-            self._cut_to = max(self._cut_to, position + lead)
+            # At first the position may still read as the playhead, which can lie further back.
+            self._cut_to = max(self._cut_to, max(position, self._play_from) + lead)
             self._recording, self._record_ended = True, not (rolling and record)
         return position
 
