@@ -82,7 +82,7 @@ class RecordingLog(Listener):
     def evidence(self, tracks: Iterable[str]) -> Evidence:
         """What has been noticed since our last record request. `tracks` are looked at again."""
         now, playback = self._live.now(), self._live.playback
-        self._unwatched |= (self._live.deaf or self._failed) and now - self._asked > _STALL_SECONDS
+        self._unwatched = self._was_unwatched()
         self._listening, self._failed, self._asked, self._ticks_unasked = True, False, now, 0
         self.transport_changed()
         for ref in tracks:
@@ -131,6 +131,10 @@ class RecordingLog(Listener):
         except Exception:
             self._failed = True
 
+    def _was_unwatched(self) -> bool:
+        stalled = self._live.now() - self._asked > _STALL_SECONDS
+        return self._unwatched or (stalled and (self._live.deaf or self._failed))
+
     def _read_punch(self) -> list[object]:
         return [getattr(self._song, name) for name in native.PUNCH]
 
@@ -158,6 +162,8 @@ class RecordingLog(Listener):
         if track is None:
             return
         self.own_takes.follow(ref, self._cut(ref))
+        # A clip that is found only after an unwatched recording could be anybody's.
+        reached = None if self._record_ended and self._was_unwatched() else self._reached
         room = _MOST_CLIPS_A_TRACK - sum(of == ref for of, _ in self._sightings)
         for clip in self._world.spans(ref, start, end, room):
             if (key := (ref, clip.ref)) in self._sightings:
@@ -170,7 +176,7 @@ class RecordingLog(Listener):
                     is_recording=bool(or_none(self._live.clip(clip.ref), "is_recording")),
                     was_a_take=self.own_takes.knows(clip.ref),
                     position=position,
-                    reached=self._reached,
+                    reached=reached,
                     tempo=self._live.playback.tempo,
                     record_starts=self._live.playback.record_starts,
                 )
