@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,8 +21,8 @@ def git(*arguments):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """The last commit, built into a wheel and installed by pip."""
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is not a git checkout")
+    if not ((ROOT / ".git").exists() and shutil.which("git")):
+        pytest.skip("it needs git, and a git checkout")
     folder = tmp_path_factory.mktemp("site")
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder]
     subprocess.run([*pip, f"git+{ROOT.as_uri()}"], check=True)
@@ -30,7 +31,7 @@ def site(tmp_path_factory):
 
 def test_the_wheel_holds_the_whole_package_and_nothing_else(site):
     tracked = map(Path, git("ls-tree", "-r", "--name-only", "HEAD"))
-    shipped = (".py", ".typed", ".css")
+    shipped = (".py", ".typed", ".css", ".als")
     source = {p for p in tracked if p.suffix in shipped and p.parts[0] not in NOT_SHIPPED}
 
     package = site / "punchin"
