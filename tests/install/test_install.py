@@ -55,7 +55,7 @@ def test_the_script_holds_only_what_runs_in_live_and_its_licences(files):
             "if 'é': from attr._make import (\r\n a)",
             "if 'é': from ..vendor.attr._make import (\r\n a)",
         ),
-        ("import attr.a", "from ..vendor.attr import a as attr; from ..vendor import attr"),
+        ("import attr.a", "from ..vendor.attr import a as attr; from ..vendor import attr as attr"),
         ("from .attrs import a; import attrsx", "from .attrs import a; import attrsx"),
         ('"""\nimport attrs\n"""', '"""\nimport attrs\n"""'),
     ],

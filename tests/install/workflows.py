@@ -44,6 +44,7 @@ def measure(rounds, journal):
             sim.reads.clear()
             run_all_four(live)
             sim.user.delete_clip(sim.set.track("Bass").arrangement[-1])
+            sim.user.delete_take_lane("Bass", 0)
             if number % (rounds // 10) == 0:
                 busy = sim.reads.total()
                 sim.advance(61)

@@ -73,6 +73,8 @@ class OwnTakes:
         for each in [p for p in self._passes if (p.take_id, p.track) == (take_id, track)]:
             if not any(ref in clips for ref in each.copies):
                 self._forget(each)
+        for each in [p for p in self._passes if self._is_deleted(p)]:
+            self._forget(each)
         for ref in clips:
             if self._pass_of(ref) is None:
                 clip = self._world.native.clip(ref)
@@ -135,6 +137,11 @@ class OwnTakes:
 
     def _on(self, track: str, start: float, end: float) -> list[_Pass]:
         return [p for p in self._passes if p.track == track and p.reaches_into(start, end)]
+
+    def _is_deleted(self, of: _Pass) -> bool:
+        """Nothing of it is left in the Set, in its take lane either."""
+        find = self._world.native.find
+        return all(find("clip", ref) is None for ref in (*of.copies, *of.edited))
 
     def _pass_of(self, clip: str) -> _Pass | None:
         return next((each for each in self._passes if clip in each.copies), None)
