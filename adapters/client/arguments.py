@@ -6,10 +6,10 @@ from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 from ...core.kernel.codec import camel_case
+from ...core.kernel.records import Json
 from ...core.kernel.refusals import INVALID_ARGUMENTS, Refusal
 from .errors import CommandError, from_refusal
 
-Json: TypeAlias = "bool | int | float | str | list[Json] | JsonObject | None"
 JsonObject: TypeAlias = dict[str, Json]
 
 
