@@ -85,6 +85,9 @@ BUGS = [
     Bug("record_outlasts_a_jump_back", TAKE, "if session or jumped", "if session"),
     Bug("record_outlasts_the_punch", TAKE, " or ask.punch_changed(take, seen)", ""),
     Bug("record_off_for_an_added_scene", TAKE, "return called_off or ", "return True or "),
+    Bug("record_off_for_another_arm", TAKE,
+        "over = not ask.rolling(", 'over = take.reason == "arms_changed" or not ask.rolling('),
+    Bug("namesake_passes_for_the_take", TAKE, "earlier.clip.ref in each.unlike", "False"),
     Bug("record_of_the_user_turned_off", TAKE,
         "return record_starts - take.record_starts <= 1", "return True"),
     Bug("record_left_on_at_unload", TAKE, " or request_stands(take, unload.seen)", ""),
@@ -151,7 +154,10 @@ BUGS = [
 
     # Reverts.
     Bug("revert_writes_over_the_users_change", LIVE,
-        "if not properties.same(now, change.intended):", "if False:"),
+        "if not properties.same(now, change.intended):",
+        "if past.of_this_run and change.before is not None and not past.set_since:\n"
+        "            ours[change.fact] = change\n"
+        "        elif not properties.same(now, change.intended):"),
     Bug("revert_arms_after_a_restart", LIVE, "elif not past.of_this_run:", "elif False:"),
 
     # Jobs.

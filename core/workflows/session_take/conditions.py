@@ -9,6 +9,8 @@ _LANDING_TICKS = 10
 # In a longer gap between ticks, a person could have launched the slot themselves.
 _UNWATCHED_SECONDS = 0.25
 _TICK_SECONDS = 0.01
+# One failed read is no reason to end a performance.
+_BLIND_TICKS = 2
 
 
 def stopped_since(take: SessionTake, look: Look) -> bool:
@@ -129,7 +131,8 @@ def first_seen_recording(take: SessionTake, look: Look) -> bool:
 
 
 def must_stop_blind(take: SessionTake, unreadable: Unreadable) -> bool:
-    return take.ending is not None or unreadable.overdue
+    """What cannot be read could be a clip that Live is overdubbing."""
+    return take.ending is not None or unreadable.ticks >= _BLIND_TICKS
 
 
 def session_record_settled(_: SessionTake, look: Look) -> bool:

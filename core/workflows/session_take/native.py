@@ -19,7 +19,12 @@ def stop_fired_slot(live: Native) -> None:
     """
     slot = live.kept[_FIRED]
     track = slot.canonical_parent
-    nothing_waits = track.fired_slot_index < 0
-    on_its_way = not slot.has_clip and track.playing_slot_index < 0
-    if slot.is_triggered or (nothing_waits and (slot.is_recording or on_its_way)):
+    try:
+        nothing_waits = track.fired_slot_index < 0
+        on_its_way = not slot.has_clip and track.playing_slot_index < 0
+        ours = slot.is_triggered or (nothing_waits and (slot.is_recording or on_its_way))
+    except Exception:
+        # A launch that is dropped can be made again, but an overdub changes a clip.
+        ours = True
+    if ours:
         track.stop_all_clips(False)

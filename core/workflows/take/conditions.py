@@ -6,7 +6,7 @@ from ...live.bars import Bars
 from ...live.observations import Span
 from ...live.properties import covers
 from . import provenance
-from .state import UNKNOWN, Look, Take, TakeSeen
+from .state import UNKNOWN, Look, Take, TakeSeen, is_unfinished
 
 PUNCH_CONTROLS = (*controls.SWITCHES, *controls.BRACE)
 
@@ -84,7 +84,7 @@ def own_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
 
 
 def finished_clips(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
-    return tuple(clip for clip in own_clips(take, seen) if not provenance.is_unfinished(clip))
+    return tuple(clip for clip in own_clips(take, seen) if not is_unfinished(clip))
 
 
 def range_covered(take: Take, seen: TakeSeen) -> bool:

@@ -7,11 +7,11 @@ the take's recording would.
 from collections.abc import Iterator
 
 from ... import Target
-from ...live.limits import MAX_SONG_BEATS, SPAN_TOLERANCE
+from ...live.limits import SPAN_TOLERANCE
 from ...live.observations import Span
 from ...live.properties import same
 from .receipt import Overwrite, OverwriteCause
-from .state import LEAD_SECONDS, TRAIL_SECONDS, Sighting, Take, TakeSeen
+from .state import LEAD_SECONDS, TRAIL_SECONDS, Sighting, Take, TakeSeen, is_unfinished
 
 # On another track less is forgiven, since a mistake would cut a clip of the user's.
 _STALE_SECONDS = 0.025
@@ -43,7 +43,7 @@ def has_grown(take: Take, seen: TakeSeen) -> bool:
     listed = [each for each in own if each.clip.ref in ends]
     swapped = len(listed) < len(own)
     longer = (ends[each.clip.ref] > each.clip.end_beats + SPAN_TOLERANCE for each in listed)
-    return bool(listed) and (swapped or any(map(_is_growing, listed)) or any(longer))
+    return bool(listed) and (swapped or any(e.is_growing for e in listed) or any(longer))
 
 
 def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
@@ -74,7 +74,7 @@ def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
         """Just behind the playhead, only the damage tells the user's clip from a new recording."""
         trails = other.clip.start_beats < here and other.clip.end_beats > written
         return trails and not (
-            other.intact or _is_growing(other) or _was_swapped(take, seen, other)
+            other.intact or other.is_growing or _was_swapped(take, seen, other)
         )
 
     return (*filter(lies_ahead, clips), *(each.clip for each in others if is_being_cut(each)))
@@ -109,11 +109,6 @@ def punched_in(take: Take, seen: TakeSeen) -> bool:
     if seen.evidence:
         reached = max(reached, seen.evidence.reached or 0.0)
     return reached + seen.beats(LEAD_SECONDS) >= take.start
-
-
-def is_unfinished(clip: Span) -> bool:
-    """Live may give a clip that it is still recording an end beyond any song's."""
-    return clip.end_beats > MAX_SONG_BEATS
 
 
 def overwritten(take: Take, seen: TakeSeen) -> tuple[Overwrite, ...]:
@@ -159,7 +154,7 @@ def _broken(take: Take, seen: TakeSeen, track: Target, own: list[Sighting]) -> b
     cut = [each for each in on_track if _in_range(take, each) and _cuts(each)]
     unbroken = all(each in own and same(each.clip.start_beats, take.start) for each in cut)
     listed = {clip.ref for clip in seen.clips}
-    restarted = max(sum(map(_is_growing, own)), sum(each.clip.ref in listed for each in own)) > 1
+    restarted = max(sum(e.is_growing for e in own), sum(each.clip.ref in listed for each in own)) > 1
     return restarted or not unbroken
 
 
@@ -179,12 +174,12 @@ def _clips_lost(take: Take, seen: TakeSeen, own: list[Sighting]) -> Iterator[Ove
     for each in _sightings(take, seen):
         clip, elsewhere = each.clip, each.track not in take.track_refs
         # A short clip of the user's can look just begun, until it is recorded over.
-        grows = _is_growing(each) or (each.intact and _just_begun(take, each))
+        grows = each.is_growing or (each.intact and _just_begun(take, each))
         made_by_live = each in own or (elsewhere and grows) or _was_swapped(take, seen, each)
         if made_by_live or any(_is_piece_of(earlier, each) for earlier in named):
             continue
         # A namesake of the take is most likely a piece that another clip has cut from it.
-        namesake = any(ours.clip.name == clip.name for ours in own)
+        namesake = any(ours.clip.name == clip.name for ours in own) and not each.unlike_its_lane
         may_be_ours = namesake or (each.stood_still and not own and _looks_recorded(take, each))
         if not each.intact or (_in_range(take, each) and _cuts(each) and not may_be_ours):
             named.append(each)
@@ -223,19 +218,22 @@ def _sightings(take: Take, seen: TakeSeen) -> list[Sighting]:
 def _own(take: Take, seen: TakeSeen) -> list[Sighting]:
     own = list[Sighting]()
     for each in _sightings(take, seen):
-        if each.reached is None or each.was_a_take or each.stood_still or not _in_range(take, each):
+        users = each.was_a_take or each.stood_still or each.unlike_its_lane
+        if each.reached is None or users or not _in_range(take, each):
             continue
         if before := [earlier for earlier in own if earlier.track == each.track]:
             # Live may swap the growing clip for a finished one.
             swapped = (e for e in before if not e.intact and _may_have_been_growing(seen, e))
             ours = any(_succeeds(take, earlier, each) for earlier in swapped)
+            ours = ours and not any(earlier.clip.ref in each.unlike for earlier in before)
         else:
             ours = _looks_recorded(take, each)
-        if ours or _is_growing(each):
+        begins_anew = each.is_growing and same(each.clip.start_beats, take.start)
+        if begins_anew or (not ours and _looks_recorded(take, each)):
+            # One of the two is the user's, and only growth says which.
+            own = [kept for kept in own if kept not in before or kept.is_growing]
+        if ours or each.is_growing:
             own.append(each)
-        elif before and _looks_recorded(take, each):
-            # Nothing says which of the two is the user's.
-            own = [ours for ours in own if ours not in before or _is_growing(ours)]
     return own
 
 
@@ -254,10 +252,6 @@ def _cuts(sighting: Sighting) -> bool:
     return sighting.clip.start_beats < (sighting.reached or 0.0)
 
 
-def _is_growing(sighting: Sighting) -> bool:
-    return sighting.is_recording or is_unfinished(sighting.clip)
-
-
 def _ends_at_playhead(take: Take, sighting: Sighting) -> bool:
     places = [max(place, take.play_from) for place in (sighting.position, sighting.reached or 0.0)]
     # Live records nothing during the run-up.
@@ -272,7 +266,7 @@ def _just_begun(take: Take, sighting: Sighting) -> bool:
     clip = sighting.clip
     behind = (clip.end_beats - sighting.position) * 60 / sighting.tempo <= _STALE_SECONDS
     at_playhead = behind and _ends_at_playhead(take, sighting)
-    return _is_growing(sighting) or (_is_short(sighting) and at_playhead)
+    return sighting.is_growing or (_is_short(sighting) and at_playhead)
 
 
 def _is_short(sighting: Sighting, more_seconds: float = 0.0) -> bool:
@@ -285,13 +279,13 @@ def _is_short(sighting: Sighting, more_seconds: float = 0.0) -> bool:
 
 def _may_have_been_growing(seen: TakeSeen, sighting: Sighting) -> bool:
     seen_late = seen.evidence is not None and seen.evidence.unwatched
-    return _is_growing(sighting) or _is_short(sighting, sighting.stalled) or seen_late
+    return sighting.is_growing or _is_short(sighting, sighting.stalled) or seen_late
 
 
 def _succeeds(take: Take, earlier: Sighting, later: Sighting) -> bool:
     was, now = earlier.clip, later.clip
     missing = (min(later.reached or 0.0, take.end) - now.end_beats) * 60 / later.tempo
-    whole = same(now.start_beats, was.start_beats) and missing <= TRAIL_SECONDS
+    whole = same(now.start_beats, was.start_beats) and -LEAD_SECONDS <= missing <= TRAIL_SECONDS
     return whole and now.name == was.name
 
 

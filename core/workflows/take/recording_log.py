@@ -14,6 +14,7 @@ from ...live.limits import SPAN_TOLERANCE
 from ...live.native import Listener, or_none, text
 from ...live.world import LiveWorld
 from . import native
+from .contents import Contents
 from .own_takes import Cut, OwnTakes
 from .state import LEAD_SECONDS, TRAIL_SECONDS, Evidence, Sighting, Take
 
@@ -31,6 +32,7 @@ class RecordingLog(Listener):
         self._listening = False
         self._punch: list[object] = []
         self._range = (0.0, 0.0)
+        self._contents = Contents(self._live, *self._range)
         # The tracks that a retake records on, and the IDs of the takes that it replaces.
         self._retaken: set[str] = set()
         self._replaced: Collection[str] = ()
@@ -117,6 +119,7 @@ class RecordingLog(Listener):
     def _begin(self, take: Take) -> None:
         self._forget()
         self._listening, self._range = True, (take.start, take.end)
+        self._contents = Contents(self._live, *self._range)
         self._play_from = take.play_from
         self._retaken = {each.track_ref for each in take.replaces}
         self._replaced = {each.take_id for each in take.replaces}
@@ -182,6 +185,7 @@ class RecordingLog(Listener):
         return [getattr(self._song, name) for name in native.PUNCH]
 
     def _follow(self) -> float:
+        """Where a clip that Live lists now would end."""
         position = self._song.current_song_time
         record, rolling = self._live.playback.record_and_rolling()
         if rolling:
@@ -194,7 +198,7 @@ class RecordingLog(Listener):
             self._cut_at_least = position - TRAIL_SECONDS * self._live.playback.tempo / 60
             self._reached = max(self._reached or 0.0, position)
             self._recording, self._ended_at = True, None if rolling and record else position
-        return position
+        return position if self._ended_at is None or (rolling and record) else self._ended_at
 
     def _cut(self, track: str) -> Cut | None:
         start, end = self._range
@@ -212,7 +216,7 @@ class RecordingLog(Listener):
             if (key := (ref, clip.ref)) in self._sightings:
                 continue
             if not (ref in self._retaken and self.own_takes.gives_way(clip.ref, self._replaced)):
-                self._sightings[key] = Sighting(
+                new = Sighting(
                     track=ref,
                     track_name=text(track.name),
                     clip=clip,
@@ -224,6 +228,7 @@ class RecordingLog(Listener):
                     tempo=self._live.playback.tempo,
                     record_starts=self._live.playback.record_starts,
                 )
+                self._sightings[key] = evolve(new, unlike=self._contents.add(new))
         self._unread_since.pop(ref, None)
 
     def _as_it_stands(self, key: tuple[str, str]) -> Sighting:
@@ -236,6 +241,15 @@ class RecordingLog(Listener):
             )
             if longer < SPAN_TOLERANCE and ahead * 60 / sighting.tempo > _GROWTH_SECONDS:
                 sighting = self._sightings[key] = evolve(sighting, stood_still=True)
+            self._contents.follow(sighting, was.end_beats + longer)
             if max(now.start_time - was.start_beats, -longer) < SPAN_TOLERANCE:
-                return sighting
+                return self._checked_against_its_lane(sighting)
         return evolve(sighting, intact=False)
+
+    def _checked_against_its_lane(self, sighting: Sighting) -> Sighting:
+        older = self._older_lane_clips
+        if self._ended_at is not None and older is not None:
+            with suppress(Exception):
+                if self._contents.is_unlike_its_lane(sighting, older):
+                    return evolve(sighting, unlike_its_lane=True)
+        return sighting

@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from ... import Observed, Target
 from ...live.bars import Meter
+from ...live.limits import MAX_SONG_BEATS
 from ...live.observations import Setup, Span, Transport
 from .receipt import LaneTake, Overwrite
 
@@ -17,6 +18,11 @@ UNKNOWN = "?"
 # How far what Live has recorded may lead the playhead as read, or trail it.
 LEAD_SECONDS = 0.1
 TRAIL_SECONDS = 0.4
+
+
+def is_unfinished(clip: Span) -> bool:
+    """Live may give a clip that it is still recording an end beyond any song's."""
+    return clip.end_beats > MAX_SONG_BEATS
 
 
 @frozen
@@ -128,6 +134,8 @@ class Sighting:
     `reached` is how far recording had got: None until playback began. `intact` is about now.
     `stood_still`: the recording has since been seen to go on without it. `was_a_take`: it
     is an earlier take that may no longer be replaced. `stalled`: the seconds since the last tick.
+    `unlike`: the earlier clips at the punch-in whose contents it lacks. `unlike_its_lane`: the take
+    lane shows that Live recorded something else.
     """
 
     track: str
@@ -142,6 +150,12 @@ class Sighting:
     stalled: float = 0.0
     intact: bool = True
     stood_still: bool = False
+    unlike: tuple[str, ...] = ()
+    unlike_its_lane: bool = False
+
+    @property
+    def is_growing(self) -> bool:
+        return self.is_recording or is_unfinished(self.clip)
 
 
 @frozen(kw_only=True)

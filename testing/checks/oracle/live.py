@@ -203,7 +203,7 @@ class LiveOracle(EngineOracle):
             yield
         after = (truth.will_play, truth.records_arrangement)
         truth.tally["user_starts"] += any(new > old for old, new in zip(before, after, strict=True))
-        truth.tally.update(("user_acts", action))
+        truth.tally[action] += 1
         truth.tally["user_edits"] += action not in TRANSPORT_ACTIONS
         self._user_acted_at = self.clock.now()
         self.follow(action)

@@ -82,6 +82,9 @@ def emergency(s: Recorder, rng: Random, spec: type[TimedSpec], label: str) -> No
             s.hoard_plans()
         case 4 | 5:
             s.fail(rng.choice(spec.weak_spots[-2:]), rng.choice(list(CALL_FAULTS)), times=None)
+        case 6:
+            for ending in sorted({*spec.weak_spots[-2:]}):
+                s.fail(ending, "ignored", times=None)
     match rng.randrange(3):
         case 0:
             s.run(s.label(), "transport_stop", client=rng.randrange(2))

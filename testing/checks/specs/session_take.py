@@ -26,6 +26,7 @@ FIRE, STOP_TRACK, SESSION_RECORD = "ClipSlot.fire", "Track.stop_all_clips", "Son
 
 # A stop may have to wait for the launch to land.
 _STOP_TICKS = 8
+_WHO_HAS_THE_TRACK = ("ClipSlot.", "Track.fired_slot_index", "Track.playing_slot_index")
 
 
 class SessionTake(TimedSpec):
@@ -48,7 +49,6 @@ class SessionTake(TimedSpec):
         self._halted = self._relaunched = self._disturbed = False
         self._tempo = self.set.tempo
         self._stop = Deadline(self.truth, _STOP_TICKS)
-        self._out_of_sight = Deadline(self.truth, ticks=20, seconds=3.0)
 
     @property
     def _held(self) -> Any:
@@ -83,7 +83,7 @@ class SessionTake(TimedSpec):
 
     def obstacles(self, call: Call) -> Findings:
         track, playing = self.track, self.track.playing_clip
-        if call.name == STOP_TRACK and self.since("unloads") and self.truth.cannot_read(""):
+        if call.name == STOP_TRACK and self.truth.cannot_read(*_WHO_HAS_THE_TRACK):
             return {}
         if call.name == STOP_TRACK:
             return {
@@ -125,10 +125,7 @@ class SessionTake(TimedSpec):
     def watch(self) -> Breaches:
         midi = (each.playing_clip for each in self._others_armed() if each.kind == "midi")
         overdubs = any(clip and not clip.is_recording for clip in midi)
-        # Unless it can read the slots, a stop could as well drop a launch of the user's.
-        unseen = self.truth.cannot_read("Song.tracks", "Clip")
-        waits = not self._out_of_sight.missed(unseen) and unseen
-        owed = self.is_cancelled or (overdubs and not waits)
+        owed = self.is_cancelled or overdubs
         can_stop = self._records and not (self._another_waits or self._relaunched)
         if self._stop.missed(owed and can_stop and not self.made(STOP_TRACK)):
             yield "released", "is cancelled or could overdub, and has not tried to stop"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....simulator import Call, Clip
+from ..oracle.disturbance import Disturbance
 from ..oracle.engine import Message
 from ..oracle.ground_truth import (
     BRACE,
@@ -72,6 +73,7 @@ class Take(TimedSpec):
         self._rolled_at: float | None = None
         self._halted = self._restarted = self._under_way = self._taken_over = False
         self._controls = self._read_controls()
+        self._disturbance = Disturbance(self.truth, self.tracks, self.start, self.end)
         self._calls_before_cancel = self._blind_ticks = self._most_blind_ticks = self._reads = 0
         self._danger = Deadline(self.truth, GRACE_TICKS)
         self._blind_danger = Deadline(self.truth, _BLIND_TICKS + GRACE_TICKS)
@@ -184,7 +186,7 @@ class Take(TimedSpec):
         elif self._request:
             self._request.note_call()
         early = self.set.current_song_time < self.end - TOLERANCE
-        if call.name in (RECORD, STOP) and early and self._left_in_peace("add_scene"):
+        if call.name in (RECORD, STOP) and early and self._left_in_peace():
             yield "nothing_lost", "cut a performance short for no reason"
 
     def blocks(self, other: Spec, call: Call) -> Findings:
@@ -194,11 +196,15 @@ class Take(TimedSpec):
     def _is_on(self) -> bool:
         return bool(self._request and self._request.is_on)
 
-    def _left_in_peace(self, *harmless: str) -> bool:
-        """It got under way, and has met nothing since but stalls and these actions."""
-        acts = self.since("user_acts") - sum(map(self.since, harmless))
+    def _left_in_peace(self) -> bool:
+        """It got under way, and has met nothing since but stalls and harmless actions."""
+        disturbance = self._disturbance
+        disturbed = disturbance.happened or disturbance.blocked(self._is_ours)
         blinded = self._most_blind_ticks or self._is_blind
-        return self._under_way and not (acts or blinded or any(map(self.since, _TROUBLE)))
+        return self._under_way and not (disturbed or blinded or any(map(self.since, _TROUBLE)))
+
+    def _is_ours(self, clip: Clip) -> bool:
+        return bool(self._request and self._request.made(clip)) or self.replaces(clip)
 
     @property
     def _is_blind(self) -> bool:
@@ -239,6 +245,8 @@ class Take(TimedSpec):
         self._halted |= self._rolled_at is not None and not truth.started
         if self._rolled_at is None and truth.started and truth.records_arrangement:
             self._rolled_at = truth.simulator.now
+        if action:
+            self._disturbance.follow(action, self._is_ours)
         if self._request:
             self._request.follow(edited=action not in TRANSPORT_ACTIONS)
 
@@ -256,7 +264,7 @@ class Take(TimedSpec):
         if not request or self._rolled_at is None:
             return
         rolling, beats_a_second = self._is_on and truth.writes_arrangement, song.tempo / 60
-        if rolling and not self.since("user_acts"):
+        if rolling and not self._taken_over:
             self._under_way |= not self.made(STOP) and not self.made(RECORD, False)
         turned_off = self.made(RECORD, False)
         if not self.is_cancelled:
@@ -335,7 +343,7 @@ class Take(TimedSpec):
             self.follow(None)
             blind_ticks = max(self._most_blind_ticks, self._blind_ticks + self._is_blind)
             yield "status", self._taken_over or disarmed or blind_ticks >= _BLIND_TICKS
-        if ended and self._left_in_peace() and self._covered():
+        if ended and self._left_in_peace() and self.achieved():
             yield "outcome", receipt["outcome"] == "applied"
 
     def _users_clips(self, receipt: Message) -> list[str]:

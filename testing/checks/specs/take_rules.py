@@ -7,6 +7,7 @@ from ..harness.script import Recorder
 from ..oracle.ground_truth import SWITCHES
 from ..search.command_rules import emergency, picker, run_timed
 from ..search.picker import Picker
+from ..search.user_rules import meddle
 from .take import Take
 
 
@@ -115,6 +116,35 @@ def loss_in_a_stall(s: Recorder, rng: Random) -> None:
     s.call(Take.handle.reader, takeId=label)
 
 
+def namesake_in_a_stall(s: Recorder, rng: Random) -> None:
+    """A clip of the user's with the name and the place that the recording has."""
+    pick = picker(s, rng)
+    if not (label := _roll(s, pick, 0.1)) or not pick.focus:
+        return
+    s.stall(rng.choice((0.1, 0.7)))
+    song, track = pick.set, pick.focus
+    if track in song.tracks and song.loop_start < song.current_song_time < song.loop_end:
+        place = f"track-{song.tracks.index(track)}", song.loop_start, song.current_song_time
+        notes = [(rng.randrange(128), 0.0, 0.1)] * (track.kind == "midi")
+        s.user("add_arrangement_clip", *place, track.name, notes)
+    s.stall(rng.choice((0.5, 12.0)))
+    s.crawl(8.0)
+    s.call(Take.handle.reader, takeId=label)
+
+
+def bystander(s: Recorder, rng: Random) -> None:
+    """The user works on, mostly at what has no bearing on the take."""
+    pick = picker(s, rng)
+    if not (label := _roll(s, pick, 0.2)):
+        return
+    pick.focus = None
+    for _ in range(rng.randint(1, 3)):
+        meddle(s, pick)
+        rng.choice((s.stall, s.crawl))(0.3)
+    s.crawl(4.0)
+    s.call(Take.handle.reader, takeId=label)
+
+
 def take_over(s: Recorder, rng: Random) -> None:
     if _roll(s, picker(s, rng), 0.1):
         s.user("stop")
@@ -127,5 +157,7 @@ RULES = (
     *[partial(run_timed, Take)] * 4,
     *[endangered_take, danger_after_a_takeover] * 3,
     loss_in_a_stall,
+    namesake_in_a_stall,
+    bystander,
     take_over,
 )

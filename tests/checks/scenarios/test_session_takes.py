@@ -51,3 +51,18 @@ def test_a_stop_that_is_only_inferred_is_no_reason_to_stop_playback():
         s.crawl(1.0)
 
         assert s.simulator.set.is_playing
+
+
+@pytest.mark.parametrize("unreadable", ["Song.tracks", "ClipSlot.is_recording"])
+def test_a_take_that_cannot_see_stops_before_it_overdubs(unreadable):
+    with Scenario(switches=Switches(slot_recording_overdubs_others=True)) as s:
+        s.user("add_track", "Chords", index=6)
+        s.user("add_clip", "track-6", 0, "Chords", launch_quantization="none")
+        record(s)
+        s.crawl(2.5)
+        s.fail(unreadable, on="read", times=None)
+        s.user("set_track", "track-6", arm=True)
+        s.user("launch", "track-6", 0)
+        s.wait(0.1)
+
+        assert not s.simulator.set.tracks[1].slots[3].is_recording

@@ -1,0 +1,28 @@
+"""What the user may do during a take without cutting it short."""
+
+import pytest
+
+from punchin.testing.checks import Scenario
+
+HARMLESS = {
+    "a new tempo": lambda s: s.user("set", tempo=150.0),
+    "a renamed track": lambda s: s.user("set_track", "track-1", name="Low End"),
+    "a new track": lambda s: s.user("add_track", "New", index=0),
+    "a deleted track": lambda s: s.user("delete_track", "track-0"),
+    "other monitoring": lambda s: s.user("set_track", "track-1", monitoring="off"),
+    "an empty track armed": lambda s: s.user("add_track", "New", arm=True),
+    "a clip after the range": lambda s: s.user("add_arrangement_clip", "track-1", 68, 72, "Next"),
+    "a clip on an unarmed track": lambda s: s.user("add_arrangement_clip", "track-3", 64, 72, "Vox"),
+}
+
+
+@pytest.mark.parametrize("action", HARMLESS.values(), ids=HARMLESS)
+def test_the_whole_range_is_recorded(action):
+    with Scenario() as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=68)
+        s.wait(0.5)
+        action(s)
+        s.crawl(4.0)
+
+        take = s.call("get_arrangement_take", takeId="take")
+        assert (take["rangeCovered"], take["overwritten"]) == (True, [])

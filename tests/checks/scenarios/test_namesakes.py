@@ -1,0 +1,106 @@
+"""A clip of the user's that lies just where the recording would, and may share its name."""
+
+import pytest
+
+from punchin.simulator import Switches
+from punchin.testing.checks import Scenario
+
+BASS, VOCAL = "track-1", "track-3"
+every_listing = pytest.mark.parametrize("listing", ["grows", "replaced", "at_end", "late"])
+midi_and_audio = pytest.mark.parametrize("track", [BASS, VOCAL])
+
+
+def start_a_take(s, track=BASS, **options):
+    s.user("play_notes", [(40, 64.25, 0.25), (43, 67.0, 0.5)])
+    s.prepare(
+        "take", "record_arrangement_take", trackId=track, startBeats=64, endBeats=68, **options
+    )
+    s.confirm("take")
+    while not s.oracle.truth.writes_arrangement:
+        s.wait(0.01)
+
+
+def put_a_namesake(s, track):
+    on, end = s.oracle.truth.find(track), min(s.simulator.set.current_song_time, 68)
+    s.user("add_arrangement_clip", track, 64, end, on.name, [(99, 0, 0.1)] * (on.kind == "midi"))
+
+
+def receipt(s):
+    s.crawl(4.0)
+    return s.call("get_arrangement_take", takeId="take")
+
+
+def causes(take):
+    return [each["cause"] for each in take["overwritten"]]
+
+
+@midi_and_audio
+@pytest.mark.parametrize("listing", ["at_end", "late"])
+@pytest.mark.parametrize(("passing", "seconds"), [("wait", 0.3), ("stall", 1.0)])
+def test_a_namesake_that_the_recording_replaces_in_a_stall_is_a_loss(
+    track, listing, passing, seconds
+):
+    with Scenario(switches=Switches(recorded_clip=listing)) as s:
+        start_a_take(s, track)
+        getattr(s, passing)(seconds)
+        put_a_namesake(s, track)
+        s.stall(6.0)
+
+        take = receipt(s)
+        assert (take["outcome"], causes(take)[0]) == ("partial", "recorded_over")
+
+
+@midi_and_audio
+@every_listing
+@pytest.mark.parametrize("passing", ["wait", "stall"])
+def test_a_namesake_that_replaces_the_recording_is_not_the_takes(track, listing, passing):
+    with Scenario(switches=Switches(recorded_clip=listing)) as s:
+        start_a_take(s, track)
+        getattr(s, passing)(2.1)
+        put_a_namesake(s, track)
+
+        take = receipt(s)
+        assert (take["outcome"], take["clips"]) == ("partial", [])
+
+
+@midi_and_audio
+@every_listing
+def test_a_recording_that_was_only_glimpsed_in_a_stall_is_still_the_takes(track, listing):
+    with Scenario(switches=Switches(recorded_clip=listing)) as s:
+        start_a_take(s, track)
+        s.stall(1.0)
+        s.user("set_track", "track-0", name="Kit")
+        s.stall(6.0)
+
+        assert receipt(s)["outcome"] == "applied"
+
+
+def test_a_clip_put_at_the_punch_in_just_before_the_recording_shows_is_a_loss():
+    with Scenario(switches=Switches(growing_clip_end="far")) as s:
+        start_a_take(s, preRollBeats=2)
+        s.stall((64 - s.simulator.set.current_song_time) / 2)
+        s.user("add_arrangement_clip", BASS, 64, 64.1, "Mine")
+
+        assert [each["clipName"] for each in receipt(s)["overwritten"]] == ["Mine"]
+
+
+def test_a_clip_that_ends_at_the_playhead_after_record_went_off_is_the_users():
+    with Scenario() as s:
+        start_a_take(s, preRollBeats=1)
+        s.fail("Song.stop_playing", "ignored")
+        s.call("cancel_all_workflows")
+        s.user("add_arrangement_clip", BASS, 64, 68, "Mine")
+
+        assert not receipt(s)["rangeCovered"]
+
+
+@every_listing
+def test_a_namesake_that_reaches_past_the_playhead_ends_the_take(listing):
+    with Scenario(switches=Switches(recorded_clip=listing)) as s:
+        start_a_take(s)
+        s.wait(0.2)
+        s.user("add_arrangement_clip", BASS, 64, 67.5, "Bass", [(99, 3, 0.1)])
+
+        take = receipt(s)
+        assert take["reason"] == "range_occupied"
+        assert s.simulator.set.track("Bass").overlapping(67, 67.5)[0].recorded_at is None
