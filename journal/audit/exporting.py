@@ -48,16 +48,16 @@ def _lines(files: Files, unpack: Unpackers) -> Iterator[str]:
             yield from map(_damage_line, segment.damage)
             for _, sequence, at, kind, command, (outcome, body) in segment.records:
                 yield (
-                    f'{{"run": {_quoted(run)}, "sequence": {sequence}, "at": "{_time(at)}", '
-                    f'"commandId": {_quoted(command or None)}, "outcome": {_quoted(outcome)}, '
-                    f'"kind": "{kind}", "body": {body}}}\n'
+                    f'{{"run":{_quoted(run)},"sequence":{sequence},"at":"{_time(at)}",'
+                    f'"commandId":{_quoted(command or None)},"outcome":{_quoted(outcome)},'
+                    f'"kind":"{kind}","body":{body}}}\n'
                 )
     yield from map(_damage_line, files.lost_ends.values())
 
 
 def _text(body: object) -> str:
     """In ASCII, so that a name can neither steer a terminal nor be garbled by its encoding."""
-    text = msgspec.json.format(_encode(body), indent=0).decode()
+    text = _encode(body).decode()
     if text.isascii() and "\x7f" not in text:
         return text
     return _BEYOND_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
@@ -90,4 +90,4 @@ def _damage_line(problem: Problem) -> str:
         "kind": "damage",
         "body": plain(problem),
     }
-    return f"{json.dumps(row)}\n"
+    return f"{_text(row)}\n"

@@ -273,7 +273,8 @@ def test_export_writes_any_stored_value_as_strict_json_in_ascii(sample, stored, 
     rows, lines = list(Audit(sample.store).export()), list(Audit(sample.store).export_lines())
 
     assert {"key": "odd", "value": shown} in [row["body"] for row in rows]
-    assert lines == [f"{json.dumps(row, allow_nan=False)}\n" for row in rows]
+    compact = [json.dumps(row, allow_nan=False, separators=(",", ":")) for row in rows]
+    assert lines == [f"{line}\n" for line in compact]
 
 
 # Verifying
