@@ -226,6 +226,8 @@ def _own(take: Take, seen: TakeSeen) -> list[Sighting]:
             swapped = (e for e in before if not e.intact and _may_have_been_growing(seen, e))
             ours = any(_succeeds(take, earlier, each) for earlier in swapped)
             ours = ours and not any(earlier.clip.ref in each.unlike for earlier in before)
+            if ours and _was_outlasted(take, seen, each):
+                continue
         else:
             ours = _looks_recorded(take, each)
         begins_anew = each.is_growing and same(each.clip.start_beats, take.start)
@@ -287,6 +289,14 @@ def _succeeds(take: Take, earlier: Sighting, later: Sighting) -> bool:
     missing = (min(later.reached or 0.0, take.end) - now.end_beats) * 60 / later.tempo
     whole = same(now.start_beats, was.start_beats) and -LEAD_SECONDS <= missing <= TRAIL_SECONDS
     return whole and now.name == was.name
+
+
+def _was_outlasted(take: Take, seen: TakeSeen, finished: Sighting) -> bool:
+    """Live finishes a clip when its recording is over, so one that went on was not this clip's."""
+    assert seen.evidence
+    end = max(finished.position, finished.clip.end_beats) if finished.intact else finished.position
+    went_on = min(seen.evidence.reached or 0.0, take.end) > end + SPAN_TOLERANCE
+    return went_on and not finished.is_growing
 
 
 def _is_piece_of(whole: Sighting, piece: Sighting) -> bool:

@@ -104,3 +104,14 @@ def test_a_namesake_that_reaches_past_the_playhead_ends_the_take(listing):
         take = receipt(s)
         assert take["reason"] == "range_occupied"
         assert s.simulator.set.track("Bass").overlapping(67, 67.5)[0].recorded_at is None
+
+
+@pytest.mark.parametrize("end", [67.8, 67.9])
+def test_a_namesake_that_the_recording_outlasts_is_not_the_takes(end):
+    with Scenario(switches=Switches(live_version=(12, 1, 0))) as s:
+        start_a_take(s)
+        s.wait(1.0)
+        s.stall((67.8 - s.simulator.set.current_song_time) / 2)
+        s.user("add_arrangement_clip", BASS, 64, end, "Bass", [(99, 0, 0.1)])
+
+        assert receipt(s)["clips"] == []
