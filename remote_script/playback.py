@@ -34,6 +34,8 @@ class Playback:
         self.playhead = Playhead(song, clock, self._tempos)
         self._was_recording = False
         self._record_off_sent = False
+        # None unless playback was last read running towards one.
+        self._punch_out: float | None = None
         # A stall holds a repeat back, so this lasts until a later notice or reading has come.
         self._repeats_until: float | None = clock.now() + _REPEAT_SECONDS
         # A notice came while a repeat was possible, and `is_playing` could not be read.
@@ -96,7 +98,14 @@ class Playback:
         self.playhead.started_or_stopped()
 
     def on_record(self) -> None:
-        self._button.on_record()
+        position = or_none(self._song, "current_song_time")
+        punched_out = position is not None and self._has_punched_out(position)
+        self._button.on_record(due_to_go_off=self._record_off_sent or punched_out)
+
+    def _has_punched_out(self, position: float) -> bool:
+        """The position as read may trail the one at which Live punched out."""
+        reached = position + DRIFT_SECONDS * self.tempo / 60
+        return self._punch_out is not None and reached >= self._punch_out
 
     def on_count_in(self) -> None:
         self._button.on_count_in()
@@ -124,18 +133,15 @@ class Playback:
         punch_out: float | None,
     ) -> None:
         """Take in one reading of the transport. `lap` is the loop's length, if that is on."""
-        now = self._clock.now()
+        now, self._punch_out = self._clock.now(), punch_out if rolling else None
         if self._guessed and (playing := or_none(self._song, "is_playing")) is not None:
             if self._unread_notice and not playing:
                 self._playing_changed(False)
             self.playing, self._guessed = playing, False
         self._expire_repeat(now)
         if self._doubt_until is not None:
-            # The position as read may trail the one at which Live punched out.
-            reached = position + DRIFT_SECONDS * self.tempo / 60
-            punched_out = punch_out is not None and reached >= punch_out
             record_dropped = self._was_recording and not (
-                recording or punched_out or self._record_off_sent
+                recording or self._has_punched_out(position) or self._record_off_sent
             )
             restarted = record_dropped or not self.playhead.played_on(self._before_doubt, position)
             self._count_stop(restarted)

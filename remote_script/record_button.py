@@ -21,12 +21,17 @@ class RecordButton:
     def __init__(self, song: Live.Song.Song, clock: Clock):
         self.starts = 0
         self.is_on, self.counting_in = song.record_mode, song.is_counting_in
+        self._last_noticed = self.is_on
         self._song, self._clock = song, clock
         self._count_in_ends = self._resumes_until = -math.inf
 
-    def on_record(self) -> None:
+    def on_record(self, *, due_to_go_off: bool) -> None:
+        """If it went off in a stall and the user has turned it on again, there is one notice."""
         is_on = self._noticed("record_mode", self.is_on)
         counting_in = or_none(self._song, "is_counting_in")
+        if due_to_go_off and is_on and self._last_noticed and not self.counting_in:
+            self.is_on = False
+        self._last_noticed = is_on
         self._count_start(is_on, self.counting_in if counting_in is None else counting_in)
 
     def on_count_in(self) -> None:

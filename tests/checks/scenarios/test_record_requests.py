@@ -97,3 +97,18 @@ def test_a_clip_that_a_relaunched_slot_records_over_is_named():
 
         lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
         assert "Mine" in [each["clipName"] for each in lost]
+
+
+@pytest.mark.parametrize("turned_off_by", ["the take", "the punch-out"])
+def test_record_that_went_off_in_a_stall_and_is_turned_on_again_is_the_users(turned_off_by):
+    with Scenario(switches=Switches(punch_out_clears_record=True)) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=68)
+        s.wait(0.5)
+        if turned_off_by == "the take":
+            s.user("set", punch_in=False)
+            s.wait(0.01)
+        s.stall(1.7)
+        s.user("set", record_mode=True)
+        s.crawl(1.0)
+
+        assert s.simulator.set.record_mode and s.simulator.set.is_playing
