@@ -33,8 +33,8 @@ class Playhead:
         self.last: Reading | None = None
         self._song, self._clock, self._tempos = song, clock, tempos
         self._rested_at: float | None = None
-        # Whether the last position was being held up, as by Link or a missing audio device.
-        self._held_up = False
+        # Whether Link may have been holding playback up at the last position.
+        self._held_by_link = False
         # When playback was last read running, but still at the place where it had rested.
         self._unmoved_at: float | None = None
         # The position at its last notice during a recording, if that came after `last`.
@@ -59,7 +59,7 @@ class Playhead:
             self.rewinds += bool(last and self._went_back(last.position, position))
             self.slips += self._slipped(position, now)
             self.played += self._travelled(position, lap)
-            self._held_up = position == last.position if last else self._link_is_on()
+            self._held_by_link = (not last or position == last.position) and self._link_is_on()
             self.last = Reading(now, position)
         else:
             self._unmoved_at = now
@@ -80,9 +80,7 @@ class Playhead:
         return moved if self._within_drift(moved - expected) else expected
 
     def _slipped(self, position: float, now: float) -> bool:
-        if self.last is None or now - self.last.at <= _SLIP_SECONDS:
-            return False
-        if self._held_up and self._link_is_on():
+        if self.last is None or now - self.last.at <= _SLIP_SECONDS or self._held_by_link:
             return False
         then, was = self.last
         share_played = (position - was) / self._tempos.beats_since(then)

@@ -73,9 +73,7 @@ def in_the_way(take: Take, seen: TakeSeen) -> tuple[Span, ...]:
     def is_being_cut(other: Sighting) -> bool:
         """Just behind the playhead, only the damage tells the user's clip from a new recording."""
         trails = other.clip.start_beats < here and other.clip.end_beats > written
-        return trails and not (
-            other.intact or other.is_growing or _was_swapped(take, seen, other)
-        )
+        return trails and not (other.intact or other.is_growing or _was_swapped(take, seen, other))
 
     return (*filter(lies_ahead, clips), *(each.clip for each in others if is_being_cut(each)))
 
@@ -154,7 +152,9 @@ def _broken(take: Take, seen: TakeSeen, track: Target, own: list[Sighting]) -> b
     cut = [each for each in on_track if _in_range(take, each) and _cuts(each)]
     unbroken = all(each in own and same(each.clip.start_beats, take.start) for each in cut)
     listed = {clip.ref for clip in seen.clips}
-    restarted = max(sum(e.is_growing for e in own), sum(each.clip.ref in listed for each in own)) > 1
+    restarted = (
+        max(sum(e.is_growing for e in own), sum(each.clip.ref in listed for each in own)) > 1
+    )
     return restarted or not unbroken
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from punchin.simulator import Switches
 from punchin.testing.checks import Scenario
 
 HARMLESS = {
@@ -12,7 +13,9 @@ HARMLESS = {
     "other monitoring": lambda s: s.user("set_track", "track-1", monitoring="off"),
     "an empty track armed": lambda s: s.user("add_track", "New", arm=True),
     "a clip after the range": lambda s: s.user("add_arrangement_clip", "track-1", 68, 72, "Next"),
-    "a clip on an unarmed track": lambda s: s.user("add_arrangement_clip", "track-3", 64, 72, "Vox"),
+    "a clip on an unarmed track": lambda s: s.user(
+        "add_arrangement_clip", "track-3", 64, 72, "Vox"
+    ),
 }
 
 
@@ -26,3 +29,16 @@ def test_the_whole_range_is_recorded(action):
 
         take = s.call("get_arrangement_take", takeId="take")
         assert (take["rangeCovered"], take["overwritten"]) == (True, [])
+
+
+def test_turning_link_off_while_it_holds_the_start_back_spoils_nothing():
+    with Scenario(switches=Switches(link_start_waits=True, link_wait_reads_playing=True)) as s:
+        s.user("set", is_ableton_link_enabled=True)
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=68)
+        s.wait(1.0)
+        assert s.simulator.set.link_wait
+        s.user("set", is_ableton_link_enabled=False)
+        s.stall(1.5)
+        s.crawl(4.0)
+
+        assert s.call("get_arrangement_take", takeId="take")["outcome"] == "applied"
