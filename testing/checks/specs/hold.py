@@ -126,8 +126,8 @@ class Hold(TimedSpec):
         now, unseen = song.current_song_time, _UNSEEN_SECONDS * song.tempo / 60
         wait = beats_to_grid(song, self.clip.launch_quantization, now)
         steps = {"next beat": 4 / song.signature_denominator, "next bar": song.beats_per_bar}
-        laps = (0, song.loop_length, -song.loop_length) if song.loop else (0,)
-        landings = [now + wait + lap + 1e-4 for lap in laps]
+        wraps = range(-1, int(wait / song.loop_length) + 2) if song.loop else (0,)
+        landings = [now + wait - count * song.loop_length + 1e-4 for count in wraps]
         if isinstance(self.at, str):
             late = min(landing % steps[self.at] for landing in landings)
         else:

@@ -135,3 +135,16 @@ def test_a_launch_mode_is_put_back_only_once_the_release_has_landed_after_a_stop
         [*_, put_back] = [call for call in s.simulator.calls if call.name == "Clip.launch_mode"]
         assert put_back.args == (0,)
         assert put_back.time > button_calls(s)[-1].time
+
+
+def test_a_line_may_come_round_after_several_laps_of_a_short_loop():
+    with Scenario() as s:
+        s.user("set", loop=True, loop_start=4.0, loop_length=2.0, start_time=5.0)
+        s.user("play")
+        s.wait(0.1)
+        roll = {"trackId": "track-0", "clipId": "track-0:clip-1"}
+        s.prepare("hold", "hold_session_clip", **roll, durationBeats=2.0, at=4.0)
+        s.confirm("hold")
+        s.crawl(4.0)
+
+        assert s.call("get_session_clip_hold", holdId="hold")["playbackObserved"]
