@@ -91,7 +91,7 @@ class Playback:
     def _playing_changed(self, playing: bool) -> None:
         stopped = self.playing or not (playing or or_none(self._song, "is_counting_in"))
         self._count_stop(stopped)
-        self.plain_stops += stopped
+        self.plain_stops += stopped and not self._guessed
         self.playing, self._unread_notice = playing, False
         self._repeats_until = self._clock.now() + _REPEAT_SECONDS
         self._doubt_until = None

@@ -148,3 +148,17 @@ def test_a_line_may_come_round_after_several_laps_of_a_short_loop():
         s.crawl(4.0)
 
         assert s.call("get_session_clip_hold", holdId="hold")["playbackObserved"]
+
+
+def test_a_notice_that_cannot_be_read_is_no_reason_to_leave_a_launch_waiting():
+    with Scenario(switches=Switches(playing_notice_repeats=True)) as s:
+        roll = {"trackId": "track-0", "clipId": "track-0:clip-1"}
+        s.prepare("hold", "hold_session_clip", **roll, durationSeconds=2.0)
+        s.confirm("hold")
+        s.crawl(1.5)
+        s.user("play")
+        s.wait(0.05)
+        s.fail("Song.is_playing", on="read", times=None)
+        s.crawl(3.0)
+
+        assert not s.simulator.set.tracks[0].playing_clip
