@@ -236,15 +236,21 @@ class RecordingLog(Listener):
         with suppress(Exception):
             was, now = sighting.clip, self._live.clip(sighting.clip.ref)
             longer = now.end_time - was.end_beats
-            ahead = min(self._reached or 0.0, self._range[1]) - max(
-                was.end_beats, sighting.position
-            )
-            if longer < SPAN_TOLERANCE and ahead * 60 / sighting.tempo > _GROWTH_SECONDS:
+            if longer < SPAN_TOLERANCE and self._was_left_behind(sighting, longer):
                 sighting = self._sightings[key] = evolve(sighting, stood_still=True)
             self._contents.follow(sighting, was.end_beats + longer)
             if max(now.start_time - was.start_beats, -longer) < SPAN_TOLERANCE:
                 return self._checked_against_its_lane(sighting)
         return evolve(sighting, intact=False)
+
+    def _was_left_behind(self, sighting: Sighting, longer: float) -> bool:
+        """Whether the recording has gone on without a clip that has not grown, or has cut it."""
+        reached, end = self._reached or 0.0, self._range[1] - SPAN_TOLERANCE
+        if sighting.is_growing or sighting.position >= end or reached <= sighting.position:
+            return False
+        ahead = (reached - max(sighting.clip.end_beats, sighting.position)) * 60 / sighting.tempo
+        stands_short = sighting.clip.end_beats < end and ahead > _GROWTH_SECONDS
+        return stands_short or longer < -SPAN_TOLERANCE
 
     def _checked_against_its_lane(self, sighting: Sighting) -> Sighting:
         older = self._older_lane_clips

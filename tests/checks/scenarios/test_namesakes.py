@@ -106,11 +106,13 @@ def test_a_namesake_that_reaches_past_the_playhead_ends_the_take(listing):
         assert s.simulator.set.track("Bass").overlapping(67, 67.5)[0].recorded_at is None
 
 
-@pytest.mark.parametrize("end", [67.8, 67.9])
-def test_a_namesake_that_the_recording_outlasts_is_not_the_takes(end):
-    with Scenario(switches=Switches(live_version=(12, 1, 0))) as s:
+@pytest.mark.parametrize("end", [67.8, 68.0])
+@pytest.mark.parametrize("watched_seconds", [0.0, 1.0])
+def test_a_namesake_that_the_recording_outlasts_is_not_the_takes(end, watched_seconds):
+    switches = Switches(live_version=(12, 1, 0), growing_clip_listed_after_seconds=0.3)
+    with Scenario(switches=switches) as s:
         start_a_take(s)
-        s.wait(1.0)
+        s.wait(watched_seconds)
         s.stall((67.8 - s.simulator.set.current_song_time) / 2)
         s.user("add_arrangement_clip", BASS, 64, end, "Bass", [(99, 0, 0.1)])
 
