@@ -23,7 +23,6 @@ class _Held(NamedTuple):
 
     material: frozenset[object] | None
     whole: bool = False
-    grew: bool = False
 
     def lives_on_in(self, later: frozenset[object] | None) -> bool:
         if self.material is None:
@@ -32,7 +31,7 @@ class _Held(NamedTuple):
 
 
 # A clip that grows is the recording, whatever it holds so far.
-_GROWING = _Held(frozenset(), grew=True)
+_GROWING = _Held(frozenset())
 
 
 class Contents:
@@ -58,14 +57,15 @@ class Contents:
         if ref not in held or held[ref].whole:
             return
         if same(end, self._end):
-            held[ref] = _Held(self._material(ref), whole=True, grew=True)
+            held[ref] = _Held(self._material(ref), whole=True)
         elif end > sighting.clip.end_beats + SPAN_TOLERANCE:
             held[ref] = _GROWING
 
     def is_unlike_its_lane(self, sighting: Sighting, older_lane_clips: Collection[str]) -> bool:
         """Whether it could be anybody's, and Live has kept something else as the new pass."""
         held = self._held[sighting.track].get(sighting.clip.ref)
-        if held is None or held.grew or (held.whole and sighting.stalled <= _UNWATCHED_SECONDS):
+        recorded = sighting.is_growing or sighting.grew
+        if held is None or recorded or (held.whole and sighting.stalled <= _UNWATCHED_SECONDS):
             return False
         material = self._material(sighting.clip.ref)
         listed = native.lane_clips(self._live, sighting.track, self._start, self._end)

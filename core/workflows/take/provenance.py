@@ -216,27 +216,36 @@ def _sightings(take: Take, seen: TakeSeen) -> list[Sighting]:
 
 
 def _own(take: Take, seen: TakeSeen) -> list[Sighting]:
-    own = list[Sighting]()
+    own, others = list[Sighting](), list[Sighting]()
     for each in _sightings(take, seen):
-        users = each.was_a_take or each.stood_still or each.unlike_its_lane
-        if each.reached is None or users or not _in_range(take, each):
+        if each.reached is None or each.was_a_take or not _in_range(take, each):
             continue
-        if before := [earlier for earlier in own if earlier.track == each.track]:
-            # Live may swap the growing clip for a finished one.
-            swapped = (e for e in before if not e.intact and _may_have_been_growing(seen, e))
-            ours = any(_succeeds(take, earlier, each) for earlier in swapped)
-            ours = ours and not any(earlier.clip.ref in each.unlike for earlier in before)
-            if ours and _was_outlasted(take, seen, each):
-                continue
-        else:
-            ours = _looks_recorded(take, each)
+        before = [earlier for earlier in own if earlier.track == each.track]
+        swapped_in = _is_swapped_in(take, seen, before, each)
+        if _is_the_users(each, others) or (swapped_in and _was_outlasted(take, seen, each)):
+            others.append(each)
+            continue
+        ours = swapped_in if before else _looks_recorded(take, each)
         begins_anew = each.is_growing and same(each.clip.start_beats, take.start)
         if begins_anew or (not ours and _looks_recorded(take, each)):
             # One of the two is the user's, and only growth says which.
-            own = [kept for kept in own if kept not in before or kept.is_growing]
-        if ours or each.is_growing:
-            own.append(each)
+            doubtful = [earlier for earlier in before if not (earlier.is_growing or earlier.grew)]
+            own = [kept for kept in own if kept not in doubtful]
+        (own if ours or each.is_growing else others).append(each)
     return own
+
+
+def _is_the_users(sighting: Sighting, others: list[Sighting]) -> bool:
+    cut_from_theirs = any(_is_piece_of(whole, sighting) for whole in others)
+    recorded = sighting.is_growing or sighting.grew
+    return sighting.stood_still or sighting.unlike_its_lane or (cut_from_theirs and not recorded)
+
+
+def _is_swapped_in(take: Take, seen: TakeSeen, before: list[Sighting], later: Sighting) -> bool:
+    """Live may swap the growing clip for a finished one."""
+    gone = (each for each in before if not each.intact and _may_have_been_growing(seen, each))
+    alike = not any(each.clip.ref in later.unlike for each in before)
+    return alike and any(_succeeds(take, each, later) for each in gone)
 
 
 def _looks_recorded(take: Take, sighting: Sighting) -> bool:

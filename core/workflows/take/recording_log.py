@@ -238,6 +238,8 @@ class RecordingLog(Listener):
             longer = now.end_time - was.end_beats
             if longer < SPAN_TOLERANCE and self._was_left_behind(sighting, longer):
                 sighting = self._sightings[key] = evolve(sighting, stood_still=True)
+            if longer > SPAN_TOLERANCE and not sighting.grew:
+                sighting = self._sightings[key] = evolve(sighting, grew=True)
             self._contents.follow(sighting, was.end_beats + longer)
             if max(now.start_time - was.start_beats, -longer) < SPAN_TOLERANCE:
                 return self._checked_against_its_lane(sighting)

@@ -132,8 +132,8 @@ class Sighting:
     """A clip as it was first listed on a track that Live could record on, and the transport then.
 
     `reached` is how far recording had got: None until playback began. `intact` is about now.
-    `stood_still`: the recording has since been seen to go on without it. `was_a_take`: it
-    is an earlier take that may no longer be replaced. `stalled`: the seconds since the last tick.
+    `stalled`: the seconds since the last tick. `was_a_take`: it is an earlier take that may no
+    longer be replaced. The recording has since been seen to go on: it `grew`, or it `stood_still`.
     `unlike`: the earlier clips at the punch-in whose contents it lacks. `unlike_its_lane`: the take
     lane shows that Live recorded something else.
     """
@@ -149,6 +149,7 @@ class Sighting:
     was_a_take: bool = False
     stalled: float = 0.0
     intact: bool = True
+    grew: bool = False
     stood_still: bool = False
     unlike: tuple[str, ...] = ()
     unlike_its_lane: bool = False

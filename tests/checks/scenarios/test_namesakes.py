@@ -117,3 +117,18 @@ def test_a_namesake_that_the_recording_outlasts_is_not_the_takes(end, watched_se
         s.user("add_arrangement_clip", BASS, 64, end, "Bass", [(99, 0, 0.1)])
 
         assert receipt(s)["clips"] == []
+
+
+@pytest.mark.parametrize("keeps_identity", [True, False])
+def test_what_is_left_of_a_clip_put_over_the_recording_is_the_users(keeps_identity):
+    switches = Switches(edited_clips_keep_identity=keeps_identity, deferred_ticks=3)
+    with Scenario(switches=switches) as s:
+        start_a_take(s)
+        s.wait(0.2)
+        s.user("add_scene")
+        s.user("add_arrangement_clip", BASS, 64, s.simulator.set.current_song_time + 0.15, "Mine")
+        s.wait(0.3)
+
+        take = receipt(s)
+        assert take["clips"] == []
+        assert {each["clipName"] for each in take["overwritten"]} >= {"Mine"}
