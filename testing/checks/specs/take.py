@@ -286,7 +286,8 @@ class Take(TimedSpec):
         # During a count-in, the position does not say where playback is.
         past &= not song.is_counting_in
         # After a `transport_stop`, ending playback is that command's job.
-        owned = not (self.is_over or self._taken_over or self.since("stops"))
+        lost = self._taken_over or self._most_blind_ticks >= _BLIND_TICKS
+        owned = not (self.is_over or lost or self.since("stops"))
         owes_stop = owned and song.is_playing and not turned_off
         owes_off = rolling and not turned_off
         if self._overrun.missed(past and (owes_stop or owes_off)):

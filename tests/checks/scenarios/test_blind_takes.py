@@ -194,3 +194,13 @@ def test_a_tick_that_reads_only_the_position_does_not_end_a_takes_blindness():
         s.wait(0.5)
 
         assert not s.simulator.set.record_mode
+
+
+def test_a_take_that_loses_sight_as_live_punches_out_leaves_playback_alone():
+    with Scenario(switches=Switches(punch_out_clears_record=True)) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=66)
+        s.wait(0.5)
+        s.fail("Song.is_playing", on="read", times=None)
+        s.crawl(5.0)
+
+        assert (s.simulator.set.is_playing, s.simulator.set.record_mode) == (True, False)
