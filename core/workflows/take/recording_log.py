@@ -140,6 +140,7 @@ class RecordingLog(Listener):
         self._play_from = self._cut_at_least = self._cut_to = 0.0
         self._recording = self._unwatched = self._failed = False
         self._slips = self._live.playback.slips
+        self._record_starts = self._live.playback.record_starts
         self._asked, self._ticks_unasked = self._live.now(), 0
 
     @contextmanager
@@ -188,6 +189,8 @@ class RecordingLog(Listener):
         """Where a clip that Live lists now would end."""
         position = self._song.current_song_time
         record, rolling = self._live.playback.record_and_rolling()
+        # Once record has been turned on again, the recording is the user's.
+        record = record and self._live.playback.record_starts - self._record_starts <= 1
         if rolling:
             self._reached = max(self._reached or 0.0, position if record else 0.0)
         # The reading that finds the recording over still says how far it got.

@@ -112,3 +112,16 @@ def test_record_that_went_off_in_a_stall_and_is_turned_on_again_is_the_users(tur
         s.crawl(1.0)
 
         assert s.simulator.set.record_mode and s.simulator.set.is_playing
+
+
+def test_a_take_whose_clip_the_user_records_over_does_not_blame_itself():
+    with Scenario(switches=Switches(growing_clip_listed_after_seconds=0.3)) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=68)
+        s.wait(0.38)
+        s.user("stop")
+        s.user("play")
+        s.stall(0.3)
+        s.user("set", record_mode=True)
+        s.crawl(4.0)
+
+        assert s.call("get_arrangement_take", takeId="take")["overwritten"] == []
