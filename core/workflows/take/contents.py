@@ -9,7 +9,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ...live.limits import SPAN_TOLERANCE
-from ...live.native import Native
+from ...live.native import Native, text
+from ...live.observations import Span
 from ...live.properties import same
 from . import native
 from .state import Sighting
@@ -67,10 +68,14 @@ class Contents:
         recorded = sighting.is_growing or sighting.grew
         if held is None or recorded or (held.whole and sighting.stalled <= _UNWATCHED_SECONDS):
             return False
-        material = self._material(sighting.clip.ref)
         listed = native.lane_clips(self._live, sighting.track, self._start, self._end)
-        passes = {self._material(each.ref) for each in listed if each.ref not in older_lane_clips}
-        return bool(passes) and None not in (material, *passes) and material not in passes
+        passes = [each.ref for each in listed if each.ref not in older_lane_clips]
+        return bool(passes) and not any(self._may_be_copies(sighting.clip, ref) for ref in passes)
+
+    def _may_be_copies(self, clip: Span, in_lane: str) -> bool:
+        kept, materials = self._live.clip(in_lane), {*map(self._material, (clip.ref, in_lane))}
+        alike = len(materials) == 1 or None in materials
+        return alike and text(kept.name) == clip.name and same(kept.end_time, clip.end_beats)
 
     def _material(self, ref: str) -> frozenset[object] | None:
         """Only what a growing clip already shares with the finished one."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ....simulator import Clip, Track
-from .ground_truth import SWITCHES, TOLERANCE, GroundTruth, is_armed
+from .ground_truth import SWITCHES, TOLERANCE, GroundTruth, is_armed, notes_of
 
 # How far what Live has recorded may trail the playhead.
 _TRAIL_SECONDS = 0.4
@@ -61,4 +61,4 @@ class Disturbance:
 
 
 def _state(clip: Clip) -> tuple[object, ...]:
-    return clip, clip.start, clip.end
+    return clip, clip.start, clip.end, clip.name, notes_of(clip)

@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 from ....simulator import Clip, Track
 from .ground_truth import RECORD, TOLERANCE, GroundTruth
-from .spec import Findings
+from .spec import TRANSPORT_ACTIONS, Findings
 
 # A finished clip can be listed a moment after record goes off.
 _LAST_CLIP_SECONDS = 0.1
@@ -14,6 +14,8 @@ _LAST_CLIP_SECONDS = 0.1
 _WARNING_SECONDS = 0.2
 # A smaller step back than this looks like an old reading of the position.
 _NOTICEABLE_JUMP_SECONDS = 0.04
+# In a stall only the clock shows a jump, and a dropout or a tempo ramp can lose this much time too.
+_DRIFT_SECONDS = 0.25
 # How long record may read off where a count-in ends, and how well a script can time that end.
 _COUNT_IN_GAP_SECONDS = 0.1
 # How long a script waits for a call to show before it gives that up.
@@ -46,6 +48,9 @@ class RecordRequest:
         self._started_at: float | None = None
         # How much more of a jump the lagging position of a start could hide.
         self._hidden_seconds = truth.simulator.switches.song_time_lag_seconds
+        self._stall_hid_seconds = 0.0
+        # When the script could last read the position, and how many ticks had run by then.
+        self._heard = (self._asked_at, truth.tally["ticks"])
         self._material, self._measured_at_end = self._measure(), False
         self.took_effect = False
         # Whether anything at all was recorded over, even by a jump too small to notice.
@@ -82,19 +87,18 @@ class RecordRequest:
     def recorded(self, at: float | None) -> bool:
         return at is not None and self._asked_at <= at <= (self._off_at or at)
 
-    def follow(self, *, edited: bool) -> None:
+    def follow(self, action: str | None) -> None:
         """Call this whenever Live may have moved on. What an edit removes is no loss."""
         if self._measured_at_end:
             return
         # The last clip may have been placed since the look before, however long ago that was.
         self._measured_at_end = self.is_over
-        truth, song = self._truth, self._set
+        truth, song, edited = self._truth, self._set, action not in TRANSPORT_ACTIONS
         before, self._material = self._material, self._measure()
         gone = [key for key, beats in before.items() if beats > self._material[key] + TOLERANCE]
         self.overwrote |= bool(gone) and self.took_effect and not edited
         self._follow_lag()
-        if truth.writes_arrangement:
-            self._longest_jump = max(self._longest_jump, self._seconds_back())
+        self._follow_jumps(action)
         if self._longest_jump and not self._is_noticeable(self._longest_jump):
             gone = [key for key in gone if not self.recorded(key[2])]
         users_now = (self._in_doubt or not self.stands) and truth.records_arrangement
@@ -118,6 +122,15 @@ class RecordRequest:
             self._started_at = now if self._truth.started else None
         elif now - self._started_at > 2 * self._hidden_seconds and not self._longest_jump:
             self._hidden_seconds = 0.0
+
+    def _follow_jumps(self, action: str | None) -> None:
+        truth, (heard_at, tick) = self._truth, self._heard
+        now, acted = truth.simulator.now, action not in (None, "wait")
+        if truth.writes_arrangement and self._seconds_back() > self._longest_jump:
+            self._longest_jump = self._seconds_back()
+            self._stall_hid_seconds = min(now - heard_at, _DRIFT_SECONDS) * acted
+        if acted or tick != truth.tally["ticks"]:
+            self._heard = (now, truth.tally["ticks"])
 
     def _lapsed(self) -> bool:
         (then, tick), truth = self._called, self._truth
@@ -162,7 +175,8 @@ class RecordRequest:
         return (min(self._furthest or 0, song.loop_end) - song.current_song_time) * 60 / song.tempo
 
     def _is_noticeable(self, seconds_back: float) -> bool:
-        return seconds_back > _NOTICEABLE_JUMP_SECONDS + self._hidden_seconds
+        hidden = self._hidden_seconds + self._stall_hid_seconds
+        return seconds_back > _NOTICEABLE_JUMP_SECONDS + hidden
 
     def _measure(self) -> _Material:
         found = _Material(float)

@@ -21,7 +21,6 @@ from ..oracle.own_takes import Pass, lane_clips, pass_of
 from ..oracle.record_request import RecordRequest
 from ..oracle.spec import (
     GRACE_TICKS,
-    TRANSPORT_ACTIONS,
     Breaches,
     Deadline,
     Findings,
@@ -248,7 +247,7 @@ class Take(TimedSpec):
         if action:
             self._disturbance.follow(action, self._is_ours)
         if self._request:
-            self._request.follow(edited=action not in TRANSPORT_ACTIONS)
+            self._request.follow(action)
 
     def watch(self) -> Breaches:
         song, truth, request = self.set, self.truth, self._request

@@ -101,3 +101,15 @@ def test_the_check_sees_what_a_late_clip_cuts_after_record_went_off():
         s.stall(0.5)
 
         assert [name for _, name, _ in request.lost] == ["Mine"]
+
+
+def test_a_jump_back_in_a_stall_is_owned_up_to_once_it_is_longer_than_any_drift():
+    with Scenario(switches=Switches(recorded_clip="late")) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=68)
+        s.wait(0.2)
+        s.stall(0.5)
+        s.user("locate", s.simulator.set.current_song_time - 0.6)
+        s.stall(0.3)
+        s.crawl(4.0)
+
+        assert s.call("get_arrangement_take", takeId="take")["overwritten"]

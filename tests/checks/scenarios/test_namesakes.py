@@ -132,3 +132,13 @@ def test_what_is_left_of_a_clip_put_over_the_recording_is_the_users(keeps_identi
         take = receipt(s)
         assert take["clips"] == []
         assert {each["clipName"] for each in take["overwritten"]} >= {"Mine"}
+
+
+def test_an_empty_clip_that_replaces_an_empty_take_unseen_is_the_users():
+    with Scenario(switches=Switches(recorded_clip="at_end")) as s:
+        start_a_take(s)
+        s.user("play_notes", [])
+        s.stall(2.1)
+        s.user("add_arrangement_clip", BASS, 64, 68, "Mine")
+
+        assert receipt(s)["clips"] == []
