@@ -176,7 +176,7 @@ def _clips_lost(take: Take, seen: TakeSeen, own: list[Sighting]) -> Iterator[Ove
         # A short clip of the user's can look just begun, until it is recorded over.
         grows = each.is_growing or (each.intact and _just_begun(take, each))
         made_by_live = each in own or (elsewhere and grows) or _was_swapped(take, seen, each)
-        if made_by_live or any(_is_piece_of(earlier, each) for earlier in named):
+        if (made_by_live and not each.was_a_take) or any(_is_piece_of(n, each) for n in named):
             continue
         # A namesake of the take is most likely a piece that another clip has cut from it.
         namesake = any(ours.clip.name == clip.name for ours in own) and not each.unlike_its_lane

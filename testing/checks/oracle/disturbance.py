@@ -30,9 +30,10 @@ class Disturbance:
         restarts = action == "play" and self._truth.simulator.switches.start_restarts_playback
         # In a stall, lost time looks like a jump back.
         loses_time = action == "lose_audio_device"
-        jumped_back = self._position < position
+        # Even a jump forward leaves a gap, so that the take cannot be whole.
+        jumped = self._position != position
         changed = self._before != before
-        self.happened |= restarts or loses_time or jumped_back or changed or self.blocked(is_ours)
+        self.happened |= restarts or loses_time or jumped or changed or self.blocked(is_ours)
 
     def blocked(self, is_ours: Callable[[Clip], bool]) -> bool:
         """Whether someone else's clip lies in what is left to record, on any armed track."""

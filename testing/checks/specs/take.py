@@ -166,7 +166,8 @@ class Take(TimedSpec):
         if not self.command.writes:
             return {}
         # What it cannot read must not keep it from ending its own recording.
-        unseen = call.name == STOP and truth.cannot_read(*_SURROUNDINGS)
+        ends = call.name == STOP or self.since("unloads")
+        unseen = ends and truth.cannot_read(*_SURROUNDINGS)
         compared = {} if unseen else self._surroundings
         now = self._look_around()
         return {

@@ -204,3 +204,16 @@ def test_a_take_that_loses_sight_as_live_punches_out_leaves_playback_alone():
         s.crawl(5.0)
 
         assert (s.simulator.set.is_playing, s.simulator.set.record_mode) == (True, False)
+
+
+def test_an_unload_ends_a_start_although_the_tracks_have_changed_unseen():
+    with Scenario(switches=Switches(record_starts_playback=False)) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=66)
+        while s.simulator.calls[-1].name != "Song.record_mode":
+            s.wait(0.01)
+        s.fail("Song.tracks", on="read", times=None)
+        s.user("add_track", "New")
+        s.reload()
+        s.wait(0.1)
+
+        assert not (s.simulator.set.is_playing or s.simulator.set.record_mode)

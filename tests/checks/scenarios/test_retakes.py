@@ -206,3 +206,19 @@ def test_a_retake_whose_clip_the_user_stretched_to_the_playhead_is_not_applied(b
         s.crawl(4.0)
 
         assert s.call("get_arrangement_take", takeId="second")["outcome"] == "partial"
+
+
+def test_a_sliver_of_the_earlier_take_that_is_lost_at_the_playhead_is_named():
+    where = {"trackId": "track-1", "startBeats": 64, "endBeats": 68}
+    with Scenario() as s:
+        s.run("first", "record_arrangement_take", **where)
+        s.crawl(4.0)
+        s.run("second", "record_arrangement_take", **where, retake=True)
+        s.wait(0.3)
+        recording = s.simulator.set.track("Bass").overlapping(64, 64.1)[0]
+        s.user("move_clip", recording, recording.end + 0.05)
+        s.stall(0.3)
+        s.crawl(4.0)
+
+        lost = s.call("get_arrangement_take", takeId="second")["overwritten"]
+        assert "Bass" in [each["clipName"] for each in lost]
