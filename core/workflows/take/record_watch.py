@@ -78,7 +78,7 @@ def withdrawn(take: Take, look: Look) -> bool:
     landed = look.seen.transport.record_starts != take.record_starts or take.record_landed
     evidence = look.seen.evidence
     listed = evidence is None or evidence.reached is None or provenance.has_grown(take, look.seen)
-    settled = listed or ask.a_moment_passed(look)
+    settled = listed or (ask.a_moment_passed(look) and not (evidence and evidence.just_ended))
     return landed and settled and not request_stands(take, look.seen)
 
 

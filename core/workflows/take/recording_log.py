@@ -22,6 +22,8 @@ _MOST_CLIPS_A_TRACK = 64
 _STALL_SECONDS = 0.5
 # A clip that Live is recording gets longer within this time.
 _GROWTH_SECONDS = 0.3
+# A finished clip is listed within this time.
+_LISTING_SECONDS = 0.2
 
 
 class RecordingLog(Listener):
@@ -96,6 +98,7 @@ class RecordingLog(Listener):
             sightings=tuple(map(self._as_it_stands, self._sightings)),
             reached=self._reached,
             ended_at=self._ended_at,
+            just_ended=self._ended_at is not None and now - self._followed < _LISTING_SECONDS,
             punch_changed_at=self._punch_changed_at,
             slipped=playback.slips != self._slips,
             unwatched=self._unwatched,
@@ -137,7 +140,7 @@ class RecordingLog(Listener):
         self._reached: float | None = None
         self._ended_at: float | None = None
         self._punch_changed_at: float | None = None
-        self._play_from = self._cut_at_least = self._cut_to = 0.0
+        self._play_from = self._cut_at_least = self._cut_to = self._followed = 0.0
         self._recording = self._unwatched = self._failed = False
         self._slips = self._live.playback.slips
         self._record_starts = self._live.playback.record_starts
@@ -200,6 +203,7 @@ class RecordingLog(Listener):
             self._cut_to = max(self._cut_to, max(position, self._play_from) + lead)
             self._cut_at_least = position - TRAIL_SECONDS * self._live.playback.tempo / 60
             self._reached = max(self._reached or 0.0, position)
+            self._followed = self._live.now()
             self._recording, self._ended_at = True, None if rolling and record else position
         return position if self._ended_at is None or (rolling and record) else self._ended_at
 

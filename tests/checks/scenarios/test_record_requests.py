@@ -125,3 +125,16 @@ def test_a_take_whose_clip_the_user_records_over_does_not_blame_itself():
         s.crawl(4.0)
 
         assert s.call("get_arrangement_take", takeId="take")["overwritten"] == []
+
+
+def test_a_take_waits_for_late_clips_even_if_record_went_off_long_after_it_asked():
+    with Scenario(switches=Switches(punch_out_clears_record=True, recorded_clip="late")) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=68)
+        s.wait(0.3)
+        s.fail("Song.record_mode", "ignored", times=None)
+        s.user("add_arrangement_clip", "track-3", 65, 66, "Solo")
+        s.user("set_track", "track-3", arm=True)
+        s.wait(2.5)
+
+        lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
+        assert [each["clipName"] for each in lost] == ["Solo"]
