@@ -73,7 +73,8 @@ class Take(TimedSpec):
         self._halted = self._restarted = self._under_way = self._taken_over = False
         self._controls = self._read_controls()
         self._disturbance = Disturbance(self.truth, self.tracks, self.start, self.end)
-        self._calls_before_cancel = self._blind_ticks = self._most_blind_ticks = self._reads = 0
+        self._calls_before_cancel = self._cancels_answered = 0
+        self._blind_ticks = self._most_blind_ticks = self._reads = 0
         self._danger = Deadline(self.truth, GRACE_TICKS)
         self._blind_danger = Deadline(self.truth, _BLIND_TICKS + GRACE_TICKS)
         self._cancel = Deadline(self.truth, _STOP_TICKS)
@@ -124,10 +125,11 @@ class Take(TimedSpec):
             yield f"Song.{name}", self.set, False
 
     def most(self, call: Call) -> int:
-        """Record may be turned off again for as long as that has not worked."""
+        """Record may be turned off again for as long as that has not worked, and at each cancel."""
         truth, request = self.truth, self._request
         seems_on = self._is_on or (request and request.stands and truth.records_arrangement)
-        again = _is_record_off(call) and seems_on and not truth.in_flight(RECORD, False)
+        asked = self.since("cancels") > self._cancels_answered
+        again = _is_record_off(call) and seems_on and (asked or not truth.in_flight(RECORD, False))
         return len(self.command.writes) + 1 if again else super().most(call)
 
     def obstacles(self, call: Call) -> Findings:
@@ -185,6 +187,8 @@ class Take(TimedSpec):
             self._request.took_effect = call.took_effect
         elif self._request:
             self._request.note_call()
+        if _is_record_off(call):
+            self._cancels_answered = self.since("cancels")
         early = self.set.current_song_time < self.end - TOLERANCE
         if call.name in (RECORD, STOP) and early and self._left_in_peace():
             yield "nothing_lost", "cut a performance short for no reason"

@@ -138,3 +138,16 @@ def test_a_take_waits_for_late_clips_even_if_record_went_off_long_after_it_asked
 
         lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
         assert [each["clipName"] for each in lost] == ["Solo"]
+
+
+def test_an_unload_turns_record_off_again_however_often_that_was_tried():
+    with Scenario(switches=Switches(stop_clears_record=False)) as s:
+        s.fail("Song.record_mode", "ignored", skip=1)
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=66)
+        s.crawl(8.0)
+        s.user("add_scene")
+        s.wait(0.01)
+        s.reload()
+        s.wait(0.1)
+
+        assert not s.simulator.set.record_mode
