@@ -128,6 +128,8 @@ class RecordRequest:
         now, acted = truth.simulator.now, action not in (None, "wait")
         if truth.writes_arrangement and self._seconds_back() > self._longest_jump:
             self._longest_jump = self._seconds_back()
+            # The pass before may have gained more since the last look than this has cut from it.
+            self.overwrote |= self.stands and self.took_effect
             self._stall_hid_seconds = min(now - heard_at, _DRIFT_SECONDS) * acted
         if acted or tick != truth.tally["ticks"]:
             self._heard = (now, truth.tally["ticks"])

@@ -113,3 +113,15 @@ def test_a_jump_back_in_a_stall_is_owned_up_to_once_it_is_longer_than_any_drift(
         s.crawl(4.0)
 
         assert s.call("get_arrangement_take", takeId="take")["overwritten"]
+
+
+def test_a_loop_that_wraps_between_two_ticks_is_owned_up_to():
+    with Scenario(switches=Switches(recorded_clip="replaced")) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=66)
+        while s.simulator.set.current_song_time < 65.85:
+            s.wait(0.01)
+        s.user("set", loop=True)
+        s.crawl(1.0)
+
+        lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
+        assert "recorded_twice" in [each["cause"] for each in lost]
