@@ -139,6 +139,8 @@ class RecordingLog(Listener):
         self._unread_since: dict[str, float] = {}
         self._reached: float | None = None
         self._ended_at: float | None = None
+        # Where record was found off, even if Live was never seen to record.
+        self._off_at: float | None = None
         self._punch_changed_at: float | None = None
         self._play_from = self._cut_at_least = self._cut_to = self._followed = 0.0
         self._recording = self._unwatched = self._failed = False
@@ -192,8 +194,9 @@ class RecordingLog(Listener):
         """Where a clip that Live lists now would end."""
         position = self._song.current_song_time
         record, rolling = self._live.playback.record_and_rolling()
+        starts = self._live.playback.record_starts - self._record_starts
         # Once record has been turned on again, the recording is the user's.
-        record = record and self._live.playback.record_starts - self._record_starts <= 1
+        record = record and starts <= 1
         if rolling:
             self._reached = max(self._reached or 0.0, position if record else 0.0)
         # The reading that finds the recording over still says how far it got.
@@ -205,7 +208,11 @@ class RecordingLog(Listener):
             self._reached = max(self._reached or 0.0, position)
             self._followed = self._live.now()
             self._recording, self._ended_at = True, None if rolling and record else position
-        return position if self._ended_at is None or (rolling and record) else self._ended_at
+        if rolling and record:
+            self._off_at = None
+        elif self._off_at is None and (self._recording or (rolling and starts)):
+            self._off_at = position
+        return position if self._off_at is None else self._off_at
 
     def _cut(self, track: str) -> Cut | None:
         start, end = self._range

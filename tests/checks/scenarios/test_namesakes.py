@@ -142,3 +142,16 @@ def test_an_empty_clip_that_replaces_an_empty_take_unseen_is_the_users():
         s.user("add_arrangement_clip", BASS, 64, 68, "Mine")
 
         assert receipt(s)["clips"] == []
+
+
+def test_a_take_that_was_cancelled_in_its_count_in_claims_no_later_clip():
+    with Scenario() as s:
+        s.user("set", count_in_duration=1)
+        s.run("take", "record_arrangement_take", trackId=BASS, startBeats=64, endBeats=68)
+        s.wait(0.3)
+        s.fail("Song.stop_playing", "ignored")
+        s.call("cancel_all_workflows")
+        s.user("add_arrangement_clip", BASS, 64, 68, "Mine")
+        s.call("cancel_all_workflows")
+
+        assert receipt(s)["clips"] == []
