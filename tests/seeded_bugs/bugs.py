@@ -87,7 +87,7 @@ BUGS = [
     Bug("record_off_for_an_added_scene", TAKE, "return called_off or ", "return True or "),
     Bug("record_off_for_another_arm", TAKE,
         "over = not ask.rolling(", 'over = take.reason == "arms_changed" or not ask.rolling('),
-    Bug("namesake_passes_for_the_take", TAKE, "earlier.clip.ref in each.unlike", "False"),
+    Bug("namesake_passes_for_the_take", TAKE, "each.clip.ref in later.unlike", "False"),
     Bug("record_of_the_user_turned_off", TAKE,
         "return record_starts - take.record_starts <= 1", "return True"),
     Bug("record_left_on_at_unload", TAKE, " or request_stands(take, unload.seen)", ""),

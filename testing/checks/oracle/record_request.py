@@ -1,5 +1,6 @@
 """What comes of Punchin turning Arrangement Record on, until record is off again."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import filterfalse
@@ -51,6 +52,8 @@ class RecordRequest:
         self._stall_hid_seconds = 0.0
         # When the script could last read the position, and how many ticks had run by then.
         self._heard = (self._asked_at, truth.tally["ticks"])
+        # When playback, as it was last seen, would reach the end of the loop.
+        self._wraps_at = math.inf
         self._material, self._measured_at_end = self._measure(), False
         self.took_effect = False
         # Whether anything at all was recorded over, even by a jump too small to notice.
@@ -99,6 +102,7 @@ class RecordRequest:
         self.overwrote |= bool(gone) and self.took_effect and not edited
         self._follow_lag()
         self._follow_jumps(action)
+        self._follow_wraps()
         if self._longest_jump and not self._is_noticeable(self._longest_jump):
             gone = [key for key in gone if not self.recorded(key[2])]
         users_now = (self._in_doubt or not self.stands) and truth.records_arrangement
@@ -133,6 +137,14 @@ class RecordRequest:
             self._stall_hid_seconds = min(now - heard_at, _DRIFT_SECONDS) * acted
         if acted or tick != truth.tally["ticks"]:
             self._heard = (now, truth.tally["ticks"])
+
+    def _follow_wraps(self) -> None:
+        """A stall can hold a whole lap, and end further on than it began."""
+        song, now = self._set, self._truth.simulator.now
+        self.overwrote |= now >= self._wraps_at and self.took_effect
+        beats_left = song.loop_end - song.current_song_time
+        loops = song.loop and beats_left > 0 and self.stands and self._truth.writes_arrangement
+        self._wraps_at = now + beats_left * 60 / song.tempo if loops else math.inf
 
     def _lapsed(self) -> bool:
         (then, tick), truth = self._called, self._truth

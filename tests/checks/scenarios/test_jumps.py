@@ -125,3 +125,15 @@ def test_a_loop_that_wraps_between_two_ticks_is_owned_up_to():
 
         lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
         assert "recorded_twice" in [each["cause"] for each in lost]
+
+
+def test_a_loop_that_wraps_in_a_stall_and_plays_past_where_it_was_is_owned_up_to():
+    with Scenario(switches=Switches(recorded_clip="at_end")) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=72)
+        s.crawl(1.0)
+        s.user("set", loop=True)
+        s.stall(5.0)
+        s.crawl(2.0)
+
+        lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
+        assert {"recorded_over", "recorded_twice"} <= {each["cause"] for each in lost}
