@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 from ..core.kernel.ports import Clock
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _REPEAT_SECONDS = 0.25
 # The position may trail a notice, so its evidence is awaited for this long.
 _DOUBT_SECONDS = 0.2
+_JUST_NOW_SECONDS = 0.25
 
 
 class Playback:
@@ -29,6 +31,7 @@ class Playback:
         self.own_stop_due = False
         self._song, self._clock = song, clock
         self.playing = song.is_playing
+        self._changed_at = -math.inf
         self._tempos = TempoLog(clock, song.tempo)
         self._button = RecordButton(song, clock)
         self.playhead = Playhead(song, clock, self._tempos)
@@ -52,6 +55,10 @@ class Playback:
     @property
     def record_starts(self) -> int:
         return self._button.starts
+
+    @property
+    def just_started(self) -> bool:
+        return self.playing and self._clock.now() - self._changed_at < _JUST_NOW_SECONDS
 
     @property
     def slips(self) -> int:
@@ -92,7 +99,7 @@ class Playback:
         stopped = self.playing or not (playing or or_none(self._song, "is_counting_in"))
         self._count_stop(stopped)
         self.plain_stops += stopped and not self._guessed
-        self.playing, self._unread_notice = playing, False
+        self.playing, self._unread_notice, self._changed_at = playing, False, self._clock.now()
         self._repeats_until = self._clock.now() + _REPEAT_SECONDS
         self._doubt_until = None
         self.playhead.started_or_stopped()

@@ -157,6 +157,7 @@ class OpenSet(LiveWorld):
             rewinds=playback.playhead.rewinds,
             played=playback.playhead.played,
             starting=playing and playback.playhead.last is None,
+            just_started=playback.just_started,
             stop_pending=stop_pending,
             standing_still=self._settling.standing_still(rolling, position),
         )

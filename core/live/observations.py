@@ -68,7 +68,8 @@ class Transport:
     `rewinds` counts readings that found playback further back than the one before. `stop_pending`
     is a stop of ours that has not read back. `standing_still` is playback whose position has not
     moved for some seconds. `played` counts beats of playback, through loops and jumps.
-    While it is `starting`, the position may still be where it last stopped.
+    While it is `starting`, the position may still be where it last stopped. It has `just_started`
+    for a quarter of a second.
     `users_stops` are the `stops` that were not ours, and `plain_stops` those that were not just
     inferred. `slot_record` is a Session slot that records while neither record button shows it.
     """
@@ -90,6 +91,7 @@ class Transport:
     standing_still: bool = field(default=False, eq=False)
     played: float = field(default=0.0, eq=False)
     starting: bool = field(default=False, eq=False)
+    just_started: bool = field(default=False, eq=False)
 
     @property
     def moving(self) -> bool:

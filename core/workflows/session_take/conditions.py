@@ -21,13 +21,15 @@ def stopped_since(take: SessionTake, look: Look) -> bool:
 def restarted_playback(take: SessionTake, look: Look) -> bool:
     """Our launch undid a stop. One that is only inferred is no ground to stop the music."""
     seen_outright = look.seen.transport.plain_stops != take.plain_stops
-    return seen_outright and _landed_after_a_stop(take, look)
+    watched = look.stall < _UNWATCHED_SECONDS
+    return seen_outright and watched and _landed_after_a_stop(take, look)
 
 
 def _landed_after_a_stop(take: SessionTake, look: Look) -> bool:
+    """A stall holds our launch back too, so after one it is ours if it has only just landed."""
     launched = look.seen.queued or look.seen.recording
-    unseen = not take.landed and look.stall < _UNWATCHED_SECONDS
-    return launched and unseen and stopped_since(take, look)
+    fresh = look.stall < _UNWATCHED_SECONDS or look.seen.transport.just_started
+    return launched and fresh and not take.landed and stopped_since(take, look)
 
 
 def is_ours(take: SessionTake, look: Look) -> bool:

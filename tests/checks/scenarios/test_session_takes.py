@@ -66,3 +66,24 @@ def test_a_take_that_cannot_see_stops_before_it_overdubs(unreadable):
         s.wait(0.1)
 
         assert not s.simulator.set.tracks[1].slots[3].is_recording
+
+
+@pytest.mark.parametrize("ticks", [0, 1, 2])
+@pytest.mark.parametrize("count_in", [0, 1])
+def test_a_launch_that_a_stall_held_back_past_a_stop_records_nothing_more(ticks, count_in):
+    with Scenario(switches=Switches(deferred_ticks=3, slot_recording_counts_in=True)) as s:
+        s.user("set_track", "track-1", arm=True)
+        s.user("play")
+        s.user("set", count_in_duration=count_in)
+        s.prepare(
+            "take", "record_session_take", trackId="track-1", clipId="track-1:clip-3", lengthBeats=8
+        )
+        s.when(writes=1, ticks=ticks).stall(6.0)
+        s.send("take")
+        while s.simulator.now < 6.0:
+            s.wait(0.01)
+        s.user("stop")
+        s.wait(0.3)
+
+        bass = s.simulator.set.track("Bass")
+        assert bass.fired_slot_index < 0 and not (bass.slots[3] and bass.slots[3].is_recording)
