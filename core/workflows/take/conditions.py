@@ -5,7 +5,7 @@ from ...live import controls
 from ...live.bars import Bars
 from ...live.observations import Span
 from ...live.properties import covers
-from . import provenance
+from . import course, provenance
 from .state import UNKNOWN, Look, Take, TakeSeen, is_unfinished
 
 PUNCH_CONTROLS = (*controls.SWITCHES, *controls.BRACE)
@@ -118,7 +118,7 @@ def _user_turned_record_off(take: Take, seen: TakeSeen) -> bool:
 
 
 def range_filled(take: Take, look: Look) -> bool:
-    return bool(provenance.in_the_way(take, look.seen))
+    return bool(course.in_the_way(take, look.seen))
 
 
 # Starting
@@ -202,7 +202,7 @@ def moved_back(take: Take, look: Look) -> bool:
     """Going on would record over the performance so far."""
     seen = look.seen
     # Lost time alone may be a dropout, which is no reason to end a performance.
-    hidden = provenance.may_have_jumped(take, seen) and range_filled(take, look)
+    hidden = course.may_have_jumped(take, seen) and range_filled(take, look)
     return (hidden or seen.transport.rewinds != take.rewinds) and record_landed(take, seen)
 
 
@@ -282,7 +282,7 @@ def clips_settled(take: Take, look: Look) -> bool:
     """Live may list the new clip, or its final length, a little after the stop."""
     if look.seen.awaits_lane and not (a_moment_passed(look) and look.waited >= _LANE_SECONDS):
         return False
-    recorded = take.past_count_in and provenance.punched_in(take, look.seen)
+    recorded = take.past_count_in and course.punched_in(take, look.seen)
     missing = len(own_clips(take, look.seen)) < len(take.tracks)
     more_to_come = take.ending == "stopped" or (recorded and missing)
     waited = unanswered(take, look) if more_to_come else a_moment_passed(look)

@@ -10,7 +10,7 @@ from ... import State, describe_error
 from ...live import guards
 from ...live.observations import NOTHING_FIRED, Span, Track, Transport
 from ...live.world import LiveContext, LiveWorld
-from . import native, plan, provenance
+from . import native, overwrites, plan, provenance
 from .conditions import finished_clips
 from .machine import ROLLING, TAKE
 from .receipt import LaneTake
@@ -104,7 +104,7 @@ def _with_lanes(
     # Only one take runs at a time.
     take_id = next(each.id for each in context.commands.running() if each.tool == RECORD_TOOL)
     # If anything else has touched the range, it is not certain which clips are the take's.
-    own = () if provenance.overwritten(take, seen) else finished_clips(take, seen)
+    own = () if overwrites.overwritten(take, seen) else finished_clips(take, seen)
     try:
         for track in seen.track_ids:
             log.keep(take_id, track, [clip.ref for clip in seen.on_track(take, track, own)])

@@ -5,7 +5,7 @@ These are the table's questions about it. The only write that they lead to is re
 
 from ... import Unload, Unreadable, is_overdue
 from . import conditions as ask
-from . import provenance
+from . import course, provenance
 from .state import Look, Take, TakeSeen
 
 # How long before it would reach a clip record is turned off.
@@ -65,12 +65,12 @@ def _may_withdraw(take: Take, seen: TakeSeen) -> bool:
 def _endangers_work(take: Take, look: Look) -> bool:
     seen, transport = look.seen, look.seen.transport
     session = seen.session_active or transport.session_record
-    jumped = provenance.may_have_jumped(take, seen)
+    jumped = course.may_have_jumped(take, seen)
     if session or jumped or ask.punch_changed(take, seen) or ask.before_the_range(take, look):
         return True
     # The position may rest before the punch-in while Live counts in or starts.
     near = max(transport.position, take.start) + seen.beats(_WARNING_SECONDS)
-    return any(clip.start_beats <= near for clip in provenance.in_the_way(take, seen))
+    return any(clip.start_beats <= near for clip in course.in_the_way(take, seen))
 
 
 def withdrawn(take: Take, look: Look) -> bool:

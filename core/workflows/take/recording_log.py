@@ -16,14 +16,13 @@ from ...live.world import LiveWorld
 from . import native
 from .contents import Contents
 from .own_takes import Cut, OwnTakes
-from .state import LEAD_SECONDS, TRAIL_SECONDS, Evidence, Sighting, Take
+from .progress import Progress
+from .state import Evidence, Sighting, Take
 
 _MOST_CLIPS_A_TRACK = 64
 _STALL_SECONDS = 0.5
 # A clip that Live is recording gets longer within this time.
 _GROWTH_SECONDS = 0.3
-# A finished clip is listed within this time.
-_LISTING_SECONDS = 0.2
 
 
 class RecordingLog(Listener):
@@ -59,7 +58,7 @@ class RecordingLog(Listener):
     def transport_changed(self) -> None:
         if self._listening:
             with self._noting_failure():
-                self._follow()
+                self._progress.follow()
                 self._sight_beyond_the_punch()
 
     def track_changed(self, track: str) -> None:
@@ -79,7 +78,7 @@ class RecordingLog(Listener):
             first = self._punch_changed_at is None and self._read_punch() != self._punch
             if first and self._record_is_on():
                 position = or_none(self._song, "current_song_time") or 0.0
-                self._punch_changed_at = max(position, self._play_from)
+                self._punch_changed_at = max(position, self._progress.play_from)
             self._sight_beyond_the_punch()
 
     def evidence(self, tracks: Iterable[str]) -> Evidence:
@@ -89,16 +88,16 @@ class RecordingLog(Listener):
         self._listening, self._failed, self._asked, self._ticks_unasked = True, False, now, 0
         # Unlike a read at a notice, one that fails here has missed nothing.
         with suppress(Exception):
-            self._follow()
+            self._progress.follow()
         for ref in dict.fromkeys((*tracks, *self._unread_since)):
             with suppress(Exception):
                 self._sight(ref, *self._range)
         return Evidence(
             tempo=playback.tempo,
             sightings=tuple(map(self._as_it_stands, self._sightings)),
-            reached=self._reached,
-            ended_at=self._ended_at,
-            just_ended=self._ended_at is not None and now - self._followed < _LISTING_SECONDS,
+            reached=self._progress.reached,
+            ended_at=self._progress.ended_at,
+            just_ended=self._progress.just_ended,
             punch_changed_at=self._punch_changed_at,
             slipped=playback.slips != self._slips,
             unwatched=self._unwatched,
@@ -120,10 +119,9 @@ class RecordingLog(Listener):
                 self._retaken.remove(track)
 
     def _begin(self, take: Take) -> None:
-        self._forget()
+        self._forget(take.play_from)
         self._listening, self._range = True, (take.start, take.end)
         self._contents = Contents(self._live, *self._range)
-        self._play_from = take.play_from
         self._retaken = {each.track_ref for each in take.replaces}
         self._replaced = {each.take_id for each in take.replaces}
         self._punch = self._read_punch()
@@ -133,19 +131,14 @@ class RecordingLog(Listener):
                 lanes = (native.lane_clips(self._live, t, *self._range) for t in take.track_refs)
                 self._older_lane_clips = {clip.ref for clips in lanes for clip in clips}
 
-    def _forget(self) -> None:
+    def _forget(self, play_from: float = 0.0) -> None:
         self._sightings: dict[tuple[str, str], Sighting] = {}
         # By track: when a change was announced that has not been read yet.
         self._unread_since: dict[str, float] = {}
-        self._reached: float | None = None
-        self._ended_at: float | None = None
-        # Where record was found off, even if Live was never seen to record.
-        self._off_at: float | None = None
+        self._progress = Progress(self._live, play_from)
         self._punch_changed_at: float | None = None
-        self._play_from = self._cut_at_least = self._cut_to = self._followed = 0.0
-        self._recording = self._unwatched = self._failed = False
+        self._unwatched = self._failed = False
         self._slips = self._live.playback.slips
-        self._record_starts = self._live.playback.record_starts
         self._asked, self._ticks_unasked = self._live.now(), 0
 
     @contextmanager
@@ -183,48 +176,23 @@ class RecordingLog(Listener):
         """A clip that is found only after an unwatched recording could be anybody's."""
         now = self._live.now()
         unread = now - self._unread_since.get(track, now) > _STALL_SECONDS
-        if self._ended_at is not None:
+        if self._progress.ended_at is not None:
             return unread or self._was_unwatched()
-        return unread and not self._recording
+        return unread and not self._progress.has_recorded
 
     def _read_punch(self) -> list[object]:
         return [getattr(self._song, name) for name in native.PUNCH]
 
-    def _follow(self) -> float:
-        """Where a clip that Live lists now would end."""
-        position = self._song.current_song_time
-        record, rolling = self._live.playback.record_and_rolling()
-        starts = self._live.playback.record_starts - self._record_starts
-        # Once record has been turned on again, the recording is the user's.
-        record = record and starts <= 1
-        if rolling:
-            self._reached = max(self._reached or 0.0, position if record else 0.0)
-        # The reading that finds the recording over still says how far it got.
-        if self._ended_at is None and (self._recording or (rolling and record)):
-            lead = LEAD_SECONDS * self._live.playback.tempo / 60
-            # At first the position may still read as the playhead, which can lie further back.
-            self._cut_to = max(self._cut_to, max(position, self._play_from) + lead)
-            self._cut_at_least = position - TRAIL_SECONDS * self._live.playback.tempo / 60
-            self._reached = max(self._reached or 0.0, position)
-            self._followed = self._live.now()
-            self._recording, self._ended_at = True, None if rolling and record else position
-        if rolling and record:
-            self._off_at = None
-        elif self._off_at is None and (self._recording or (rolling and starts)):
-            self._off_at = position
-        return position if self._off_at is None else self._off_at
-
     def _cut(self, track: str) -> Cut | None:
-        start, end = self._range
-        cuts = self._listening and track in self._retaken and self._cut_to > start
-        return Cut(start, min(self._cut_at_least, end), min(self._cut_to, end)) if cuts else None
+        cuts = self._listening and track in self._retaken
+        return self._progress.cut(*self._range) if cuts else None
 
     def _sight(self, ref: str, start: float, end: float) -> None:
-        track, position = self._live.find("track", ref), self._follow()
+        track, position = self._live.find("track", ref), self._progress.follow()
         if track is None:
             return
         self.own_takes.follow(ref, self._cut(ref))
-        reached = None if self._is_found_late(ref) else self._reached
+        reached = None if self._is_found_late(ref) else self._progress.reached
         room = _MOST_CLIPS_A_TRACK - sum(of == ref for of, _ in self._sightings)
         for clip in self._world.spans(ref, start, end, room):
             if (key := (ref, clip.ref)) in self._sightings:
@@ -261,7 +229,7 @@ class RecordingLog(Listener):
 
     def _was_left_behind(self, sighting: Sighting, longer: float) -> bool:
         """Whether the recording has gone on without a clip that has not grown, or has cut it."""
-        reached, end = self._reached or 0.0, self._range[1] - SPAN_TOLERANCE
+        reached, end = self._progress.reached or 0.0, self._range[1] - SPAN_TOLERANCE
         if sighting.is_growing or sighting.position >= end or reached <= sighting.position:
             return False
         ahead = (reached - max(sighting.clip.end_beats, sighting.position)) * 60 / sighting.tempo
@@ -270,7 +238,7 @@ class RecordingLog(Listener):
 
     def _checked_against_its_lane(self, sighting: Sighting) -> Sighting:
         older = self._older_lane_clips
-        if self._ended_at is not None and older is not None:
+        if self._progress.ended_at is not None and older is not None:
             with suppress(Exception):
                 if self._contents.is_unlike_its_lane(sighting, older):
                     return evolve(sighting, unlike_its_lane=True)

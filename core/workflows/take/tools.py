@@ -20,7 +20,7 @@ from ...live import controls, guards
 from ...live.guards import Blockers
 from ...live.properties import covers
 from ...live.reverting import revert_recording
-from . import plan, provenance, refusals
+from . import overwrites, plan, refusals
 from .arguments import RecordTake
 from .conditions import finished_clips
 from .explanation import EXPLANATION
@@ -59,7 +59,7 @@ def report(now: Snapshot[Take, TakeSeen]) -> TakeReceipt:
     take, seen, under_way = now.data, now.seen, now.phase not in TAKE.ended
     watching = take.disowned and under_way and not take.record_seen_off
     rolling = now.phase in ROLLING or watching
-    overwritten = provenance.overwritten(take, seen) if seen and under_way else take.overwritten
+    overwritten = overwrites.overwritten(take, seen) if seen and under_way else take.overwritten
     # Until Live has placed the last of it, a clip of the user's could pass for the recording.
     tracks = tuple(_result(take, seen, track, under_way) for track in take.tracks)
     empties = {track.empty for track in tracks}

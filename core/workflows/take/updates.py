@@ -9,7 +9,7 @@ from ... import Cancel, Confirmed, Facts, Performed, Unload, Unreadable
 from ...live import controls
 from ...live.limits import MAX_CLEANUP_ERRORS
 from . import conditions as ask
-from . import provenance, setup
+from . import course, overwrites, setup
 from .state import Ending, Look, Take, TakeSeen
 
 # Link's wait begins only once our request has landed.
@@ -82,7 +82,7 @@ def clip_began(take: Take, look: Look) -> Facts:
 
 
 def range_filled(take: Take, look: Look) -> Facts:
-    theirs = provenance.in_the_way(take, look.seen)
+    theirs = course.in_the_way(take, look.seen)
     return {
         "ending": "interrupted" if take.recording_verified else "start_failed",
         "reason": "range_occupied",
@@ -108,7 +108,7 @@ def cancel_joined(take: Take, _: Cancel) -> Facts:
 def _jumps(take: Take, look: Look) -> Facts:
     """A jump can do no harm once record is off, so the first sight of that settles it."""
     settled = take.jumped is not None and not look.seen.transport.record
-    return {} if settled else {"jumped": provenance.may_have_jumped(take, look.seen)}
+    return {} if settled else {"jumped": course.may_have_jumped(take, look.seen)}
 
 
 def stopping(take: Take, look: Look) -> Facts:
@@ -156,7 +156,7 @@ def _found(take: Take, seen: TakeSeen) -> Facts:
     return {
         "clips": tuple(clip.ref for clip in clips),
         "range_covered": ask.range_covered(take, seen),
-        "overwritten": provenance.overwritten(take, seen),
+        "overwritten": overwrites.overwritten(take, seen),
         "notes_recorded": notes,
         "lanes": seen.lanes or (),
     }
