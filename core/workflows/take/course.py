@@ -48,10 +48,10 @@ def _written_to(seen: TakeSeen, here: float, own_names: set[str]) -> float:
 
 def may_have_jumped(take: Take, seen: TakeSeen) -> bool:
     transport = seen.transport
-    slipped = seen.evidence is not None and seen.evidence.slipped
+    noted = seen.evidence is not None and (seen.evidence.slipped or seen.evidence.resumed)
     records = transport.record and transport.moving and is_our_record(take, transport.record_starts)
     restarted = records and transport.stops != take.stops
-    return slipped or restarted or transport.rewinds != take.rewinds
+    return noted or restarted or transport.rewinds != take.rewinds
 
 
 def punched_in(take: Take, seen: TakeSeen) -> bool:

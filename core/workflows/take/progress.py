@@ -14,7 +14,7 @@ class Progress:
     def __init__(self, live: Native, play_from: float = 0.0):
         self._live, self.play_from = live, play_from
         self._record_starts = live.playback.record_starts
-        self.has_recorded = False
+        self.has_recorded = self.resumed = False
         self.reached: float | None = None
         self.ended_at: float | None = None
         # Where record was found off, even if Live was never seen to record.
@@ -39,7 +39,7 @@ class Progress:
             self._advance_to(position)
             self.ended_at = None if records else position
         if records:
-            self._off_at = None
+            self._off_at, self.resumed = None, self.ended_at is not None
         elif self._off_at is None and (self.has_recorded or (rolling and starts)):
             self._off_at = position
         return position if self._off_at is None else self._off_at

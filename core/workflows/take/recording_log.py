@@ -98,6 +98,7 @@ class RecordingLog(Listener):
             reached=self._progress.reached,
             ended_at=self._progress.ended_at,
             just_ended=self._progress.just_ended,
+            resumed=self._progress.resumed,
             punch_changed_at=self._punch_changed_at,
             slipped=playback.slips != self._slips,
             unwatched=self._unwatched,

@@ -164,7 +164,7 @@ class Evidence:
     """What has been noticed since our last record request, during stalls too.
 
     `ended_at`: the position at which the recording was found to be over. `just_ended`: that was so
-    recently that Live may not have listed its clips yet.
+    recently that Live may not have listed its clips yet. `resumed`: it has since recorded again.
     `slipped`: playback got less far than the time that passed. `unwatched`: there was a stall
     while a listener was not working.
     """
@@ -174,6 +174,7 @@ class Evidence:
     reached: float | None = None
     ended_at: float | None = None
     just_ended: bool = False
+    resumed: bool = False
     punch_changed_at: float | None = None
     slipped: bool = False
     unwatched: bool = False

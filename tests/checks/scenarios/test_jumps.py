@@ -137,3 +137,19 @@ def test_a_loop_that_wraps_in_a_stall_and_plays_past_where_it_was_is_owned_up_to
 
         lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
         assert {"recorded_over", "recorded_twice"} <= {each["cause"] for each in lost}
+
+
+@pytest.mark.parametrize("listing", ["grows", "replaced", "at_end", "late"])
+@pytest.mark.parametrize("last", [{"is_playing": False}, {"record_mode": False}])
+def test_a_second_pass_that_a_stall_hides_whole_is_owned_up_to(listing, last):
+    with Scenario(switches=Switches(stop_clears_record=False, recorded_clip=listing)) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=72)
+        s.wait(0.25)
+        s.user("stop")
+        s.user("play")
+        s.stall(0.3)
+        s.user("set", **last)
+        s.crawl(2.0)
+
+        lost = s.call("get_arrangement_take", takeId="take")["overwritten"]
+        assert "recorded_twice" in [each["cause"] for each in lost]
