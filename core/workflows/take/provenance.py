@@ -136,17 +136,15 @@ def _ends_at_playhead(take: Take, sighting: Sighting) -> bool:
     return any(-LEAD_SECONDS <= gap * 60 / sighting.tempo <= TRAIL_SECONDS for gap in gaps)
 
 
-def _is_short(sighting: Sighting, more_seconds: float = 0.0) -> bool:
-    """As a growing clip is when Live first lists it."""
-    clip = sighting.clip
-    return (
-        clip.end_beats - clip.start_beats
-    ) * 60 / sighting.tempo <= _LISTING_SECONDS + more_seconds
+def _is_short(sighting: Sighting) -> bool:
+    """As a growing clip is when it is first seen."""
+    seconds = (sighting.clip.end_beats - sighting.clip.start_beats) * 60 / sighting.tempo
+    return seconds <= _LISTING_SECONDS + sighting.stalled
 
 
 def _may_have_been_growing(seen: TakeSeen, sighting: Sighting) -> bool:
     seen_late = seen.evidence is not None and seen.evidence.unwatched
-    return sighting.is_growing or _is_short(sighting, sighting.stalled) or seen_late
+    return sighting.is_growing or _is_short(sighting) or seen_late
 
 
 def _succeeds(take: Take, earlier: Sighting, later: Sighting) -> bool:

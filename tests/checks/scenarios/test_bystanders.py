@@ -42,3 +42,16 @@ def test_turning_link_off_while_it_holds_the_start_back_spoils_nothing():
         s.crawl(4.0)
 
         assert s.call("get_arrangement_take", takeId="take")["outcome"] == "applied"
+
+
+@pytest.mark.parametrize("listing", ["grows", "replaced", "at_end", "late"])
+def test_an_empty_track_that_is_armed_in_a_stall_costs_none_of_the_take(listing):
+    with Scenario(switches=Switches(recorded_clip=listing)) as s:
+        s.run("take", "record_arrangement_take", trackId="track-1", startBeats=64, endBeats=72)
+        s.wait(0.5)
+        s.user("set_track", "track-3", arm=True)
+        s.stall(1.5)
+        s.crawl(4.0)
+
+        take = s.call("get_arrangement_take", takeId="take")
+        assert (take["rangeCovered"], take["overwritten"]) == (True, [])
