@@ -30,6 +30,7 @@ def own_sightings(take: Take, seen: TakeSeen) -> list[Sighting]:
             continue
         before = [earlier for earlier in own if earlier.track == each.track]
         swapped_in = _is_swapped_in(take, seen, before, each)
+        own = [kept for kept in own if not _gave_way(take, seen, kept, each)]
         if _is_the_users(each, others) or (swapped_in and _was_outlasted(take, seen, each)):
             others.append(each)
             continue
@@ -117,6 +118,14 @@ def _is_the_users(sighting: Sighting, others: list[Sighting]) -> bool:
     cut_from_theirs = any(is_piece_of(whole, sighting) for whole in others)
     recorded = sighting.is_growing or sighting.grew
     return sighting.stood_still or sighting.unlike_its_lane or (cut_from_theirs and not recorded)
+
+
+def _gave_way(take: Take, seen: TakeSeen, earlier: Sighting, later: Sighting) -> bool:
+    """It never grew, and something else has its place, so it may only have looked recorded."""
+    was, now = earlier.clip, later.clip
+    in_its_place = earlier.track == later.track and same(was.start_beats, now.start_beats)
+    replaced = in_its_place and (was.name != now.name or was.ref in later.unlike)
+    return replaced and not earlier.grew and _was_outlasted(take, seen, earlier)
 
 
 def _is_swapped_in(take: Take, seen: TakeSeen, before: list[Sighting], later: Sighting) -> bool:

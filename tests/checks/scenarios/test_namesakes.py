@@ -5,7 +5,7 @@ import pytest
 from punchin.simulator import Switches
 from punchin.testing.checks import Scenario
 
-BASS, VOCAL = "track-1", "track-3"
+BASS, KEYS, VOCAL = "track-1", "track-3", "track-5"
 every_listing = pytest.mark.parametrize("listing", ["grows", "replaced", "at_end", "late"])
 midi_and_audio = pytest.mark.parametrize("track", [BASS, VOCAL])
 
@@ -155,3 +155,14 @@ def test_a_take_that_was_cancelled_in_its_count_in_claims_no_later_clip():
         s.call("cancel_all_workflows")
 
         assert receipt(s)["clips"] == []
+
+
+@pytest.mark.parametrize("track", [BASS, KEYS, VOCAL])
+def test_a_clip_that_only_looked_recorded_is_named_when_a_jump_places_the_recording(track):
+    with Scenario(switches=Switches(recorded_clip="at_end")) as s:
+        start_a_take(s, track)
+        s.wait(0.35)
+        s.user("add_arrangement_clip", track, 64, 64.5, "Mine", [(99, 0, 0.1)] * (track == BASS))
+        s.user("locate", 67.8)
+
+        assert "Mine" in [each["clipName"] for each in receipt(s)["overwritten"]]
