@@ -274,7 +274,7 @@ def _legato(notes: list[NoteRow]) -> list[NoteRow]:
 
 def _overlap(notes: list[NoteRow]) -> bool:
     neighbours = pairwise(sorted(notes))
-    return any(a[0] == b[0] and a[1] + a[2] > b[1] + 1e-7 for a, b in neighbours)
+    return any(a[0] == b[0] and a[1] + a[2] > b[1] + _NOTE_TOLERANCE for a, b in neighbours)
 
 
 def edit_notes(s: Recorder, rng: Random) -> None:
