@@ -86,7 +86,8 @@ def _clips_lost(take: Take, seen: TakeSeen, own: list[Sighting]) -> Iterator[Ove
         clip, elsewhere = each.clip, each.track not in take.track_refs
         # A short clip of the user's can look just begun, until it is recorded over.
         grows = each.is_growing or (each.intact and just_begun(take, each))
-        made_by_live = each in own or (elsewhere and grows) or was_swapped(take, seen, each)
+        astray = grows if elsewhere else each.is_growing and not in_range(take, each)
+        made_by_live = each in own or astray or was_swapped(take, seen, each)
         if (made_by_live and not each.was_a_take) or any(is_piece_of(n, each) for n in named):
             continue
         # A namesake of the take is most likely a piece that another clip has cut from it.
