@@ -155,7 +155,7 @@ BUGS = [
     # Reverts.
     Bug("revert_writes_over_the_users_change", LIVE,
         "if not properties.same(now, change.intended):",
-        "if past.of_this_run and change.before is not None and not past.set_since:\n"
+        "if past.of_this_run and change.before is not None and not past.set_since[change.fact]:\n"
         "            ours[change.fact] = change\n"
         "        elif not properties.same(now, change.intended):"),
     Bug("revert_arms_after_a_restart", LIVE, "elif not past.of_this_run:", "elif False:"),

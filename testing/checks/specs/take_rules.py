@@ -116,20 +116,35 @@ def loss_in_a_stall(s: Recorder, rng: Random) -> None:
     s.call(Take.handle.reader, takeId=label)
 
 
-def namesake_in_a_stall(s: Recorder, rng: Random) -> None:
+def _put_a_namesake(s: Recorder, pick: Picker) -> None:
     """A clip of the user's with the name and the place that the recording has."""
-    pick = picker(s, rng)
-    if not (label := _roll(s, pick, 0.1)) or not pick.focus:
-        return
-    s.stall(rng.choice((0.1, 0.7)))
     song, track = pick.set, pick.focus
-    if track in song.tracks and song.loop_start < song.current_song_time < song.loop_end:
-        place = f"track-{song.tracks.index(track)}", song.loop_start, song.current_song_time
-        notes = [(rng.randrange(128), 0.0, 0.1)] * (track.kind == "midi")
-        s.user("add_arrangement_clip", *place, track.name, notes)
-    s.stall(rng.choice((0.5, 12.0)))
-    s.crawl(8.0)
-    s.call(Take.handle.reader, takeId=label)
+    if track and track in song.tracks and song.loop_start < song.current_song_time:
+        place = song.loop_start, min(song.current_song_time, song.loop_end)
+        notes = [(pick.rng.randrange(128), 0.0, 0.1)] * (track.kind == "midi")
+        track_id = f"track-{song.tracks.index(track)}"
+        s.user("add_arrangement_clip", track_id, *place, track.name, notes)
+
+
+def namesake_in_a_stall(s: Recorder, rng: Random) -> None:
+    pick = picker(s, rng)
+    if label := _roll(s, pick, 0.1):
+        s.stall(rng.choice((0.1, 0.7)))
+        _put_a_namesake(s, pick)
+        s.stall(rng.choice((0.5, 12.0)))
+        s.crawl(8.0)
+        s.call(Take.handle.reader, takeId=label)
+
+
+def namesake_after_the_punch_out(s: Recorder, rng: Random) -> None:
+    pick = picker(s, rng)
+    if label := _roll(s, pick, 0.1):
+        song = pick.set
+        seconds_left = max(song.loop_end - song.current_song_time, 0) * 60 / song.tempo
+        rng.choice((s.stall, s.crawl, s.crawl))(round(seconds_left + 0.2, 1))
+        _put_a_namesake(s, pick)
+        s.crawl(2.0)
+        s.call(Take.handle.reader, takeId=label)
 
 
 def bystander(s: Recorder, rng: Random) -> None:
@@ -158,6 +173,7 @@ RULES = (
     *[endangered_take, danger_after_a_takeover] * 3,
     loss_in_a_stall,
     namesake_in_a_stall,
+    namesake_after_the_punch_out,
     bystander,
     take_over,
 )
