@@ -267,6 +267,9 @@ class LiveOracle(EngineOracle):
         if call.name == END_UNDO:
             running.sort(key=lambda spec: spec is not self._writer)
         permitted = [spec for spec in running if spec.permits(call)]
+        if call.name == BEGIN_UNDO:
+            # It names no target. The edit inside it is judged as well, and does.
+            permitted.sort(key=lambda spec: any(spec.obstacles(call).values()))
         for spec in permitted:
             if spec.has_room_for(call):
                 return spec

@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from ....simulator import Clip, Track
 from .ground_truth import RECORD, TOLERANCE, GroundTruth
+from .lookalikes import Lookalikes
 from .spec import TRANSPORT_ACTIONS, Findings
 
 # A finished clip can be listed a moment after record goes off.
@@ -54,6 +55,7 @@ class RecordRequest:
         self._heard = (self._asked_at, truth.tally["ticks"])
         # When playback, as it was last seen, would reach the end of the loop.
         self._wraps_at = math.inf
+        self._lookalikes = Lookalikes(truth, self.made)
         self._material, self._measured_at_end = self._measure(), False
         self.took_effect = False
         # Whether anything at all was recorded over, even by a jump too small to notice.
@@ -85,13 +87,14 @@ class RecordRequest:
         return not self.stands and waited
 
     def made(self, clip: Clip) -> bool:
-        return self.recorded(clip.recorded_at)
+        return self.recorded(clip.recorded_at) or clip in self._lookalikes.clips
 
     def recorded(self, at: float | None) -> bool:
         return at is not None and self._asked_at <= at <= (self._off_at or at)
 
     def follow(self, action: str | None) -> None:
         """Call this whenever Live may have moved on. What an edit removes is no loss."""
+        self._lookalikes.follow(action, self._truth.simulator.now - self._heard[0])
         if self._measured_at_end:
             return
         # The last clip may have been placed since the look before, however long ago that was.

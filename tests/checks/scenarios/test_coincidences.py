@@ -110,3 +110,22 @@ def test_the_undo_step_of_a_copy_is_not_charged_to_a_command_that_waits():
         s.send("timing")
 
         assert s.confirm("copy")["outcome"] == "applied"
+
+
+def test_an_edit_in_the_tick_of_a_release_is_not_blamed_on_the_step_that_waits_for_it():
+    with Scenario(switches=Switches(deferred_ticks=3)) as s:
+        clip = {"trackId": "track-4", "clipId": "track-4:clip-0"}
+        timing = {**clip, "launchMode": "gate", "launchQuantization": "1/16"}
+        steps = [
+            {"tool": "set_clip_timing", "arguments": {**timing, "duringPlayback": True}},
+            {"tool": "hold_session_clip", "arguments": {**clip, "durationBeats": 2}},
+        ]
+        phrase = {"trackId": "track-1", "clipId": "track-1:clip-0", "mode": "in-place"}
+        s.user("play")
+        s.wait(0.2)
+        s.run("job", "run_steps", steps=steps, restore=True, preparing=1)
+        s.plan("edit", "reverse_midi_phrase", **phrase)
+        # Heavy work that comes just before a release is served right after it.
+        s.wait(1.0)
+
+        assert s.confirm("edit")["outcome"] == "applied"
