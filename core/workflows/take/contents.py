@@ -65,12 +65,15 @@ class Contents:
     def is_unlike_its_lane(self, sighting: Sighting, older_lane_clips: Collection[str]) -> bool:
         """Whether it could be anybody's, and Live has kept something else as the new pass."""
         held = self._held[sighting.track].get(sighting.clip.ref)
-        recorded = sighting.is_growing or sighting.grew
-        if held is None or recorded or (held.whole and sighting.stalled <= _UNWATCHED_SECONDS):
+        if held is None or sighting.is_growing or sighting.grew:
             return False
         listed = native.lane_clips(self._live, sighting.track, self._start, self._end)
-        passes = [each.ref for each in listed if each.ref not in older_lane_clips]
-        return bool(passes) and not any(self._may_be_copies(sighting.clip, ref) for ref in passes)
+        if not (passes := [each.ref for each in listed if each.ref not in older_lane_clips]):
+            return False
+        if held.whole and sighting.stalled <= _UNWATCHED_SECONDS:
+            # It was watched, but it may have come before a recording that trails was complete.
+            return all(self._live.clip(ref).end_time < self._end - SPAN_TOLERANCE for ref in passes)
+        return not any(self._may_be_copies(sighting.clip, ref) for ref in passes)
 
     def _may_be_copies(self, clip: Span, in_lane: str) -> bool:
         kept, materials = self._live.clip(in_lane), {*map(self._material, (clip.ref, in_lane))}

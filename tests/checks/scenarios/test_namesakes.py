@@ -177,3 +177,15 @@ def test_only_a_take_lane_shows_that_a_namesake_replaced_the_take_in_a_stall(ver
         put_a_namesake(s, VOCAL)
 
         assert receipt(s)["outcome"] == outcome
+
+
+@midi_and_audio
+@every_listing
+def test_a_namesake_that_comes_before_a_trailing_recording_is_whole_is_the_users(track, listing):
+    with Scenario(switches=Switches(recording_lag_seconds=0.2, recorded_clip=listing)) as s:
+        start_a_take(s, track)
+        s.user("play_notes", [])
+        s.wait(2.1)
+        put_a_namesake(s, track)
+
+        assert receipt(s)["outcome"] == "partial"
