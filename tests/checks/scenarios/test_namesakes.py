@@ -169,11 +169,12 @@ def test_a_clip_that_only_looked_recorded_is_named_when_a_jump_places_the_record
 
 
 @pytest.mark.parametrize(("version", "outcome"), [((12, 1, 0), "applied"), ((12, 3, 6), "partial")])
-def test_only_a_take_lane_shows_that_a_namesake_replaced_the_take_in_a_stall(version, outcome):
-    with Scenario(switches=Switches(live_version=version)) as s:
+@pytest.mark.parametrize(("passing", "lag"), [("stall", 0.0), ("wait", 0.2)])
+def test_only_a_take_lane_shows_a_namesake_if_the_end_was_not_seen(version, outcome, passing, lag):
+    with Scenario(switches=Switches(live_version=version, recording_lag_seconds=lag)) as s:
         start_a_take(s, VOCAL)
         s.wait(0.2)
-        s.stall(2.0)
+        getattr(s, passing)(1.9)
         put_a_namesake(s, VOCAL)
 
         assert receipt(s)["outcome"] == outcome
