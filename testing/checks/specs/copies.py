@@ -61,6 +61,14 @@ class Copy(Spec):
             self._existing.update(self.copies)
         return ()
 
+    def follow(self, action: str | None) -> None:
+        """Live may give what is left of a copy, once the user has cut it, a new identity."""
+        for index, copy in enumerate(self.copies):
+            if copy.deleted and not copy.scene:
+                new = (clip for clip in self.track.arrangement if clip not in self._existing)
+                left = (c for c in new if (c.name, c.start) == (copy.name, copy.start))
+                self.copies[index] = next(left, copy)
+
     def achieved(self) -> bool:
         return len(self.copies) == (len(self.slots) or 1)
 

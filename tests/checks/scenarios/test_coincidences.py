@@ -129,3 +129,17 @@ def test_an_edit_in_the_tick_of_a_release_is_not_blamed_on_the_step_that_waits_f
         s.wait(1.0)
 
         assert s.confirm("edit")["outcome"] == "applied"
+
+
+def test_a_copy_that_the_user_cuts_short_at_once_is_still_the_copy():
+    with Scenario(generated_set(989933), switches=Switches(edited_clips_keep_identity=False)) as s:
+        source = {"trackId": "track-1", "clipId": "track-1:arrangement-clip-1"}
+        window = {"startBeats": 2.5, "endBeats": 3.5}
+        s.prepare("edit", "reverse_midi_phrase", **source, **window, destinationStartBeats=0.0)
+        s.when(writes=1).user("move_clip", source["clipId"], 3)
+        s.confirm("edit")
+
+        assert [clip.name for clip in s.simulator.set.tracks[1].overlapping(0, 4)] == [
+            "Part (reversed)",
+            "Part",
+        ]
