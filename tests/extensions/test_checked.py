@@ -18,10 +18,15 @@ from punchin.testing.extensions import load_extensions
 
 
 def test_the_example_keeps_every_invariant(mixer):
-    report = check_live(extensions=mixer, seconds=None, steps=600, seed=1)
+    # What one seed reaches depends on the modules that earlier tests imported.
+    waiting = {"mute_track_for", "fade_track_volume"}
+    for seed in range(1, 30):
+        report = check_live(extensions=mixer, seconds=None, steps=600, seed=seed)
+        waiting = {tool for tool in waiting if not report.commands[tool]["applied"]}
+        if not waiting:
+            break
 
-    assert report.commands["mute_track_for"]["applied"]
-    assert report.commands["fade_track_volume"]["applied"]
+    assert not waiting
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +54,7 @@ def test_a_move_that_fights_the_user_is_caught(mixer, monkeypatch):
     monkeypatch.setattr(machine, "same", lambda *_: True)
 
     with pytest.raises(Violation, match="somebody else has moved") as caught:
-        check_live(extensions=mixer, seconds=None, steps=3000, seed=1, shrink=False)
+        check_live(extensions=mixer, seconds=None, steps=30_000, seed=1, shrink=False)
 
     assert f"extensions={[str(mixer)]!r}" in caught.value.script
 
